@@ -1,0 +1,33 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+/** Collects a flag that may be given more than once. */
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function positiveInteger(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(value);
+}
+
+/** The flags that mean the same on every command. */
+export const flags = {
+  ledger: (): Option => new Option('--ledger <DIR>', 'the ledger folder'),
+  config: (): Option => new Option('--config <FILE>', 'the config file (default: proof.yaml)'),
+  json: (): Option => new Option('--json', 'print JSON on stdout'),
+  as: (): Option => new Option('--as <NAME>', 'which of your keys signs (default: default)'),
+  trust: (): Option =>
+    new Option('--trust <KEY>', 'a key to trust: a PEM file or a SHA256: fingerprint (repeatable)').argParser(
+      repeatable,
+    ),
+  since: (): Option => new Option('--since <FILE>', 'prove that the ledger only grew since this checkpoint'),
+  host: (): Option =>
+    new Option('--host <NAME[@VERSION]>', "use this host in place of the config's (repeatable)").argParser(
+      repeatable,
+    ),
+  with: (): Option =>
+    new Option(
+      '--with <SUBJECT>',
+      "install this beside the subject, in place of the config's (repeatable)",
+    ).argParser(repeatable),
+};

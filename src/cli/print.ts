@@ -1,0 +1,42 @@
+import { errnoOf, messageOf, ProofError } from '../core/errors.js';
+import { printable } from '../core/text.js';
+import { type Style, styleFor } from '../report/terminal/style.js';
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on('error', (error) => {
+  if (errnoOf(error) !== 'EPIPE') throw error;
+});
+
+/** Prints a verb's answer as JSON or as lines for people. `ok: false` makes the exit code 1. */
+export function printAnswer<Answer extends object>(
+  answer: Answer,
+  { json }: { json?: boolean },
+  render: (answer: Answer, style: Style) => readonly string[],
+): void {
+  const text = json ? JSON.stringify(answer, null, 2) : render(answer, styleFor(process.stdout)).join('\n');
+  process.stdout.write(`${text}\n`);
+  if ('ok' in answer && answer.ok === false) process.exitCode ??= 1;
+}
+
+/** Prints why the job could not be done, and makes the exit code 2. */
+export function printError(thrown: unknown, json: boolean): void {
+  const { code, message, next } = explained(thrown);
+  const style = styleFor(process.stderr);
+  process.stderr.write(`${style.red('error:')} ${printable(message)}\n${printable(next)}\n`);
+  if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, next } }, null, 2)}\n`);
+  if (process.env['PROOFLEDGER_DEBUG']) console.error(thrown);
+  process.exitCode ??= 2;
+}
+
+function explained(thrown: unknown): ProofError {
+  if (thrown instanceof ProofError) return thrown;
+  if (thrown instanceof Error && 'syscall' in thrown) {
+    return new ProofError(
+      'system',
+      thrown.message,
+      'Check the path, its permissions and the free disk space.',
+    );
+  }
+  const next = 'This is a bug in proofledger. Please report it, with the output under PROOFLEDGER_DEBUG=1.';
+  return new ProofError('internal', messageOf(thrown), next);
+}

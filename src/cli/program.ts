@@ -1,0 +1,49 @@
+import { Command, CommanderError } from 'commander';
+import { ProofError } from '../core/errors.js';
+import { VERSION } from '../core/product.js';
+import { printError } from './print.js';
+
+// A command's file only declares it. Its verb is imported when it runs, so that start-up stays quick.
+const COMMANDS: readonly ((program: Command) => void)[] = [];
+
+const FOOTER = `
+SUBJECT is a folder (default .), a .tgz, npm:NAME@VERSION or git+URL#REF.
+
+Exit codes:
+  0  yes
+  1  the evidence says no
+  2  the job could not be done
+
+Start with: proofledger run && proofledger gate`;
+
+export async function main(args: readonly string[]): Promise<void> {
+  const program = new Command('proofledger')
+    .description('Proves that a release works, and lets a stranger check the proof.')
+    .version(VERSION, '--version', 'print the version')
+    .enablePositionalOptions()
+    .addHelpText('after', FOOTER)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const declare of COMMANDS) declare(program);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    printError(
+      error instanceof CommanderError ? usageError(error, program, args) : error,
+      args.includes('--json'),
+    );
+  }
+}
+
+function usageError(error: CommanderError, program: Command, args: readonly string[]): ProofError {
+  const message =
+    error.code === 'commander.help' ? 'no command was given' : error.message.replace(/^error: /, '');
+  const known = program.commands.some((command) => command.name() === args[0]);
+  return new ProofError(
+    'usage',
+    message.replace('\n', ' '),
+    `See proofledger ${known ? `${args[0]} ` : ''}--help.`,
+  );
+}

@@ -1,0 +1,70 @@
+import type { Digest, Kind, Layer, Result, Verdict, Waiver } from './generated/types.js';
+
+/** A record that was read from a ledger and verified. */
+export interface Signed<Predicate> {
+  index: number;
+  id: Digest;
+  /** The signing key's fingerprint. */
+  signer: string;
+  predicate: Predicate;
+}
+
+export type Status = 'verified' | 'partial' | 'failed' | 'waived' | 'unverified';
+
+/** Where one claim stands, in one cell of the required matrix. */
+export interface ClaimStatus {
+  /** The case's id. */
+  id: string;
+  layer: Layer;
+  host: string;
+  status: Status;
+  /** Starts with one word, such as `stale` or `flaky`, and then explains it. */
+  reason: string;
+  /** Whether this claim keeps the gate shut. */
+  blocks: boolean;
+  kind: Kind;
+  dimension?: string;
+  /** The cell, where the policy requires a matrix. */
+  os?: string;
+  node?: number;
+  /** The current trials that count, and how many of them passed. */
+  trials: number;
+  passed: number;
+  /** The ids of the current results, oldest first, baseline arms included. */
+  records: Digest[];
+  waivers: Waiver[];
+  untested: string[];
+}
+
+export interface LayerStatus {
+  layer: Layer;
+  /** That of its worst claim; unverified when it has none. */
+  status: Status;
+  required: boolean;
+  claims: number;
+}
+
+/** A failure that no longer decides anything, and stays visible. */
+export interface PastFailure {
+  /** The case's id. */
+  id: string;
+  host: string;
+  why: 'other-bytes' | 'case-edited' | 'case-removed' | 'other-setup';
+  record: Digest;
+  date: string;
+}
+
+export interface Assessment {
+  /** Whether the gate opens. */
+  ok: boolean;
+  claims: ClaimStatus[];
+  layers: LayerStatus[];
+  /** Requirements that are not met though no single claim is at fault, as sentences. */
+  unmet: string[];
+  /** Every waiver of the policy, and whether any claim needed it. */
+  waivers: (Waiver & { used: boolean })[];
+  history: PastFailure[];
+}
+
+export type SignedResult = Signed<Result>;
+export type SignedVerdict = Signed<Verdict>;

@@ -1,0 +1,824 @@
+// Generated from schemas/ by `npm run build`. Do not edit.
+
+export type Kind = 'positive' | 'negative';
+/**
+ * Text runs in bash -eo pipefail; a list is an argv.
+ */
+export type Command = string | string[];
+export type Os = 'linux' | 'darwin' | 'win32';
+export type Permission = 'read' | 'write' | 'exec';
+/**
+ * How a folder becomes an archive.
+ */
+export type PackMethod =
+  | ('npm' | 'tree')
+  | {
+      /**
+       * The build command.
+       */
+      run: string;
+      /**
+       * A glob that matches the one archive it makes.
+       */
+      output: string;
+    };
+/**
+ * A SHA-256 value in lower-case hex.
+ */
+export type Digest = string;
+export type Isolation = 'bubblewrap' | 'process' | 'none';
+/**
+ * With partial: why nothing failed and yet something was not shown.
+ */
+export type PartialReason =
+  'vacuous' | 'manual' | 'harness' | 'network' | 'unbuilt' | 'truncated' | 'tree-changed' | 'not-shown';
+export type Layer = 'package' | 'host' | 'behavior' | 'goal';
+export type Step = ExecStep | InspectStep | HostStep | PromptStep | CallStep | AskStep;
+export type HostAction = 'discover' | 'install' | 'list' | 'invoke' | 'remove' | 'entries' | 'bins' | 'types';
+
+export interface Schemas {
+  cases: CaseFile;
+  config: Config;
+  expect: Expect;
+  matcher: Matcher;
+  plan: Plan;
+  result: Result;
+  verdict: Verdict;
+  work: Work;
+}
+/**
+ * One family of cases. Their ids become FILE/ID.
+ */
+export interface CaseFile {
+  schema_version?: 1;
+  cases: CaseSource[];
+}
+/**
+ * Takes exactly one of run, prompt and call.
+ */
+export interface CaseSource {
+  id: string;
+  kind: Kind;
+  /**
+   * What this case does not show.
+   */
+  untested: string | string[];
+  run?: Command;
+  /**
+   * A prompt for an agent host.
+   */
+  prompt?: string;
+  call?: ToolCall;
+  /**
+   * package runs in the unpacked tree.
+   */
+  layer?: 'behavior' | 'package';
+  expect?: Expect;
+  tools?: Tools;
+  /**
+   * Files to write into the workspace.
+   */
+  files?: {
+    [k: string]: string;
+  };
+  /**
+   * A folder, relative to this file, to copy into the workspace.
+   */
+  fixture?: string;
+  stdin?: string;
+  env?: {
+    [k: string]: string;
+  };
+  /**
+   * Variables to hand through. Their values are masked in the evidence.
+   */
+  pass_env?: string[];
+  /**
+   * Such as 500ms, 30s or 2m; a number is seconds. Default 60s.
+   */
+  timeout?: string | number;
+  /**
+   * Default false.
+   */
+  network?: boolean;
+  /**
+   * Default: every host that can run it.
+   *
+   * @minItems 1
+   */
+  hosts?: string[];
+  /**
+   * @minItems 1
+   */
+  os?: Os[];
+  /**
+   * Run a passing case again without the release. Default true.
+   */
+  control?: boolean;
+  /**
+   * How many trials a run makes and the gate needs.
+   */
+  trials?: number;
+  /**
+   * The share of all trials that must pass. Default 1.
+   */
+  min_pass?: number;
+  /**
+   * Of a prompt: what the agent may do. Default all.
+   */
+  permissions?: Permission[];
+  /**
+   * Questions that a review must answer.
+   */
+  manual?: string | string[];
+  /**
+   * Reports group by it.
+   */
+  dimension?: string;
+}
+/**
+ * An MCP tool call.
+ */
+export interface ToolCall {
+  /**
+   * Needed when there are several servers.
+   */
+  server?: string;
+  tool: string;
+  arguments?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * What must be observed.
+ */
+export interface Expect {
+  /**
+   * Default 0. nonzero leaves out 126, 127 and signals.
+   */
+  exit?: number | 'nonzero';
+  stdout?: Matcher;
+  stderr?: Matcher;
+  response?: Matcher;
+  /**
+   * Of a call. Default false.
+   */
+  is_error?: boolean;
+  /**
+   * Paths in the workspace.
+   */
+  files?: {
+    [k: string]: 'exists' | 'absent' | Matcher;
+  };
+  workspace?:
+    | 'unchanged'
+    | {
+        /**
+         * Globs of the paths that may change.
+         */
+        only: string[];
+      };
+  /**
+   * Commands that must succeed afterwards.
+   */
+  then?: string | Command[];
+  skill?: 'used' | 'unused';
+  max_tool_calls?: number;
+}
+/**
+ * Expectations on a text. CRLF counts as LF. Every key given must hold.
+ */
+export interface Matcher {
+  /**
+   * The whole text, ignoring one final newline.
+   */
+  equals?: string;
+  /**
+   * Each of these appears.
+   */
+  contains?: string | string[];
+  /**
+   * At least one of these appears.
+   *
+   * @minItems 1
+   */
+  contains_any?: string[];
+  /**
+   * None of these appears.
+   */
+  not_contains?: string | string[];
+  /**
+   * JavaScript regular expressions; ^ and $ match at each line.
+   */
+  matches?: string | string[];
+  ignore_case?: boolean;
+  /**
+   * The text is JSON of which this is a subset.
+   */
+  json?: unknown;
+  /**
+   * The text is JSON that meets this JSON Schema.
+   */
+  schema?: {
+    [k: string]: unknown;
+  };
+  max_lines?: number;
+  structure?: StructureRules;
+  three_segment?: ThreeSegmentRules;
+}
+export interface StructureRules {
+  required_sections?: string[];
+  required_phrases?: string[];
+  forbidden_phrases?: string[];
+  max_bytes?: number;
+}
+/**
+ * Summary, body, then confidence and limits.
+ */
+export interface ThreeSegmentRules {
+  opening_heading?: string;
+  max_opening_bytes?: number;
+  /**
+   * Default 0.3.
+   */
+  opening_must_appear_within?: number;
+  closing_heading?: string;
+  max_closing_bytes?: number;
+  /**
+   * Default 0.7.
+   */
+  closing_must_appear_after?: number;
+}
+/**
+ * Programs from your PATH, each with a command that prints its version.
+ */
+export interface Tools {
+  [k: string]: string;
+}
+/**
+ * proof.yaml. The file is optional, and so is each key.
+ */
+export interface Config {
+  schema_version?: 1;
+  /**
+   * The ledger folder. Default: .proofledger/ledger.
+   */
+  ledger?: string;
+  pack?: PackMethod;
+  /**
+   * Globs of case files. Default: cases/** /*.yaml and .yml.
+   */
+  cases?: string[];
+  /**
+   * Subjects installed beside this one: unpublished siblings, optional peers.
+   */
+  with?: string[];
+  /**
+   * Default: the hosts that fit the subject.
+   */
+  hosts?: (string | HostConfig)[];
+  mcp_servers?: McpServers;
+  model?: Model;
+  package?: PackageSettings;
+  require?: Requirements;
+  waive?: Waiver[];
+  /**
+   * Keys to trust: SHA256: fingerprints, or PEM files.
+   */
+  trust?: string[];
+  goals?: GoalSettings;
+}
+/**
+ * A built-in host with settings, or a host defined by its commands.
+ */
+export interface HostConfig {
+  name: string;
+  version?: string;
+  model?: Model;
+  tools?: Tools;
+  discover?: Command;
+  install?: Command;
+  list?: Command;
+  invoke?: Command;
+  remove?: Command;
+}
+/**
+ * The model that prompt cases run on.
+ */
+export interface Model {
+  name: string;
+  base_url?: string;
+  /**
+   * The variable that holds its key.
+   */
+  key_env?: string;
+}
+/**
+ * MCP servers by name, each as the argv that starts it.
+ */
+export interface McpServers {
+  /**
+   * @minItems 1
+   */
+  [k: string]: string[];
+}
+export interface PackageSettings {
+  /**
+   * Paths or globs that must ship.
+   */
+  required_files?: string[];
+  /**
+   * Regular expressions that nothing shipped may match.
+   */
+  private_patterns?: string[];
+  /**
+   * Warnings fail too.
+   */
+  strict?: boolean;
+}
+/**
+ * What the gate demands, beyond every claim holding.
+ */
+export interface Requirements {
+  /**
+   * Layers that must have cases. Default: package and host.
+   */
+  layers?: ('package' | 'host' | 'behavior')[];
+  /**
+   * Dimensions that must have cases.
+   */
+  dimensions?: string[];
+  /**
+   * With node, a matrix: every claim in every cell.
+   */
+  os?: Os[];
+  /**
+   * Major versions of Node.
+   */
+  node?: number[];
+  /**
+   * The weakest isolation whose passes count.
+   */
+  isolation?: 'bubblewrap' | 'process';
+  /**
+   * How long a pass counts, such as 30d or 12h.
+   */
+  max_age?: string;
+  /**
+   * Count only passes on bytes fetched from a public source.
+   */
+  public_source?: boolean;
+}
+/**
+ * Accepts a known failure. Missing evidence cannot be waived.
+ */
+export interface Waiver {
+  /**
+   * A case id, or a glob of ids.
+   */
+  case: string;
+  /**
+   * Only on this host.
+   */
+  host?: string;
+  /**
+   * Only findings with this code.
+   */
+  code?: string;
+  /**
+   * Only findings whose path matches this glob.
+   */
+  path?: string;
+  /**
+   * Printed in every report.
+   */
+  reason: string;
+}
+export interface GoalSettings {
+  /**
+   * Default 5.
+   */
+  max_steering_turns?: number;
+  /**
+   * Default true.
+   */
+  auto_steer?: boolean;
+}
+/**
+ * urn:proofledger:plan:v1: what a run set out to do. A plan with missing results is an interrupted run.
+ */
+export interface Plan {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * Keeps the ids of two like runs apart.
+   */
+  nonce: string;
+  /**
+   * The version that ran.
+   */
+  proofledger: string;
+  subject: Release;
+  /**
+   * proofledger's own files, which a tree subject leaves out; a folder ends in a slash.
+   */
+  left_out: string[];
+  with: Release[];
+  policy: Policy;
+  environment: {
+    os: string;
+    arch: string;
+    node: string;
+    isolation: Isolation;
+  };
+  /**
+   * How many claims the subject has. They are in the `work` evidence.
+   */
+  claims: number;
+  /**
+   * How many results this run set out to append. Their claims are in the `taken` evidence.
+   */
+  results: number;
+  /**
+   * I/N.
+   */
+  shard?: string;
+  evidence: EvidenceFiles;
+}
+/**
+ * The bytes being judged.
+ */
+export interface Release {
+  name: string;
+  /**
+   * Null when the subject declares none.
+   */
+  version: string | null;
+  /**
+   * The git commit that it was packed from, where known.
+   */
+  commit: string | null;
+  /**
+   * Whether the working tree differed from that commit.
+   */
+  dirty: boolean | null;
+  /**
+   * A public spec (npm:NAME@VERSION, git+https://...), or else only the kind of source: folder, archive, registry or git.
+   */
+  source: string;
+  digest: Digest;
+}
+export interface Policy {
+  require: Requirements;
+  waive: Waiver[];
+}
+/**
+ * The files in evidence/ that this record names, by label.
+ */
+export interface EvidenceFiles {
+  [k: string]: Digest;
+}
+/**
+ * urn:proofledger:result:v1: one trial of one claim.
+ */
+export interface Result {
+  release_or_commit: Release;
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  host_and_version: {
+    name: string;
+    /**
+     * As observed; null when the host could not be started.
+     */
+    version: string | null;
+    node: string;
+    /**
+     * Versions of the validators and tools used, by name.
+     */
+    validators: {
+      [k: string]: string;
+    };
+    with: Digest[];
+    setup: Digest;
+  };
+  model_if_relevant: null | ModelUsed;
+  environment_and_permissions: {
+    os: string;
+    arch: string;
+    isolation: Isolation;
+    network: boolean;
+    /**
+     * Names only.
+     */
+    env: string[];
+    permissions?: Permission[];
+  };
+  case_id_or_command: {
+    id: string;
+    command: string;
+    digest: Digest;
+  };
+  /**
+   * Each expectation, in words.
+   */
+  expected_observation: string[];
+  observed_evidence: Observed;
+  result: 'pass' | 'fail' | 'partial';
+  reason?: PartialReason;
+  /**
+   * @minItems 1
+   */
+  untested_boundary: string[];
+  layer: Layer;
+  kind: Kind;
+  dimension?: string;
+  run: Digest;
+  trial: number;
+  /**
+   * Set on the arm without the release, which is no trial.
+   */
+  arm?: 'baseline';
+  evidence?: EvidenceFiles;
+}
+export interface ModelUsed {
+  name: string;
+  endpoint: 'scripted' | 'local' | 'remote';
+}
+export interface Observed {
+  checks: Check[];
+  /**
+   * Errors first. When cut short, all are in the `findings` evidence.
+   */
+  findings: Finding[];
+  findings_total: number;
+  /**
+   * Findings that fail the case.
+   */
+  errors_total: number;
+  output: StoredOutput[];
+  /**
+   * With partial: what was not shown, and why.
+   */
+  detail?: string;
+  /**
+   * With partial: what to do about it.
+   */
+  next?: string;
+  /**
+   * How the case fared without the release.
+   */
+  control?: 'failed' | 'passed';
+  duration_ms: number;
+}
+/**
+ * One expectation beside what it saw.
+ */
+export interface Check {
+  /**
+   * Such as exit, stdout or files.out.txt.
+   */
+  what: string;
+  expected: string;
+  observed: string;
+  /**
+   * Null when it could not be decided.
+   */
+  ok: boolean | null;
+}
+/**
+ * A fault, as data. An error is something that a user of the release would meet.
+ */
+export interface Finding {
+  code: string;
+  severity: 'error' | 'warning';
+  message: string;
+  /**
+   * Relative to the root of the subject.
+   */
+  path?: string;
+  line?: number;
+  fix: string;
+}
+export interface StoredOutput {
+  /**
+   * Such as stdout, or "install stderr".
+   */
+  name: string;
+  /**
+   * Cleaned. When cut, it keeps its start and end, and more is in the evidence under this name.
+   */
+  text: string;
+  /**
+   * The size of the full output.
+   */
+  bytes: number;
+  sha256: Digest;
+  cut: boolean;
+}
+/**
+ * urn:proofledger:verdict:v1: a signer's judgement of what no machine can check: a review, a confirmation, a mission's recorded verdict.
+ */
+export interface Verdict {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  release_or_commit: Release;
+  case: {
+    id: string;
+    digest: Digest;
+  };
+  passed: boolean;
+  reason: string;
+  /**
+   * The worker's own word, which confirms nothing.
+   */
+  self_claimed?: boolean;
+  evidence?: EvidenceFiles;
+}
+/**
+ * Everything needed to run a plan again. A plan record names it as its `work` evidence.
+ */
+export interface Work {
+  claims: Claim[];
+  /**
+   * By digest.
+   */
+  cases: {
+    [k: string]: Case;
+  };
+  /**
+   * By digest.
+   */
+  setups: {
+    [k: string]: Setup;
+  };
+  /**
+   * By digest.
+   */
+  fixtures: {
+    [k: string]: FixtureFile[];
+  };
+}
+/**
+ * "This case holds for this subject on this host."
+ */
+export interface Claim {
+  /**
+   * The case's id.
+   */
+  id: string;
+  layer: Layer;
+  kind: Kind;
+  host: string;
+  case: Digest;
+  setup: Digest;
+  trials: number;
+  min_pass: number;
+  untested: string[];
+  /**
+   * Of a behavior case: the group in which it needs a pair.
+   */
+  family?: string;
+  dimension?: string;
+  os?: Os[];
+  /**
+   * A prompt case with no model, or no key, to run on.
+   */
+  lacks_model?: boolean;
+}
+/**
+ * One check, in the form that the runner takes.
+ */
+export interface Case {
+  id: string;
+  layer: Layer;
+  kind: Kind;
+  /**
+   * What the workspace holds at first.
+   */
+  start: 'unpacked' | 'bare' | 'installed' | 'in-place';
+  steps: Step[];
+  untested: string[];
+  /**
+   * For each step.
+   */
+  timeout_ms: number;
+  network?: boolean;
+  control?: boolean;
+  /**
+   * Warnings fail too.
+   */
+  strict?: boolean;
+  files?: {
+    [k: string]: string;
+  };
+  fixture?: Digest;
+  env?: {
+    [k: string]: string;
+  };
+  pass_env?: string[];
+  tools?: Tools;
+  trials?: number;
+  min_pass?: number;
+  hosts?: string[];
+  os?: Os[];
+  family?: string;
+  dimension?: string;
+}
+export interface ExecStep {
+  type: 'exec';
+  command: Command;
+  stdin?: string;
+  /**
+   * Relative to the workspace.
+   */
+  cwd?: string;
+  expect: Expect;
+}
+export interface InspectStep {
+  type: 'inspect';
+  inspector: string;
+  settings: {
+    [k: string]: unknown;
+  };
+  /**
+   * Versions, by name.
+   */
+  validators: {
+    [k: string]: string;
+  };
+}
+export interface HostStep {
+  type: 'host';
+  action: HostAction;
+  /**
+   * Whether the host must then show the release. Left out, findings alone decide.
+   */
+  present?: boolean;
+  /**
+   * Versions, by name.
+   */
+  validators?: {
+    [k: string]: string;
+  };
+}
+export interface PromptStep {
+  type: 'prompt';
+  prompt: string;
+  permissions: Permission[];
+  expect: Expect;
+}
+export interface CallStep {
+  type: 'call';
+  call: ToolCall;
+  expect: Expect;
+}
+export interface AskStep {
+  type: 'ask';
+  questions: string[];
+}
+/**
+ * What a case runs on, besides the subject.
+ */
+export interface Setup {
+  host: HostSpec;
+  with: Digest[];
+  /**
+   * Its address is kept only as a digest.
+   */
+  model?: {
+    name: string;
+    endpoint: Digest;
+  };
+}
+export interface HostSpec {
+  name: string;
+  /**
+   * The pinned version of a host that proofledger installs.
+   */
+  version?: string;
+  tools?: Tools;
+  commands?: HostCommands;
+  mcp_servers?: McpServers;
+}
+export interface HostCommands {
+  discover?: Command;
+  install: Command;
+  list?: Command;
+  invoke?: Command;
+  remove?: Command;
+}
+/**
+ * A file, a link or, with neither base64 nor link, an empty folder.
+ */
+export interface FixtureFile {
+  path: string;
+  base64?: string;
+  executable?: boolean;
+  link?: string;
+}

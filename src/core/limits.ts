@@ -1,0 +1,17 @@
+const MIB = 1024 * 1024;
+
+/** Bounds on untrusted input, each well above real use. docs/limits.md states them. */
+export const LIMITS = {
+  unpackedBytes: 4096 * MIB,
+  archiveEntries: 200_000,
+  downloadBytes: 1024 * MIB,
+  /** A config, case, mission, goal, rules, key or checkpoint file. */
+  inputFileBytes: 4 * MIB,
+  nesting: 64,
+  yamlAliases: 10_000,
+  fixtureBytes: 16 * MIB,
+  mcpMessageBytes: 8 * MIB,
+  /** How much of one stream, or one workspace file, an expectation can see. */
+  outputBytes: 8 * MIB,
+  patternMs: 2000,
+} as const;

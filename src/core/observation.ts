@@ -1,0 +1,66 @@
+import type { Check, Digest, Finding, PartialReason, Result } from './generated/types.js';
+
+/** A stream or a file, as far as it could be seen. */
+export interface Output {
+  /** Past LIMITS.outputBytes, only the start and the end. */
+  text: string;
+  bytes: number;
+  /** Set only when `text` is not all of it: the digest of the whole. */
+  overflow?: Digest;
+}
+
+/** How a command ended, and what it printed. */
+export interface Exited {
+  /** Null when a signal ended it. */
+  exit: number | null;
+  signal?: string;
+  timedOut: boolean;
+  stdout: Output;
+  stderr: Output;
+}
+
+/** Why a step could not show what it set out to, though nothing failed. */
+export interface Shortfall {
+  reason: PartialReason;
+  detail: string;
+  next: string;
+}
+
+/** What one step saw, raw. Only `evaluate` decides what it means. */
+export interface Observation extends Partial<Exited> {
+  /** What was run, where the step itself does not say. */
+  command?: string;
+  /** An agent's final answer, or a tool's result. */
+  response?: Output;
+  isError?: boolean;
+  skillUsed?: boolean;
+  toolCalls?: number;
+  /** Each path that `expect.files` names. `other` is a folder, or anything else with no text. */
+  files?: Record<string, Output | 'absent' | 'other'>;
+  /** The workspace paths that were added, edited or removed. */
+  changed?: string[];
+  /** Of a host action: whether the host showed the release. Left out by a host that lacks the action. */
+  present?: boolean;
+  /** What `present` rests on, in a few words. */
+  saw?: string;
+  findings?: Finding[];
+  /** What the step knows that it left out. */
+  untested?: string[];
+  shortfall?: Shortfall;
+  /** Texts to keep as evidence, by label, such as a transcript or a lockfile. */
+  attachments?: Record<string, string>;
+}
+
+export interface Outcome {
+  result: Result['result'];
+  /** Set when the result is partial. */
+  shortfall?: Shortfall;
+  checks: Check[];
+  /** Under `strict`, warnings have become errors. */
+  findings: Finding[];
+  untested: string[];
+}
+
+export function outputOf(text: string): Output {
+  return { text, bytes: Buffer.byteLength(text) };
+}

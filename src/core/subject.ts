@@ -1,0 +1,40 @@
+import type { Digest, Finding, Release } from './generated/types.js';
+
+/** The bytes being judged: an archive, and a copy of it unpacked. */
+export interface Subject {
+  release: Release;
+  /** Whether it is a package for npm to install, rather than a tree that may happen to hold a package.json. */
+  isNpmPackage: boolean;
+  archive: string;
+  archiveSha256: Digest;
+  /** The content below the archive's root folder. Nothing may write here. */
+  dir: string;
+  /** Every file and link, by its path with forward slashes. */
+  files: ReadonlyMap<string, TreeFile>;
+  /** The working folder that it was packed from, if it was. */
+  projectDir?: string;
+  /** proofledger's own files, which a tree leaves out, relative to `projectDir`. A folder ends in a slash. */
+  leftOut: readonly string[];
+  /** The git tags on its commit, where it was packed from a clean checkout. */
+  tags: readonly string[];
+  /** What packing noticed, such as a script that it does not run. */
+  warnings: readonly Finding[];
+}
+
+export interface TreeFile {
+  /** The git blob id, in the SHA-256 object format. */
+  id: Digest;
+  size: number;
+  executable: boolean;
+  /** The target, when it is a symbolic link. */
+  link?: string;
+}
+
+export function releaseLabel({ name, version }: Release): string {
+  return version === null ? name : `${name}@${version}`;
+}
+
+/** Only a public source is recorded with its address. */
+export function isPublicSource(source: string): boolean {
+  return source.startsWith('npm:') || source.startsWith('git+https://');
+}

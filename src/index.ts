@@ -1,0 +1,1 @@
+export { ProofError } from './core/errors.js';
