@@ -1,0 +1,66 @@
+import { createRequire } from 'node:module';
+import type { Ajv, ErrorObject, Options } from 'ajv';
+import { compilePattern, withinPatternLimit } from './pattern.js';
+
+/** Says how a value falls short of the schema; undefined when it meets it. */
+export type SchemaCheck = (value: unknown) => string | undefined;
+
+const require = createRequire(import.meta.url);
+const compiled = new Map<string, SchemaCheck>();
+
+/** Compiles a user's JSON Schema. It throws on a keyword or a format that would otherwise check nothing. */
+export function compileSchema(schema: Record<string, unknown>): SchemaCheck {
+  const key = JSON.stringify(schema);
+  const check = compiled.get(key) ?? compileAfresh(schema);
+  compiled.set(key, check);
+  return check;
+}
+
+function compileAfresh({ $schema, ...schema }: Record<string, unknown>): SchemaCheck {
+  // An asynchronous validator answers with a promise, which would read as a pass.
+  if (schema['$async']) throw new Error('$async is not supported');
+  let running: string | undefined;
+  const watched = (source: string): { test(text: string): boolean; toString(): string } => {
+    const pattern = compilePattern(source);
+    return {
+      test(text) {
+        running = source;
+        const found = pattern.test(text);
+        running = undefined;
+        return found;
+      },
+      toString: () => String(pattern),
+    };
+  };
+  const validate = ajvFor($schema, {
+    code: { regExp: Object.assign(watched, { code: 'watched' }) },
+    strictTypes: false,
+    strictTuples: false,
+    allowMatchingProperties: true,
+    ownProperties: true,
+    logger: false,
+  }).compile(schema);
+  const culprit = (): string => (running === undefined ? 'the JSON Schema' : `the pattern /${running}/`);
+  return (value) =>
+    withinPatternLimit(() => validate(value), culprit) ? undefined : explain(validate.errors?.at(-1));
+}
+
+/** Each schema gets an instance of its own, so that two may share an `$id`. */
+function ajvFor(dialect: unknown, options: Options): Ajv {
+  const { default: Dialect } = require(moduleFor(dialect)) as { default: new (options: Options) => Ajv };
+  return new Dialect(options);
+}
+
+function moduleFor(dialect: unknown = '2020-12'): string {
+  const named = typeof dialect === 'string' ? dialect : '';
+  if (named.includes('2020-12')) return 'ajv/dist/2020.js';
+  if (named.includes('2019-09')) return 'ajv/dist/2019.js';
+  if (/draft-0[67]/.test(named)) return 'ajv';
+  throw new Error('$schema must name draft-06, draft-07, 2019-09 or 2020-12');
+}
+
+function explain(error: ErrorObject | undefined): string {
+  const extra: unknown = error?.params['additionalProperty'];
+  const named = extra === undefined ? '' : ` (${JSON.stringify(extra)})`;
+  return `${error?.instancePath || 'the value'} ${error?.message ?? 'is not valid'}${named}`;
+}

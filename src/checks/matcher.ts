@@ -1,0 +1,65 @@
+import { messageOf } from '../core/errors.js';
+import type { Matcher } from '../core/generated/types.js';
+import type { Clean } from './excerpt.js';
+import type { Expectation } from './expectation.js';
+import { expectJson, expectSchema } from './json-expectations.js';
+import { compileSchema } from './json-schema.js';
+import { compilePattern } from './pattern.js';
+import { expectMaxLines, listOf, textExpectations, withLf } from './text-expectations.js';
+
+/** One thing that was expected of a text, beside what was seen. */
+export interface Match {
+  key: Expectation['key'];
+  expected: string;
+  observed: string;
+  ok: boolean;
+}
+
+const asItIs: Clean = (text) => text;
+
+/**
+ * Matches the raw text, and quotes only what `clean` makes of it.
+ * Throws a ProofError when a pattern does not finish.
+ */
+export function matchText(matcher: Matcher, text: string, clean: Clean = asItIs): Match[] {
+  const sample = { raw: withLf(text), shown: withLf(clean(text)), clean };
+  return expectationsOf(matcher, clean).map((expectation) => {
+    const { ok, observed } = expectation.test(sample);
+    return { key: expectation.key, expected: expectation.expected, observed, ok };
+  });
+}
+
+/** The `expected` of each row that `matchText` would give. */
+export function describeMatcher(matcher: Matcher, clean: Clean = asItIs): string[] {
+  return expectationsOf(matcher, clean).map(({ expected }) => expected);
+}
+
+/** Why a matcher that meets its schema is still of no use, if so. */
+export function matcherFault(matcher: Matcher): string | undefined {
+  for (const source of listOf(matcher.matches)) {
+    const fault = faultOf(() => compilePattern(source));
+    if (fault) return `the pattern /${source}/ does not compile: ${fault.replace(/^.*: /s, '')}`;
+  }
+  const { schema } = matcher;
+  const fault = schema && faultOf(() => compileSchema(schema));
+  if (fault) return `the JSON Schema does not compile: ${fault.replace(/^strict mode: /, '')}`;
+  return describeMatcher(matcher).length === 0 ? 'the matcher expects nothing, so it cannot fail' : undefined;
+}
+
+function expectationsOf(matcher: Matcher, clean: Clean): Expectation[] {
+  return [
+    ...textExpectations(matcher, clean),
+    ...(matcher.json === undefined ? [] : [expectJson(matcher.json, clean)]),
+    ...(matcher.schema === undefined ? [] : [expectSchema(matcher.schema, clean)]),
+    ...(matcher.max_lines === undefined ? [] : [expectMaxLines(matcher.max_lines)]),
+  ];
+}
+
+function faultOf(compile: () => unknown): string | undefined {
+  try {
+    compile();
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
