@@ -1,0 +1,85 @@
+import { encodingsOf } from './encodings.js';
+
+interface Needle {
+  text: string;
+  mask: string;
+}
+
+interface Span {
+  start: number;
+  end: number;
+  mask: string;
+}
+
+/** Masking a value such as `1` would hide nothing and garble everything. */
+const SHORTEST = 4;
+/** Below this length a value turns up by chance, in digests too, so it counts only as a whole word. */
+const DISTINCT = 8;
+const FLAGS = new Set(['true', 'false']);
+
+/** Masks the given values, by variable name, and nothing else. */
+export function createMasker(secrets: Readonly<Record<string, string>>): (text: string) => string {
+  const needles = Object.entries(secrets).flatMap(([name, value]) =>
+    formsOf(value).map((text) => ({ text, mask: `[secret:${name}]` })),
+  );
+  if (needles.length === 0) return (text) => text;
+  return (text) => maskSpans(text, spansAcrossLines(text, needles));
+}
+
+function formsOf(value: string): string[] {
+  const trimmed = value.trim();
+  if (trimmed.length < SHORTEST || FLAGS.has(trimmed)) return [];
+  // A logger may indent or prefix each line, so the lines count on their own too.
+  const lines = trimmed.split(/[\r\n]+/).map((line) => line.trim());
+  const derived = [...lines, ...encodingsOf(value), ...encodingsOf(trimmed)];
+  return [...new Set([trimmed, ...derived.filter((form) => form.length >= DISTINCT)])];
+}
+
+/** Line breaks are looked through, since `base64` and terminals wrap what they print. */
+function spansAcrossLines(text: string, needles: readonly Needle[]): Span[] {
+  const unwrapped = withoutBreaks(text);
+  const spans: Span[] = [];
+  for (const needle of needles) {
+    const sought = withoutBreaks(needle.text);
+    const startOf = offsetsIn(text);
+    for (let at = unwrapped.indexOf(sought); at !== -1; at = unwrapped.indexOf(sought, at + sought.length)) {
+      const start = startOf(at);
+      const end = startOf(at + sought.length - 1) + 1;
+      if (sought.length >= DISTINCT || isWholeWord(text, start, end))
+        spans.push({ start, end, mask: needle.mask });
+    }
+  }
+  return spans;
+}
+
+function withoutBreaks(text: string): string {
+  return text.replace(/[\r\n]+/g, '');
+}
+
+/** Maps rising offsets in the text without its line breaks back to offsets in the text. */
+function offsetsIn(text: string): (unwrappedOffset: number) => number {
+  let offset = -1;
+  let seen = -1;
+  return (target) => {
+    while (seen < target) {
+      const character = text[++offset];
+      if (character !== '\n' && character !== '\r') seen++;
+    }
+    return offset;
+  };
+}
+
+function isWholeWord(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - 2), start);
+  return !/(?<!\\)[A-Za-z\d]$/.test(before) && !/[A-Za-z\d]/.test(text.charAt(end));
+}
+
+function maskSpans(text: string, spans: Span[]): string {
+  let masked = '';
+  let done = 0;
+  for (const { start, end, mask } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (start >= done) masked += text.slice(done, start) + mask;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
+}
