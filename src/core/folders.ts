@@ -1,5 +1,9 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+
+/** Holds a project's ledgers. */
+export const STATE_FOLDER = '.proofledger';
 
 /** Holds the user's private keys and this machine's memory of each ledger. */
 export function homeFolder(): string {
@@ -19,4 +23,20 @@ export function cacheFolder(): string {
 export function isWithin(folder: string, path: string): boolean {
   const steps = relative(folder, path);
   return steps !== '..' && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
+}
+
+/** The path from `folder` to `path`, with forward slashes on every system. */
+export function slashedPath(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}
+
+/** A path as a message shows it: relative when it lies below `cwd`. */
+export function shownPath(cwd: string, path: string): string {
+  return isWithin(cwd, path) ? slashedPath(cwd, path) || '.' : path;
+}
+
+/** The top folder of the git checkout that `dir` lies in. */
+export function findCheckout(dir: string): string | undefined {
+  if (existsSync(join(dir, '.git'))) return dir;
+  return dirname(dir) === dir ? undefined : findCheckout(dirname(dir));
 }

@@ -9,6 +9,8 @@ export const LIMITS = {
   inputFileBytes: 4 * MIB,
   nesting: 64,
   yamlAliases: 10_000,
+  /** A YAML file with its aliases written out. */
+  yamlExpandedBytes: 32 * MIB,
   fixtureBytes: 16 * MIB,
   mcpMessageBytes: 8 * MIB,
   /** How much of one stream, or one workspace file, an expectation can see. */
