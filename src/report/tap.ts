@@ -1,0 +1,76 @@
+import { stringify } from 'yaml';
+import { type CitedClaim, citedClaims, claimLabel, faultsOf, statusAndReason, untestedOf } from './claims.js';
+import { notesOf } from './notes.js';
+import { plainLine } from './plain-text.js';
+import type { ReportView } from './view.js';
+
+interface Point {
+  ok: boolean;
+  name: string;
+  /** Why this point is not ok and yet does not fail the stream. */
+  todo?: string;
+  diagnostics?: Record<string, string | string[]>;
+}
+
+const ADVISORY: Point = {
+  ok: false,
+  name: 'the signer is trusted',
+  todo: 'advisory: any signer was accepted',
+};
+
+/** Version 13, which every parser takes. Only a verified claim is `ok`, and nothing is skipped. */
+export function renderTap(view: ReportView): string {
+  const points = [
+    ...view.assessment.unmet.map((requirement) => ({ ok: false, name: `requirement: ${requirement}` })),
+    ...(view.trust.advisory ? [ADVISORY] : []),
+    ...citedClaims(view).map(pointOf),
+  ];
+  // An empty plan would read as "all skipped", which passes.
+  if (points.length === 0) points.push({ ok: false, name: 'there is a claim to verify' });
+  const lines = [
+    'TAP version 13',
+    `1..${points.length}`,
+    ...notesOf(view).map(([name, value]) => `# ${name}: ${plainLine(value)}`),
+    ...points.flatMap((point, index) => linesOf(point, index + 1)),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function pointOf(claim: CitedClaim): Point {
+  const reasons = claim.waivers.map(({ reason }) => reason).join(' ');
+  const faults = claim.status === 'verified' ? [] : faultsOf(claim);
+  return {
+    ok: claim.status === 'verified',
+    name: claimLabel(claim),
+    todo: claim.status === 'waived' ? `waived: ${reasons}` : undefined,
+    diagnostics: {
+      status: claim.status,
+      message: statusAndReason(claim),
+      layer: claim.layer,
+      ...(faults.length > 0 && { faults }),
+      untested: untestedOf([claim]),
+    },
+  };
+}
+
+function linesOf({ ok, name, todo, diagnostics }: Point, number: number): string[] {
+  const directive = todo === undefined ? '' : ` # TODO ${escape(todo)}`;
+  const line = `${ok ? 'ok' : 'not ok'} ${number} - ${escape(name)}${directive}`;
+  if (!diagnostics) return [line];
+  // One quoted line for each value: the subset of YAML that Perl's harness reads too.
+  const yaml = stringify(
+    diagnostics,
+    (_, value: unknown) => (typeof value === 'string' ? plainLine(value) : value),
+    {
+      defaultKeyType: 'PLAIN',
+      defaultStringType: 'QUOTE_DOUBLE',
+      lineWidth: 0,
+    },
+  );
+  return [line, ...`---\n${yaml}...`.split('\n').map((text) => `  ${text}`)];
+}
+
+/** A bare `#` would start a directive, and a final `{` a subtest. */
+function escape(text: string): string {
+  return plainLine(text).replaceAll(/[\\#]/g, '\\$&').replace(/\{$/, '{.');
+}

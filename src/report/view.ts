@@ -1,0 +1,45 @@
+import type { Assessment, SignedResult, SignedVerdict } from '../core/assessment.js';
+import type { Digest, Policy, Release } from '../core/generated/types.js';
+
+/** Everything that a report says. The same view always renders to the same bytes. */
+export interface ReportView {
+  release: Release;
+  assessment: Assessment;
+  policy: Policy;
+  /** The results that the claims and the history cite. */
+  results: readonly SignedResult[];
+  /** The reviews of this release's cases. */
+  verdicts: readonly SignedVerdict[];
+  interrupted: readonly InterruptedRun[];
+  /** Null when nothing has been recorded yet. */
+  ledger: LedgerSeal | null;
+  trust: TrustBasis;
+  /** RFC 3339, UTC. */
+  evaluatedAt: string;
+  /** The shell command with which a reader checks all of this. */
+  verifyCommand: string;
+}
+
+/** A run on these bytes that appended fewer results than it planned. */
+export interface InterruptedRun {
+  /** The plan's id. */
+  run: Digest;
+  date: string;
+  planned: number;
+  recorded: number;
+}
+
+/** The last checkpoint, and who signed it. */
+export interface LedgerSeal {
+  /** The key's fingerprint. */
+  signer: string;
+  size: number;
+  /** The root of the tree, in base64. */
+  root: string;
+}
+
+export type TrustBasis =
+  /** Any signer was accepted. */
+  | { advisory: true }
+  /** `source` completes "Trust came from ...". */
+  | { advisory: false; source: string };
