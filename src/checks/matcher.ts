@@ -4,8 +4,10 @@ import type { Clean } from './excerpt.js';
 import type { Expectation } from './expectation.js';
 import { expectJson, expectSchema } from './json-expectations.js';
 import { compileSchema } from './json-schema.js';
+import { markdownExpectations } from './markdown-expectations.js';
 import { compilePattern } from './pattern.js';
 import { expectMaxLines, listOf, textExpectations, withLf } from './text-expectations.js';
+import type { Violation } from './text/violation.js';
 
 /** One thing that was expected of a text, beside what was seen. */
 export interface Match {
@@ -22,10 +24,25 @@ const asItIs: Clean = (text) => text;
  * Throws a ProofError when a pattern does not finish.
  */
 export function matchText(matcher: Matcher, text: string, clean: Clean = asItIs): Match[] {
-  const sample = { raw: withLf(text), shown: withLf(clean(text)), clean };
+  const sample = { raw: withLf(text), shown: withLf(clean(text)) };
   return expectationsOf(matcher, clean).map((expectation) => {
     const { ok, observed } = expectation.test(sample);
     return { key: expectation.key, expected: expectation.expected, observed, ok };
+  });
+}
+
+/** Every way in which a text breaks a matcher. Outside the text checks, a violation's kind is the matcher's key. */
+export function violationsOf(matcher: Matcher, text: string): Violation[] {
+  const raw = withLf(text);
+  return expectationsOf(matcher, asItIs).flatMap((expectation) => {
+    const { ok, observed, violations } = expectation.test({ raw, shown: raw });
+    if (ok) return [];
+    return (
+      violations ?? {
+        kind: expectation.key,
+        message: `expected ${expectation.expected}; observed ${observed}`,
+      }
+    );
   });
 }
 
@@ -52,6 +69,7 @@ function expectationsOf(matcher: Matcher, clean: Clean): Expectation[] {
     ...(matcher.json === undefined ? [] : [expectJson(matcher.json, clean)]),
     ...(matcher.schema === undefined ? [] : [expectSchema(matcher.schema, clean)]),
     ...(matcher.max_lines === undefined ? [] : [expectMaxLines(matcher.max_lines)]),
+    ...markdownExpectations(matcher, clean),
   ];
 }
 

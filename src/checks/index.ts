@@ -1,0 +1,4 @@
+// The entry `proofledger/checks`. It loads no package.
+export { checkStructure, type StructureOptions } from './text/structure.js';
+export { checkThreeSegmentContract, type ThreeSegmentOptions } from './text/three-segment.js';
+export type { CheckResult, Violation } from './text/violation.js';
