@@ -13,7 +13,7 @@ const paths = {
   '<registry>': 'https://npm.example.invalid:8443/mirror/',
 };
 const value = `p@ss "é"/${noise(80)}?>`;
-const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 const clean = createCleaner({ paths, secrets: { TOKEN: value, PIN: '4821', CI: 'true', EMPTY: '' } });
 const base64 = (text) => Buffer.from(text).toString('base64');
 

@@ -1,0 +1,50 @@
+import { messageOf } from '../core/errors.js';
+import { decodeText } from '../core/text.js';
+import { locate, readShipped } from './locate.js';
+import { isRecord, type PackageTree } from './npm-manifest.js';
+
+/** A manifest, catalog or config, read as far as it can be. Any field may hold anything. */
+export interface JsonFile {
+  path: string;
+  text: string;
+  /** Empty when the file holds no JSON object. */
+  data: Readonly<Record<string, unknown>>;
+  /** Why a strict JSON parser refuses it. */
+  fault?: { reason: string; line?: number };
+}
+
+/** Undefined when no such file shipped. */
+export function readJsonFile(tree: PackageTree, path: string): JsonFile | undefined {
+  if (locate(tree, path).kind !== 'file') return undefined;
+  const bytes = readShipped(tree, path);
+  if (bytes === undefined) return { path, text: '', data: {}, fault: { reason: 'it is too large to read' } };
+  const text = decodeText(bytes);
+  try {
+    const data: unknown = JSON.parse(text);
+    if (!isRecord(data)) return { path, text, data: {}, fault: { reason: 'it holds no object' } };
+    if (bytes.includes(0)) return { path, text, data, fault: { reason: 'it is saved as UTF-16' } };
+    if (bytes[0] === 0xef) return { path, text, data, fault: { reason: 'it starts with a byte order mark' } };
+    return { path, text, data };
+  } catch (error) {
+    return { path, text, data: {}, fault: syntaxFault(text, messageOf(error)) };
+  }
+}
+
+/** The parser's message may quote the file, which may hold a secret, so only its first words are kept. */
+function syntaxFault(text: string, message: string): JsonFile['fault'] {
+  const position = /at position (\d+)/.exec(message)?.[1];
+  const reason =
+    message.replace(/(?: in JSON)? at position[^]*|, (?:\.\.\.)?"[^]*|^"[^]*/, '') || 'it is not JSON';
+  return position === undefined
+    ? { reason }
+    : { reason, line: text.slice(0, Number(position)).split('\n').length };
+}
+
+export function textOf(field: unknown): string | undefined {
+  return typeof field === 'string' ? field : undefined;
+}
+
+/** The texts of a field that takes one text or a list. */
+export function textsIn(field: unknown): string[] {
+  return [field].flat().filter((item) => typeof item === 'string');
+}
