@@ -13,6 +13,8 @@ export const LIMITS = {
   yamlExpandedBytes: 32 * MIB,
   fixtureBytes: 16 * MIB,
   mcpMessageBytes: 8 * MIB,
+  /** One request of an agent host to its model. */
+  modelRequestBytes: 64 * MIB,
   /** How much of one stream, or one workspace file, an expectation can see. */
   outputBytes: 8 * MIB,
   patternMs: 2000,

@@ -1,0 +1,48 @@
+// Hosts change their output between versions, so it is read without assuming any shape.
+
+/** The value of a JSON text, or undefined when it is none. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value of each line that is JSON. */
+export function jsonLines(text: string): unknown[] {
+  return text.split('\n').flatMap((line) => parseJson(line) ?? []);
+}
+
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce(
+    (parent, key) => (isContainer(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined),
+    value,
+  );
+}
+
+export function textAt(value: unknown, ...keys: string[]): string {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'string' ? found : '';
+}
+
+export function listAt(value: unknown, ...keys: string[]): unknown[] {
+  const found = valueAt(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
+/** Every string in a value, at any depth, in order. */
+export function textsIn(value: unknown): string[] {
+  const texts: string[] = [];
+  const pending = [value];
+  while (pending.length > 0) {
+    const next = pending.pop();
+    if (typeof next === 'string') texts.push(next);
+    else if (isContainer(next)) for (const child of Object.values(next).reverse()) pending.push(child);
+  }
+  return texts;
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}

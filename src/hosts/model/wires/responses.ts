@@ -1,0 +1,43 @@
+import { listAt, textAt, textsIn, valueAt } from '../json.js';
+import { serverSentEvents, type Wire } from '../wire.js';
+
+/** OpenAI's Responses API. */
+export const responses: Wire = {
+  version: '/v1',
+  versionInBase: true,
+  turn: /^\/responses$/,
+  aside: /^\/responses\/compact$/,
+  vendor: { baseUrl: 'https://api.openai.com', keyEnv: 'OPENAI_API_KEY' },
+  keyHeaders: (key) => ({ authorization: `Bearer ${key}` }),
+
+  read: (body) => ({
+    texts: textsIn([valueAt(body, 'instructions'), valueAt(body, 'input')]),
+    tools: listAt(body, 'tools').flatMap(toolNames),
+    calls: listAt(body, 'input')
+      .filter((item) => textAt(item, 'type').endsWith('_call'))
+      .map((item) => textAt(item, 'call_id') || textAt(item, 'id')),
+  }),
+
+  write(reply, id) {
+    const item =
+      'text' in reply
+        ? { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: reply.text }] }
+        : {
+            type: 'function_call',
+            call_id: `call_${id}`,
+            name: reply.tool,
+            arguments: JSON.stringify(reply.input),
+          };
+    return serverSentEvents([
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id: `resp_${id}` } },
+    ]);
+  },
+};
+
+/** The tools of a namespace are named `NAMESPACE.TOOL`. */
+function toolNames(tool: unknown): string[] {
+  const name = textAt(tool, 'name') || textAt(tool, 'type');
+  if (textAt(tool, 'type') !== 'namespace') return [name];
+  return listAt(tool, 'tools').map((member) => `${name}.${textAt(member, 'name')}`);
+}
