@@ -33,7 +33,8 @@ export function modelServer(wire: Wire, token: string, answer: Answerer): ModelS
     const path = url.startsWith(wire.version) ? url.slice(wire.version.length) : '';
     const [route = ''] = path.split('?');
     const isTurn = wire.turn.test(route);
-    if (method !== 'POST' || !(isTurn || wire.aside?.test(route))) return refuse(response, 404, 'no such path');
+    if (method !== 'POST' || !(isTurn || wire.aside?.test(route)))
+      return refuse(response, 404, 'no such path');
     if (Object.entries(wire.keyHeaders(token)).some(([name, value]) => headers[name] !== value)) {
       return refuse(response, 401, 'wrong key');
     }

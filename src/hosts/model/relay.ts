@@ -57,7 +57,12 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
   return { answer, fault: () => (failure === undefined ? undefined : faultOf(failure, mask)) };
 }
 
-async function ask(wire: Wire, endpoint: Endpoint, exchange: Exchange, signal: AbortSignal): Promise<Response> {
+async function ask(
+  wire: Wire,
+  endpoint: Endpoint,
+  exchange: Exchange,
+  signal: AbortSignal,
+): Promise<Response> {
   const passed = Object.entries(exchange.headers).filter(([name]) => PASSED_HEADER.test(name));
   const headers = {
     ...Object.fromEntries(passed.map(([name, value]) => [name, String(value)])),
@@ -88,9 +93,14 @@ export function addressOf(wire: Wire, baseUrl: string, path: string): string {
 }
 
 /** Whole lines go on as they come, so a key that the endpoint echoes is never split between two writes. */
-async function passOn(reply: Response, response: ServerResponse, mask: (text: string) => string): Promise<void> {
+async function passOn(
+  reply: Response,
+  response: ServerResponse,
+  mask: (text: string) => string,
+): Promise<void> {
   const type = reply.headers.get('content-type') ?? 'text/event-stream';
-  if (!reply.body || !/json|event-stream/.test(type)) throw new Error(`answered with ${type}, as no model does`);
+  if (!reply.body || !/json|event-stream/.test(type))
+    throw new Error(`answered with ${type}, as no model does`);
   response.writeHead(200, { 'content-type': type });
   let pending = '';
   for await (const text of reply.body.pipeThrough(new TextDecoderStream())) {

@@ -21,7 +21,14 @@ export const messages: Wire = {
 
   write(reply, id) {
     const usage = { input_tokens: 1, output_tokens: 1 };
-    const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage };
+    const message = {
+      id: `msg_${id}`,
+      type: 'message',
+      role: 'assistant',
+      model: 'scripted',
+      content: [],
+      usage,
+    };
     const [block, delta, stop] =
       'text' in reply
         ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
