@@ -1,0 +1,100 @@
+// The one step with network and the user's registry settings. It runs no package code.
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { HarnessError, undefinedIfAbsent } from '../core/errors.js';
+import { type NpmProgram, requireNpm } from '../process/npm.js';
+import { runTool, type ToolResult, userEnvironment } from '../process/tool.js';
+import type { RunContext } from './host.js';
+
+/** Settings that say where packages come from. Any other could change what is installed. */
+const REGISTRY_SETTING =
+  /^(registry|@[^:]+:registry|\/\/.+|_auth.*|ca|cafile|cert|key|strict.ssl|(https.)?proxy|noproxy|fetch.\w+.*|(prefer.)?offline|cache|userconfig|globalconfig)$/i;
+
+/** A consumer's defaults, whatever the user's own .npmrc says. */
+const CONSUMER_FLAGS = [
+  ...['--ignore-scripts', '--bin-links', '--package-lock', '--save', '--install-strategy=hoisted'],
+  ...['--include=prod', '--include=optional', '--include=peer', '--omit-lockfile-registry-resolved'],
+  ...['global', 'dry-run', 'force', 'legacy-peer-deps', 'strict-peer-deps', 'engine-strict'].map(
+    (flag) => `--no-${flag}`,
+  ),
+  ...['package-lock-only', 'audit', 'fund', 'update-notifier', 'progress', 'json', 'color'].map(
+    (flag) => `--no-${flag}`,
+  ),
+  ...[
+    '--location=project',
+    '--loglevel=error',
+    '--fetch-retries=1',
+    '--fetch-retry-mintimeout=500',
+    '--fetch-retry-maxtimeout=500',
+  ],
+];
+
+export interface Fetch extends ToolResult {
+  /** npm's code for the failure, such as ETARGET. */
+  code?: string;
+}
+
+/** Installs `specs` into the empty folder `prefix`, with scripts off. */
+export async function fetchPackages(
+  context: RunContext,
+  prefix: string,
+  specs: readonly string[],
+  npm?: NpmProgram,
+): Promise<Fetch> {
+  await writeFile(join(prefix, 'package.json'), '{ "name": "proofledger-consumer", "private": true }\n');
+  return askRegistry(context, prefix, ['install', ...CONSUMER_FLAGS, ...specs], npm);
+}
+
+/** Runs npm in `prefix` with the user's and the project's registry settings, and no others of theirs. */
+export async function askRegistry(
+  context: RunContext,
+  prefix: string,
+  args: readonly string[],
+  npm = requireNpm(),
+): Promise<Fetch> {
+  const npmrc = join(prefix, '.npmrc');
+  await writeFile(npmrc, await registrySettingsOf(context.projectDir), { mode: 0o600 });
+  try {
+    const options = { cwd: prefix, env: registryEnvironment(), signal: context.signal };
+    const result = await runTool(process.execPath, [npm.cli, '--prefix', prefix, ...args], options);
+    return { ...result, code: /^npm (?:error|ERR!) code (\S+)/m.exec(result.stderr)?.[1] };
+  } finally {
+    await rm(npmrc);
+  }
+}
+
+/** npm's own words for a failure, on one line. */
+export function causeOf({ stderr, timedOut }: Fetch): string {
+  if (timedOut) return 'it timed out';
+  const lines = stderr
+    .split('\n')
+    .map((line) => line.replace(/^npm (error|ERR!) ?(notarget|network|\d{3})?/, '').trim())
+    .filter(
+      (line) => line && !/^(code|errno|syscall|A complete log|Log files were|You can rerun|at )/.test(line),
+    );
+  return lines.slice(0, 2).join(' ') || 'npm gave no reason';
+}
+
+export function registryFailure(what: string, fetch: Fetch): HarnessError {
+  return new HarnessError(
+    `${what} could not be fetched: ${causeOf(fetch)}`,
+    'This says nothing about the release. Check your network and `npm config get registry`, then run again.',
+  );
+}
+
+async function registrySettingsOf(projectDir: string): Promise<string> {
+  const text = (await readFile(join(projectDir, '.npmrc'), 'utf8').catch(undefinedIfAbsent)) ?? '';
+  return text
+    .split(/\r?\n/)
+    .filter((line) => REGISTRY_SETTING.test(line.split('=')[0]?.trim() ?? ''))
+    .join('\n');
+}
+
+function registryEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(userEnvironment()).filter(([name]) => {
+      if (/^npm_config_/i.test(name)) return REGISTRY_SETTING.test(name.slice('npm_config_'.length));
+      return !/^(npm_\w+|NODE_OPTIONS|NODE_PATH|NODE_ENV|INIT_CWD)$/.test(name);
+    }),
+  );
+}

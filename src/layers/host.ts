@@ -1,0 +1,59 @@
+import type { Case, HostAction, HostStep } from '../core/generated/types.js';
+import { VERSION } from '../core/product.js';
+
+const STEP_TIMEOUT_MS = 120_000;
+
+/** Which of the npm host's probes the subject gives something to do. */
+export interface NpmOffer {
+  bins: boolean;
+  types: boolean;
+}
+
+function step(action: HostAction, present?: boolean): HostStep {
+  return { type: 'host', action, present, validators: { proofledger: VERSION } };
+}
+
+function hostCase(name: string, rest: Pick<Case, 'kind' | 'start' | 'steps' | 'untested'>): Case {
+  return { id: `host/${name}`, layer: 'host', timeout_ms: STEP_TIMEOUT_MS, ...rest };
+}
+
+/** The cases of every host. A step that says nothing of `present` must only go without a fault. */
+export function lifecycleCases(): Case[] {
+  return [
+    hostCase('lifecycle', {
+      kind: 'positive',
+      start: 'bare',
+      steps: [
+        step('discover', true),
+        step('install', true),
+        step('list', true),
+        step('invoke', true),
+        step('remove', false),
+      ],
+      untested: ['Other hosts and versions, upgrades from an earlier release, and useful behaviour.'],
+    }),
+    hostCase('absent', {
+      kind: 'negative',
+      start: 'bare',
+      steps: [step('invoke', false), step('install', true), step('remove', false), step('invoke', false)],
+      untested: ['Anything left behind that the probe does not look for.'],
+    }),
+  ];
+}
+
+export function npmProbeCases({ bins, types }: NpmOffer, strict: boolean): Case[] {
+  const probe = (action: HostAction, untested: string): Case => ({
+    ...hostCase(action, {
+      kind: 'positive',
+      start: 'installed',
+      steps: [step(action)],
+      untested: [untested],
+    }),
+    strict,
+  });
+  return [
+    probe('entries', 'What the entries do once loaded; bundlers, and runtimes other than Node.'),
+    ...(bins ? [probe('bins', 'What the commands do beyond starting.')] : []),
+    ...(types ? [probe('types', 'Whether the declarations are true to the code.')] : []),
+  ];
+}

@@ -1,0 +1,35 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { HarnessError } from '../core/errors.js';
+import { which } from './which.js';
+
+export interface NpmProgram {
+  /** The folder of the npm package. */
+  dir: string;
+  /** Its command's script, for `node` to run. */
+  cli: string;
+  version: string;
+}
+
+/** The npm that the user would get by typing `npm`, else the one that came with this Node. */
+export function findNpm(): NpmProgram | undefined {
+  const onPath = which('npm');
+  const nodeFolder = dirname(realpathSync(process.execPath));
+  const dir = [
+    ...(onPath ? [join(realpathSync(onPath), '../..')] : []),
+    join(nodeFolder, '../lib/node_modules/npm'),
+    join(nodeFolder, 'node_modules/npm'),
+  ].find((candidate) => existsSync(join(candidate, 'bin/npm-cli.js')));
+  return dir === undefined ? undefined : npmAt(dir);
+}
+
+export function requireNpm(): NpmProgram {
+  const npm = findNpm();
+  if (!npm) throw new HarnessError('npm was not found', 'Install npm, and put it on your PATH.');
+  return npm;
+}
+
+export function npmAt(dir: string): NpmProgram {
+  const { version } = JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')) as { version: string };
+  return { dir, cli: join(dir, 'bin/npm-cli.js'), version };
+}
