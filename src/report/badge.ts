@@ -12,7 +12,7 @@ const COLOURS: Readonly<Record<Status, string>> = {
   waived: '#7150b8',
   unverified: '#656d76',
 };
-const VERDICT_COLOUR = '#24292f';
+const NEUTRAL = '#24292f';
 const PADDING = 7;
 
 /** The verdict, then each layer with its status in words, so that colour is never the only sign. */
@@ -22,10 +22,10 @@ export function renderBadge(view: ReportView): string {
   const proves = view.assessment.ok && !view.trust.advisory;
   const verdict = view.trust.advisory && !view.assessment.ok ? `${title} (advisory)` : title;
   const segments = [
-    { text: verdict.toLowerCase(), colour: tone === 'verified' ? VERDICT_COLOUR : COLOURS[tone] },
+    { text: verdict.toLowerCase(), colour: COLOURS[tone] },
     ...view.assessment.layers.map(({ layer, status }) => ({
       text: `${layer} ${status}`,
-      colour: status === 'verified' && !proves ? VERDICT_COLOUR : COLOURS[status],
+      colour: status === 'verified' && !proves ? NEUTRAL : COLOURS[status],
     })),
   ];
   let width = 0;

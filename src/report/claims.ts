@@ -53,6 +53,16 @@ export function cellOf({ host, os, node }: ClaimStatus): string[] {
   return [host, ...(os === undefined ? [] : [os]), ...(node === undefined ? [] : [`Node ${node}`])];
 }
 
+/** Where one case's claims lie: "npm × linux, darwin × Node 20" when they fill a grid, and else one by one. */
+export function describeCells(claims: readonly ClaimStatus[]): string {
+  const cells = claims.map(cellOf);
+  const axes = (cells[0] ?? []).map((_, axis) => [...new Set(cells.map((cell) => cell[axis]))]);
+  const fillsGrid = axes.reduce((size, { length }) => size * length, 1) === cells.length;
+  return fillsGrid
+    ? axes.map((axis) => axis.join(', ')).join(' × ')
+    : cells.map((cell) => cell.join(' ')).join(', ');
+}
+
 export function claimLabel(claim: ClaimStatus): string {
   return `${claim.id} on ${cellOf(claim).join(', ')}`;
 }

@@ -8,6 +8,7 @@ import {
   cellOf,
   type CitedClaim,
   citedClaims,
+  describeCells,
   faultsOf,
   groupBy,
   statusAndReason,
@@ -139,7 +140,7 @@ function verified(claims: readonly CitedClaim[]): string {
     const baseline = baselineOf(members);
     return row([
       code(id),
-      text(members.map((claim) => cellOf(claim).join(' ')).join(', ')),
+      text(describeCells(members)),
       `${trialsOf(members) ?? ''}${baseline ? ` (without the release, ${baseline})` : ''}`,
       excerpt(untestedOf(members).join(' ')),
     ]);

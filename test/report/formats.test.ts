@@ -1,0 +1,118 @@
+import { spawnSync } from 'node:child_process';
+import MarkdownIt from 'markdown-it';
+import t from 'tap';
+import { Parser } from 'tap-parser';
+import { renderBadge } from '../../src/report/badge.js';
+import { headlineOf } from '../../src/report/headline.js';
+import { renderHtml } from '../../src/report/html/page.js';
+import { renderJunit } from '../../src/report/junit.js';
+import { renderMarkdown } from '../../src/report/markdown.js';
+import { plainLine } from '../../src/report/plain-text.js';
+import { renderTap } from '../../src/report/tap.js';
+import { needs } from '../support/needs.js';
+import { tempFolder } from '../support/world.js';
+import { claim, failingView, HEALTHY, HOSTILE, hostileView, largeView, viewOf } from './views.js';
+
+const RENDERERS = { renderBadge, renderHtml, renderJunit, renderMarkdown, renderTap };
+const including = (...more) => viewOf([...HEALTHY, claim('a/b', ...more)]);
+
+// The title, whether TAP and JUnit pass, and how many of their tests are set aside.
+const RELEASES = [
+  ['Proved', viewOf(HEALTHY), true, 0],
+  ['Proved for package and host', viewOf(HEALTHY.slice(0, 4)), true, 0],
+  ['Accepted with waivers', including('waived'), true, 1],
+  ['Advisory only', viewOf(HEALTHY, { trust: { advisory: true } }), true, 1],
+  ['Partly proved', including('unverified', { blocks: false }), false, 0],
+  ['Not proved', including('unverified'), false, 0],
+  ['Not proved', including('partial'), false, 0],
+  ['Not proved', viewOf(HEALTHY, { unmet: ['The dimension continuity has no cases.'] }), false, 0],
+  ['Not proved', viewOf([], { ledger: null }), false, 0],
+  ['Failed', including('failed'), false, 0],
+];
+
+function parseTap(text) {
+  const events = Parser.parse(text);
+  const of = (kind) => events.filter(([name]) => name === kind).map(([, value]) => value);
+  return { ...of('complete')[0], points: of('assert'), extra: of('extra') };
+}
+
+t.test('every format gives the same verdict', async (t) => {
+  for (const [title, view, passes, setAside] of RELEASES) {
+    t.equal(headlineOf(view).title, title);
+    t.match(renderMarkdown(view).split('\n')[0], ` ${title}: greet@1.4.0`);
+    t.match(renderHtml(view), `<title>${title}: greet@1.4.0</title>`);
+    t.match(renderBadge(view), `>${title.toLowerCase()}</text>`);
+    const tap = parseTap(renderTap(view));
+    t.same([tap.ok, tap.todo, tap.skip], [passes, setAside, 0], `${title} in TAP`);
+    const junit = renderJunit(view);
+    t.equal(junit.includes('<failure'), !passes, `${title} in JUnit`);
+    t.match(junit, new RegExp(`<testsuites name="greet@1.4.0: ${title}" .* skipped="${setAside}"`));
+  }
+});
+
+t.test('a closed or advisory gate has no green in its badge', async (t) => {
+  const [, green] = /<rect x="0"[^>]* fill="(.+?)"/.exec(renderBadge(viewOf(HEALTHY)));
+  for (const [title, view] of RELEASES) {
+    t.equal(renderBadge(view).includes(green), view.assessment.ok && !view.trust.advisory, title);
+  }
+});
+
+t.test('waivers, earlier failures and interrupted runs are in every report', async (t) => {
+  for (const render of [renderHtml, renderJunit, renderMarkdown, renderTap]) {
+    const report = render(failingView());
+    for (const said of [
+      'Throwaway test keys.',
+      'the case was then edited',
+      'recorded 4 of 10',
+      'Hello, undefined',
+    ])
+      t.match(report, said, `${render.name}: ${said}`);
+  }
+});
+
+t.test('rendering is repeatable, leaves the view alone and writes no control character', async (t) => {
+  for (const [name, render] of Object.entries(RENDERERS)) {
+    const view = hostileView();
+    t.equal(render(view), render(hostileView()), name);
+    t.strictSame(view, hostileView());
+    t.notMatch(render(view), /[^\P{Cc}\n\t]|[\p{Cs}\ufffe\u202e]/u);
+  }
+});
+
+t.test("users' text stays text in TAP", async (t) => {
+  const tap = parseTap(renderTap(hostileView()));
+  t.match(tap, { count: 4, pass: 1, todo: 1, skip: 0, bailout: false });
+  t.strictSame(tap.extra, []);
+  t.strictSame(tap.points[1].diag.untested, [plainLine(HOSTILE)]);
+});
+
+t.test("Perl's harness reads the TAP", needs('prove'), async (t) => {
+  const dir = tempFolder(t, {
+    'good.tap': renderTap(viewOf(HEALTHY)),
+    'hostile.tap': renderTap(hostileView()),
+  });
+  const prove = (file) => spawnSync('prove', ['--exec', 'cat', file], { cwd: dir, encoding: 'utf8' }).stdout;
+  t.match(prove('good.tap'), /Tests=5,[^]*Result: PASS/);
+  t.match(prove('hostile.tap'), /Tests: 4 Failed: 2\)/);
+  t.notMatch(prove('hostile.tap'), /Parse errors/);
+});
+
+t.test("users' text stays text in Markdown", async (t) => {
+  const tokens = new MarkdownIt({ html: true }).parse(renderMarkdown(hostileView()), {});
+  const inline = tokens.filter(({ type }) => type === 'inline');
+  const kinds = new Set([...tokens, ...inline.flatMap(({ children }) => children)].map(({ type }) => type));
+  for (const kind of ['html_block', 'html_inline', 'link_open', 'image', 'blockquote_open'])
+    t.notOk(kinds.has(kind), kind);
+  t.equal(tokens.filter(({ type, tag }) => type === 'heading_open' && tag === 'h1').length, 1);
+  const texts = inline.map(({ children }) => children.map(({ content }) => content).join(''));
+  t.ok(texts.includes(`b/${plainLine(HOSTILE)}`), 'a cell holds the whole id');
+  t.ok(texts.includes(`Untested: ${plainLine(HOSTILE)}`), 'an item holds the whole boundary');
+});
+
+t.test('Markdown for 500 cases fits in release notes, and says what it leaves out', async (t) => {
+  const passing = renderMarkdown(largeView(() => 'verified'));
+  t.match(passing, 'family-24/case-499');
+  const failing = renderMarkdown(largeView((index) => (index % 2 ? 'failed' : 'verified')));
+  t.match(failing, /\d+ more did not fit here/);
+  for (const report of [passing, failing]) t.ok(report.length < 125_000, `${report.length} characters`);
+});
