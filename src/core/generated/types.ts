@@ -22,6 +22,7 @@ export type PackMethod =
        */
       output: string;
     };
+export type Role = 'worker' | 'reviewer' | 'owner';
 /**
  * A SHA-256 value in lower-case hex.
  */
@@ -40,10 +41,14 @@ export interface Schemas {
   cases: CaseFile;
   config: Config;
   expect: Expect;
+  genesis: Genesis;
+  key: KeyChange;
   matcher: Matcher;
+  merge: Merge;
   plan: Plan;
   result: Result;
   verdict: Verdict;
+  withhold: Withhold;
   work: Work;
 }
 /**
@@ -405,6 +410,95 @@ export interface GoalSettings {
   auto_steer?: boolean;
 }
 /**
+ * urn:proofledger:genesis:v1: a ledger's first record, which names it and its first owner.
+ */
+export interface Genesis {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * The ledger's name: the first line of each of its checkpoints.
+   */
+  origin: string;
+  /**
+   * This record's own index. Anywhere else it is a replay.
+   */
+  index: number;
+  key: KeyInfo;
+}
+export interface KeyInfo {
+  /**
+   * The SSH fingerprint.
+   */
+  id: string;
+  /**
+   * The Ed25519 public key.
+   */
+  pem: string;
+}
+/**
+ * urn:proofledger:key:v1: an owner admits a key, changes its role, or retires it.
+ */
+export interface KeyChange {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * The ledger's name: the first line of each of its checkpoints.
+   */
+  origin: string;
+  /**
+   * This record's own index. Anywhere else it is a replay.
+   */
+  index: number;
+  action: 'admit' | 'retire';
+  key: KeyInfo;
+  role: Role;
+}
+/**
+ * urn:proofledger:merge:v1: an owner takes in another ledger's lines, which follow in the same file.
+ */
+export interface Merge {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * The ledger's name: the first line of each of its checkpoints.
+   */
+  origin: string;
+  /**
+   * This record's own index. Anywhere else it is a replay.
+   */
+  index: number;
+  /**
+   * The source's last checkpoint, as a signed note.
+   */
+  checkpoint: string;
+  /**
+   * How many lines follow.
+   */
+  records: number;
+  /**
+   * The standing in the source of the keys that signed those lines. A key is listed again where its standing changed.
+   */
+  keys: MergedKey[];
+}
+export interface MergedKey {
+  key: KeyInfo;
+  role: Role;
+  /**
+   * Whether the source retired the key after it signed these lines.
+   */
+  retired: boolean;
+  /**
+   * The first of the lines that this item describes, counted from 0.
+   */
+  from: number;
+}
+/**
  * urn:proofledger:plan:v1: what a run set out to do. A plan with missing results is an interrupted run.
  */
 export interface Plan {
@@ -639,6 +733,25 @@ export interface Verdict {
    */
   self_claimed?: boolean;
   evidence?: EvidenceFiles;
+}
+/**
+ * urn:proofledger:withhold:v1: an owner removed an evidence file on purpose.
+ */
+export interface Withhold {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * The ledger's name: the first line of each of its checkpoints.
+   */
+  origin: string;
+  /**
+   * This record's own index. Anywhere else it is a replay.
+   */
+  index: number;
+  digest: Digest;
+  reason: string;
 }
 /**
  * Everything needed to run a plan again. A plan record names it as its `work` evidence.

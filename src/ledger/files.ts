@@ -1,0 +1,86 @@
+import { createHash, type Hash } from 'node:crypto';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { undefinedIfAbsent } from '../core/errors.js';
+import type { Digest } from '../core/generated/types.js';
+import { MAX_LINE_BYTES } from './statement.js';
+
+// Reads are synchronous: a ledger is many small files, and the thread pool is kept for signatures.
+
+const CHUNK_BYTES = 1024 * 1024;
+const LF = 0x0a;
+
+interface OpenFile {
+  descriptor: number;
+  size: number;
+}
+
+/** Undefined when it is absent. Anything but a plain file reads as empty, so that a pipe cannot hang a reader. */
+function openFile(path: string): OpenFile | undefined {
+  try {
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(descriptor);
+    return { descriptor, size: stats.isFile() ? stats.size : 0 };
+  } catch (error) {
+    return undefinedIfAbsent(error);
+  }
+}
+
+function* chunksOf({ descriptor, size }: OpenFile, start = 0): Generator<Buffer> {
+  try {
+    for (let offset = start; offset < size;) {
+      const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - offset));
+      const length = readSync(descriptor, chunk, 0, chunk.length, offset);
+      if (length === 0) return;
+      offset += length;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A file's lines without their LF, or undefined when it is absent. It ends early at a line that is `unended` or `too-long`. */
+export function readLines(path: string): Iterable<Buffer | 'unended' | 'too-long'> | undefined {
+  const file = openFile(path);
+  return file && linesOf(file);
+}
+
+function* linesOf(file: OpenFile): Generator<Buffer | 'unended' | 'too-long'> {
+  let rest: Buffer | undefined;
+  for (const chunk of chunksOf(file)) {
+    let start = 0;
+    for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
+      const line = rest ? Buffer.concat([rest, chunk.subarray(0, end)]) : chunk.subarray(start, end);
+      if (line.length > MAX_LINE_BYTES) return yield 'too-long';
+      yield line;
+      rest = undefined;
+      start = end + 1;
+    }
+    if (start < chunk.length) rest = Buffer.concat([rest ?? Buffer.alloc(0), chunk.subarray(start)]);
+    if (rest && rest.length > MAX_LINE_BYTES) return yield 'too-long';
+  }
+  if (rest) yield 'unended';
+}
+
+export function readBytes(path: string): Buffer | undefined {
+  const file = openFile(path);
+  return file && Buffer.concat([...chunksOf(file)]);
+}
+
+export function digestOfFile(path: string): Digest | undefined {
+  const file = openFile(path);
+  return file && digestOfChunks(createHash('sha256'), chunksOf(file));
+}
+
+/** Covers a file's size and its end, which is all of it unless it is large. So its cost is bounded. */
+export function digestOfTail(path: string): Digest | undefined {
+  const file = openFile(path);
+  if (!file) return undefined;
+  const start = Math.max(0, file.size - 2 * MAX_LINE_BYTES);
+  return digestOfChunks(createHash('sha256').update(`${file.size}\n`), chunksOf(file, start));
+}
+
+function digestOfChunks(hash: Hash, chunks: Iterable<Buffer>): Digest {
+  for (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}

@@ -1,0 +1,43 @@
+import { verify } from 'node:crypto';
+import type { PublicKey } from './keys.js';
+
+export interface SignedData {
+  data: Buffer;
+  signature: Buffer;
+  key: PublicKey;
+}
+
+/** Enough to keep every core busy, and few enough to take little memory. */
+const BACKLOG = 512;
+
+/** Checks signatures on Node's thread pool, while the caller reads on. */
+export class SignatureQueue {
+  #pending = 0;
+  #waiter: { until: number; resume: () => void } | undefined;
+
+  check({ data, signature, key }: SignedData, onInvalid: () => void): void {
+    this.#pending++;
+    verify(null, data, key.object, signature, (error, valid) => {
+      if (error || !valid) onInvalid();
+      if (--this.#pending === this.#waiter?.until) this.#waiter.resume();
+    });
+  }
+
+  get isFull(): boolean {
+    return this.#pending >= BACKLOG;
+  }
+
+  untilRoom(): Promise<void> {
+    return this.#until(BACKLOG / 2);
+  }
+
+  untilDone(): Promise<void> {
+    return this.#until(0);
+  }
+
+  async #until(until: number): Promise<void> {
+    if (this.#pending <= until) return;
+    await new Promise<void>((resume) => (this.#waiter = { until, resume }));
+    this.#waiter = undefined;
+  }
+}
