@@ -1,3 +1,4 @@
+import { compilePattern } from '../checks/pattern.js';
 import { messageOf } from '../core/errors.js';
 import type { Config, HostConfig } from '../core/generated/types.js';
 import { nearestName } from './schema-messages.js';
@@ -28,7 +29,7 @@ export async function readConfig(path: string, shownAs: string): Promise<YamlFil
 function checkPatterns(file: YamlFile<Config>): void {
   for (const [index, pattern] of (file.value.package?.private_patterns ?? []).entries()) {
     try {
-      new RegExp(pattern);
+      compilePattern(pattern);
     } catch (error) {
       const message = `this pattern does not compile: ${messageOf(error)}`;
       const next = 'Write a JavaScript regular expression, with a backslash before a literal ( [ * or +.';

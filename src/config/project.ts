@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { ProofError } from '../core/errors.js';
-import { isWithin, shownPath, STATE_FOLDER } from '../core/folders.js';
+import { CONFIG_NAMES, isWithin, shownPath, STATE_FOLDER } from '../core/folders.js';
 import type { Config } from '../core/generated/types.js';
 import { stateFolderOf } from './state-folder.js';
 import type { YamlFile } from './yaml-file.js';
@@ -33,8 +33,6 @@ export interface Project {
   ledger: string;
   goalsLedger: string;
 }
-
-export const CONFIG_NAMES = ['proof.yaml', 'proof.yml'] as const;
 
 export async function locateProject(options: ProjectOptions): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
+export const CONFIG_NAMES = ['proof.yaml', 'proof.yml'] as const;
+
 /** Holds a project's ledgers. */
 export const STATE_FOLDER = '.proofledger';
 

@@ -56,7 +56,7 @@ export interface Schemas {
  */
 export interface CaseFile {
   schema_version?: 1;
-  cases: CaseSource[];
+  cases?: CaseSource[];
 }
 /**
  * Takes exactly one of run, prompt and call.

@@ -1,0 +1,126 @@
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
+import { ProofError } from '../core/errors.js';
+import { isWithin, shownPath } from '../core/folders.js';
+import type { CaseSource, FixtureFile } from '../core/generated/types.js';
+import { expandGlob } from '../core/glob.js';
+import { readText } from '../core/read-text.js';
+import type { Project } from './project.js';
+import { errorAt, isMapping, type YamlFile } from './yaml-file.js';
+
+export interface LoadedCase {
+  /** FAMILY/ID. */
+  id: string;
+  source: CaseSource;
+  line: number;
+  fixture?: FixtureFile[];
+}
+
+/** The cases of one file. */
+export interface Family {
+  name: string;
+  /** As a message shows it. */
+  file: string;
+  cases: LoadedCase[];
+}
+
+export interface ProjectCases {
+  families: Family[];
+  /** The files and folders that the cases came from, as absolute paths. */
+  paths: string[];
+}
+
+const CASES_FOLDER = 'cases';
+const BUILT_IN_FAMILIES = new Set(['package', 'host']);
+
+export async function loadCases(project: Project): Promise<ProjectCases> {
+  const { files, folders } = findCaseFiles(project);
+  if (files.length === 0) return { families: [], paths: [] };
+
+  const { parsed, fixtures } = await parseOutsideFixtures(files, project.cwd);
+  const { readFamily } = await import('./family.js');
+  const readFixture = (await import('./fixture.js')).fixtureReader();
+  const families = files.flatMap((path) => {
+    const file = parsed.get(path);
+    return file ? [readFamily(file, basename(path, extname(path)), dirname(path), readFixture)] : [];
+  });
+  checkFamilyNames(families);
+  return { families, paths: [...folders, ...parsed.keys(), ...fixtures] };
+}
+
+function findCaseFiles({ dir, configDir, configSource }: Project): { files: string[]; folders: string[] } {
+  const globs = configSource?.value.cases;
+  if (!globs) {
+    const { files } = expandGlob(dir, `${CASES_FOLDER}/**/*.{yaml,yml}`);
+    return { files, folders: [join(dir, CASES_FOLDER)] };
+  }
+  const files = new Set<string>();
+  const folders: string[] = [];
+  for (const [index, glob] of globs.entries()) {
+    const found = expandGlob(configDir, withBothEndings(glob.replace(/^!/, '')));
+    if (glob.startsWith('!')) {
+      for (const path of found.files) files.delete(path);
+      continue;
+    }
+    if (found.files.length === 0) {
+      const next = 'Globs are relative to the config, as in "cases/**/*.yaml". Write cases: [] for none.';
+      throw errorAt(configSource, ['cases', index], `no case file matches "${glob}"`, next);
+    }
+    for (const path of found.files) files.add(path);
+    // Any other folder, such as src/, may hold the release as well.
+    if (basename(found.base) === CASES_FOLDER && !isWithin(found.base, dir)) folders.push(found.base);
+  }
+  return { files: [...files].sort(), folders };
+}
+
+/** A case saved as .yml must not drop out of `*.yaml` without a word. */
+function withBothEndings(glob: string): string {
+  return glob.replace(/\*\.ya?ml$/, '*.{yaml,yml}');
+}
+
+/** A YAML file inside a fixture is data. Fixtures mostly lie below their case file, so the shallow go first. */
+async function parseOutsideFixtures(
+  files: readonly string[],
+  cwd: string,
+): Promise<{ parsed: Map<string, YamlFile>; fixtures: Set<string> }> {
+  const { parseYaml } = await import('./yaml.js');
+  const parsed = new Map<string, YamlFile>();
+  const fixtures = new Set<string>();
+  const failures = new Map<string, unknown>();
+  const inFixture = (path: string): boolean =>
+    dirname(path) !== path && (fixtures.has(dirname(path)) || inFixture(dirname(path)));
+
+  for (const path of files.toSorted((a, b) => a.split(sep).length - b.split(sep).length)) {
+    if (inFixture(path)) continue;
+    try {
+      const shownAs = shownPath(cwd, path);
+      const file = parseYaml(await readText(path, shownAs), shownAs);
+      parsed.set(path, file);
+      for (const folder of fixturesNamedIn(file, path)) fixtures.add(folder);
+    } catch (error) {
+      failures.set(path, error);
+    }
+  }
+  for (const [path, error] of failures) if (!inFixture(path)) throw error;
+  return { parsed: new Map([...parsed].filter(([path]) => !inFixture(path))), fixtures };
+}
+
+function fixturesNamedIn({ value }: YamlFile, path: string): string[] {
+  const cases: unknown[] = isMapping(value) && Array.isArray(value['cases']) ? value['cases'] : [];
+  return cases
+    .map((source) => (isMapping(source) ? source['fixture'] : undefined))
+    .filter((fixture) => typeof fixture === 'string' || typeof fixture === 'number')
+    .map((fixture) => resolve(dirname(path), String(fixture)))
+    .filter((folder) => !isWithin(folder, path));
+}
+
+function checkFamilyNames(families: readonly Family[]): void {
+  const files = new Map<string, string>();
+  for (const { name, file } of families) {
+    const holder = BUILT_IN_FAMILIES.has(name) ? 'the built-in cases' : files.get(name);
+    if (holder !== undefined) {
+      const message = `${file}:1: the family name "${name}" is already taken by ${holder}`;
+      throw new ProofError('file-invalid', message, "Rename the file: its name starts its cases' ids.");
+    }
+    files.set(name, file);
+  }
+}

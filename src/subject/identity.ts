@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LIMITS } from '../core/limits.js';
+import { decodeText } from '../core/text.js';
+import { describePath } from './disk-file.js';
+import { textsOf } from './npm-manifest.js';
+
+export interface Identity {
+  name?: string;
+  version?: string;
+}
+
+/** The manifests that make a folder a plugin of some agent host. */
+export const PLUGIN_MANIFESTS = [
+  '.claude-plugin/plugin.json',
+  '.codex-plugin/plugin.json',
+  'gemini-extension.json',
+  'plugin.json',
+  '.claude-plugin/marketplace.json',
+] as const;
+
+const MANIFESTS = ['package.json', ...PLUGIN_MANIFESTS, 'server.json', 'Cargo.toml', 'pyproject.toml'];
+/** Both go into every record, whose size is bounded. */
+const LONGEST = 256;
+
+/** The first manifest with a name and a version speaks for the folder; failing that, the first with a name. */
+export function identityOf(dir: string): Identity {
+  const found = MANIFESTS.map((path) => identityIn(dir, path));
+  return found.find(({ name, version }) => name && version) ?? found.find(({ name }) => name) ?? {};
+}
+
+/** A broken manifest names nothing. Reporting it is the Package layer's job. */
+export function identityIn(dir: string, path: string): Identity {
+  const file = describePath(dir, path);
+  if (typeof file !== 'object' || file.link !== undefined || file.size > LIMITS.inputFileBytes) return {};
+  const text = decodeText(readFileSync(join(dir, path)));
+  const fields = path.endsWith('.toml') ? tomlFields(text) : jsonFields(text);
+  const field = (key: string): string | undefined => fields.get(key)?.slice(0, LONGEST) || undefined;
+  return { name: field('name'), version: field('version') };
+}
+
+function jsonFields(text: string): Map<string, string> {
+  try {
+    return textsOf(JSON.parse(text));
+  } catch {
+    return new Map();
+  }
+}
+
+/** Only the one-line strings of the table that describes the package. */
+function tomlFields(text: string): Map<string, string> {
+  const table = text.split(/^\[/m).find((part) => /^(package|project|tool\.poetry)\]/.test(part)) ?? '';
+  const lines = [...table.matchAll(/^(\w+) *= *["']([^"'\n]*)["']/gm)];
+  return new Map(lines.map(([, key = '', value = '']) => [key, value]));
+}

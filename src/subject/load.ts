@@ -1,0 +1,77 @@
+import { mkdir, mkdtemp, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ProofError, undefinedIfAbsent } from '../core/errors.js';
+import type { Subject } from '../core/subject.js';
+import { fetchFromGit } from './fetch-git.js';
+import { fetchFromRegistry } from './fetch-registry.js';
+import { gitState } from './git.js';
+import { isPublishable, openArchive } from './open-archive.js';
+import { leaveOut, separateOwnFiles } from './own-files.js';
+import { type FolderOptions, openCopy, packFolder, packTree } from './pack-folder.js';
+import { unbuiltWarnings } from './pack-warnings.js';
+import { readProjectManifest } from './package-manager.js';
+import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
+
+export interface LoadOptions extends Omit<FolderOptions, 'work'> {
+  /** What a path is relative to, and whose .npmrc counts. */
+  cwd: string;
+  /** The subject's files are put below this folder, which the caller removes. */
+  scratch: string;
+}
+
+type Context = LoadOptions & FolderOptions;
+
+/** Packs or fetches a subject, and unpacks it. */
+export async function loadSubject(text: string, options: LoadOptions): Promise<Subject> {
+  const spec = parseSpec(text, options.cwd);
+  await mkdir(options.scratch, { recursive: true });
+  const context = { ...options, work: await mkdtemp(join(options.scratch, 'subject-')) };
+  if (spec.kind === 'registry') return fromRegistry(spec, context);
+  if (spec.kind === 'git') return fromGit(spec, context);
+
+  const stats = await stat(spec.path).catch(undefinedIfAbsent);
+  if (stats?.isDirectory()) return fromFolder(await realpath(spec.path), context);
+  if (stats?.isFile()) return fromArchive(spec.path, text, context);
+  const next = /^(@[\w.-]+\/)?[\w.-]+@/.test(text) ? `For the registry's release, write npm:${text}.` : SUBJECT_FORMS;
+  throw new ProofError('subject-not-found', `there is no folder or archive ${text}`, next);
+}
+
+async function fromFolder(dir: string, context: Context): Promise<Subject> {
+  const subject = await packFolder(dir, context);
+  // An edit to one of proofledger's own files changes nothing, unless that file ships.
+  const matters = (changed: string[]): string[] => [
+    ...separateOwnFiles(dir, changed, [...context.ownFiles, ...subject.leftOut]).kept,
+    ...changed.filter((path) => subject.files.has(path)),
+  ];
+  const { tags, ...state } = await gitState(dir, matters, context.signal);
+  return { ...subject, release: { ...subject.release, ...state, source: 'folder' }, projectDir: dir, tags };
+}
+
+/** A recorded list also applies to a source archive, which holds what the tree left out. */
+async function fromArchive(path: string, shownAs: string, context: Context): Promise<Subject> {
+  const subject = await openCopy(path, shownAs, context);
+  const { leftOut } = leaveOut([...subject.files.keys()], context.leftOut ?? []);
+  return leftOut.length === 0 ? subject : packTree(subject.dir, context, subject.release.name);
+}
+
+async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subject> {
+  const { archive, version, isPublic } = await fetchFromRegistry(spec, context);
+  const exact = `npm:${spec.name}@${version}`;
+  const subject = await openArchive({ path: archive, shownAs: exact, signal: context.signal }, context.work);
+  const named = subject.release.version === null ? { name: spec.name, version } : {};
+  const release = { ...subject.release, ...named, source: isPublic ? exact : 'registry' };
+  return { ...subject, release, isNpmPackage: true };
+}
+
+/** Only npm packs a fetched repository, with scripts off: pnpm and Yarn load code from the project. */
+async function fromGit(spec: GitSpec, context: Context): Promise<Subject> {
+  const { dir, isPublic } = await fetchFromGit(spec, context);
+  const manifest = context.pack === 'tree' ? undefined : readProjectManifest(dir);
+  const isPackage = manifest && (context.pack === 'npm' || context.toInstall || isPublishable(manifest));
+  const subject = await fromFolder(dir, { ...context, scripts: false, pack: isPackage ? 'npm' : 'tree' });
+  return {
+    ...subject,
+    release: { ...subject.release, source: isPublic ? `git+${spec.url}#${spec.ref}` : 'git' },
+    warnings: [...subject.warnings, ...(isPackage ? unbuiltWarnings(manifest) : [])],
+  };
+}

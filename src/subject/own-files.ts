@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { CONFIG_NAMES, STATE_FOLDER } from '../core/folders.js';
+import { parentsOf } from '../core/walk.js';
+import { markOf } from './archive-mark.js';
+
+const ALWAYS_OWN = [...CONFIG_NAMES, '.mission/evals/'];
+const FIRST_RECORDS = 'records/0000000000.jsonl';
+const EXPORT_STATEMENT = 'release.sigstore.json';
+
+export interface Sorted {
+  kept: string[];
+  /** The own files that were there. A folder stands for all that is in it, and ends in a slash. */
+  leftOut: string[];
+}
+
+/** Parts a folder's paths into the release and proofledger's own: those named, and those that it recognises. */
+export function separateOwnFiles(dir: string, paths: readonly string[], named: readonly string[]): Sorted {
+  const visible = paths.filter((path) => !parentsOf(path).some((parent) => posix.basename(parent) === STATE_FOLDER));
+  const recognised = visible.flatMap((path) => recognise(dir, path) ?? []);
+  return leaveOut(visible, [...ALWAYS_OWN, ...named, ...recognised]);
+}
+
+export function leaveOut(paths: readonly string[], list: readonly string[]): Sorted {
+  const listed = new Set(list);
+  const leftOut = new Set<string>();
+  const kept = paths.filter((path) => {
+    const entry = [...parentsOf(path).map((parent) => `${parent}/`), path].find((name) => listed.has(name));
+    if (entry !== undefined) leftOut.add(entry);
+    return entry === undefined;
+  });
+  return { kept, leftOut: [...leftOut].sort() };
+}
+
+/** The ledger, export or packed tree that a path gives away. */
+function recognise(dir: string, path: string): string | undefined {
+  if (path.endsWith(`/${FIRST_RECORDS}`)) return path.slice(0, -FIRST_RECORDS.length);
+  if (path.endsWith(`/${EXPORT_STATEMENT}`)) {
+    const folder = path.slice(0, -EXPORT_STATEMENT.length);
+    return existsSync(join(dir, folder, 'ledger', FIRST_RECORDS)) ? folder : undefined;
+  }
+  return /\.(tgz|tar\.gz)$/.test(path) && markOf(join(dir, path)) ? path : undefined;
+}
