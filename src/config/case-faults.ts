@@ -41,7 +41,9 @@ function misplacedKeys(source: CaseSource, sort: Sort): CaseFault[] {
   });
   const faults = Object.keys(source.expect ?? {})
     .filter((key) => !allowed.includes(key))
-    .map((key) => misplaced(['expect', key], `expect.${key}`, `A ${sort} case can expect ${allowed.join(', ')}.`));
+    .map((key) =>
+      misplaced(['expect', key], `expect.${key}`, `A ${sort} case can expect ${allowed.join(', ')}.`),
+    );
   if (source.stdin !== undefined && sort !== 'run') faults.push(misplaced(['stdin'], 'stdin', 'Remove it.'));
   if (source.layer === 'package' && sort !== 'run') {
     faults.push(misplaced(['layer'], 'layer: package', 'Remove it: nothing is installed in that layer.'));
@@ -80,7 +82,9 @@ function pathFaults({ files = {}, expect = {} }: CaseSource): CaseFault[] {
 function isInsideWorkspace(path: string): boolean {
   const steps = path.split(/[\\/]/);
   const isRooted = /^([\\/]|[A-Za-z]:[\\/]|~\/)/.test(path);
-  return !isRooted && !steps.includes('..') && !path.includes('\0') && steps.some((step) => !/^\.?$/.test(step));
+  return (
+    !isRooted && !steps.includes('..') && !path.includes('\0') && steps.some((step) => !/^\.?$/.test(step))
+  );
 }
 
 function matcherFaults({ stdout, stderr, response, files = {} }: Expect): CaseFault[] {
@@ -96,6 +100,8 @@ function matcherFaults({ stdout, stderr, response, files = {} }: Expect): CaseFa
     if (message === undefined) return [];
     const { matches, schema } = matcher;
     const key = matches && matcherFault({ matches }) ? ['matches'] : schema ? ['schema'] : [];
-    return [{ path: ['expect', ...path, ...key], message, next: 'Correct it; docs/cases.md lists the matchers.' }];
+    return [
+      { path: ['expect', ...path, ...key], message, next: 'Correct it; docs/cases.md lists the matchers.' },
+    ];
   });
 }

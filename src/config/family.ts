@@ -17,7 +17,11 @@ export function readFamily(parsed: YamlFile, name: string, dir: string, readFixt
     };
     const earlier = lines.get(source.id);
     if (earlier !== undefined) {
-      refuse(['id'], `duplicate id "${source.id}"; it is also on line ${earlier}`, 'Give each case its own id.');
+      refuse(
+        ['id'],
+        `duplicate id "${source.id}"; it is also on line ${earlier}`,
+        'Give each case its own id.',
+      );
     }
     lines.set(source.id, file.lineOf(['cases', index, 'id']));
     for (const { path, message, next } of caseFaults(source)) refuse(path, message, next);

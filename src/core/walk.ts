@@ -2,7 +2,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Every file and link below `dir`, with forward slashes and in no set order. It follows no link. */
-export function* walkFiles(dir: string, skipFolder?: (name: string) => boolean, prefix = ''): Generator<string> {
+export function* walkFiles(
+  dir: string,
+  skipFolder?: (name: string) => boolean,
+  prefix = '',
+): Generator<string> {
   for (const entry of readdirSync(join(dir, prefix), { withFileTypes: true })) {
     if (entry.isFile() || entry.isSymbolicLink()) yield prefix + entry.name;
     else if (entry.isDirectory() && !skipFolder?.(entry.name)) {

@@ -16,7 +16,8 @@ export function describePath(dir: string, path: string): DiskFile | 'folder' | u
   try {
     const stats = lstatSync(join(dir, path));
     if (stats.isDirectory()) return 'folder';
-    if (stats.isSymbolicLink()) return { path, size: 0, executable: false, link: readlinkSync(join(dir, path)) };
+    if (stats.isSymbolicLink())
+      return { path, size: 0, executable: false, link: readlinkSync(join(dir, path)) };
     return stats.isFile() ? { path, size: stats.size, executable: (stats.mode & 0o100) !== 0 } : undefined;
   } catch (error) {
     return undefinedIfAbsent(error);
@@ -27,7 +28,7 @@ export function describePath(dir: string, path: string): DiskFile | 'folder' | u
 export function* contentOf(dir: string, { path, size }: DiskFile): Generator<Buffer> {
   const descriptor = openSync(join(dir, path), 'r');
   try {
-    for (let left = size; left > 0; ) {
+    for (let left = size; left > 0;) {
       const chunk = Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES));
       const length = readSync(descriptor, chunk);
       if (length === 0) {

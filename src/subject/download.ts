@@ -12,9 +12,15 @@ export async function download(url: string, out: string, signal?: AbortSignal): 
   const silence = setTimeout(() => stop.abort(new Error('the server stopped answering')), SILENCE_MS);
   const file = await open(out, 'w');
   try {
-    const response = await fetch(url, { signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal });
+    const response = await fetch(url, {
+      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
+    });
     if (!response.ok) {
-      throw new ProofError('download-failed', `${shown} answered with HTTP ${response.status}`, 'Check the address.');
+      throw new ProofError(
+        'download-failed',
+        `${shown} answered with HTTP ${response.status}`,
+        'Check the address.',
+      );
     }
     checkSize(Number(response.headers.get('content-length')), shown);
     let bytes = 0;
@@ -27,7 +33,9 @@ export async function download(url: string, out: string, signal?: AbortSignal): 
     signal?.throwIfAborted();
     if (error instanceof ProofError) throw error;
     const cause = withoutCredentials(messageOf((error as Error).cause ?? error));
-    throw new HarnessError(`cannot download ${shown}: ${cause}`, 'Check the address and the network.', { cause: error });
+    throw new HarnessError(`cannot download ${shown}: ${cause}`, 'Check the address and the network.', {
+      cause: error,
+    });
   } finally {
     clearTimeout(silence);
     stop.abort();

@@ -61,5 +61,8 @@ function failure({ url, ref }: GitSpec, complaint: string): ProofError {
     const next = `\`git ls-remote ${shown}\` lists its branches and tags.`;
     return new ProofError('subject-not-found', `${shown} has no branch, tag or commit "${ref}"`, next);
   }
-  return new HarnessError(`git could not fetch ${shown}:\n${complaint}`, 'Check the address, the network and your login.');
+  return new HarnessError(
+    `git could not fetch ${shown}:\n${complaint}`,
+    'Check the address, the network and your login.',
+  );
 }

@@ -23,11 +23,17 @@ export interface Fetched {
 const FAIL_FAST = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-timeout=15000'];
 
 /** Fetches a release with the user's registry settings. From npm's own registry it first tries with none. */
-export async function fetchFromRegistry(spec: RegistrySpec, { cwd, work, signal }: FetchOptions): Promise<Fetched> {
+export async function fetchFromRegistry(
+  spec: RegistrySpec,
+  { cwd, work, signal }: FetchOptions,
+): Promise<Fetched> {
   const asUser = { cwd, env: packageManagerEnvironment(), signal };
   if (await usesDefaultRegistry(spec.name, asUser)) {
     try {
-      return { ...(await download(spec, join(work, 'public'), await asNobody(work, asUser))), isPublic: true };
+      return {
+        ...(await download(spec, join(work, 'public'), await asNobody(work, asUser))),
+        isPublic: true,
+      };
     } catch (error) {
       // The package may be private, or the way to it may need the user's proxy.
       if (!(error instanceof ProofError) || signal?.aborted) throw error;
@@ -40,9 +46,12 @@ export async function fetchFromRegistry(spec: RegistrySpec, { cwd, work, signal 
 async function usesDefaultRegistry(name: string, options: ToolOptions): Promise<boolean> {
   const { stdout } = await runTool('npm', ['config', 'list', '--long', '--no-workspaces'], options);
   const settings = [...stdout.matchAll(/^(; )?(\S*registry) = "(.*?)\/?"/gm)];
-  const inForce = (key: string): string | undefined => settings.find(([, off, found]) => !off && found === key)?.[3];
+  const inForce = (key: string): string | undefined =>
+    settings.find(([, off, found]) => !off && found === key)?.[3];
   const builtIn = settings.find(([, , key]) => key === 'registry')?.[3];
-  return builtIn !== undefined && (inForce(`${name.split('/')[0]}:registry`) ?? inForce('registry')) === builtIn;
+  return (
+    builtIn !== undefined && (inForce(`${name.split('/')[0]}:registry`) ?? inForce('registry')) === builtIn
+  );
 }
 
 /** No config file, no npm variable, and no cache that a login may have filled. */
@@ -60,10 +69,21 @@ async function asNobody(work: string, { env = {}, signal }: ToolOptions): Promis
   return { cwd, env: { ...Object.fromEntries(others), ...blank }, signal };
 }
 
-async function download(spec: RegistrySpec, out: string, options: ToolOptions): Promise<Omit<Fetched, 'isPublic'>> {
+async function download(
+  spec: RegistrySpec,
+  out: string,
+  options: ToolOptions,
+): Promise<Omit<Fetched, 'isPublic'>> {
   await mkdir(out);
   const wanted = `${spec.name}@${spec.version}`;
-  const flags = ['--pack-destination', out, '--ignore-scripts', '--dry-run=false', '--no-workspaces', ...FAIL_FAST];
+  const flags = [
+    '--pack-destination',
+    out,
+    '--ignore-scripts',
+    '--dry-run=false',
+    '--no-workspaces',
+    ...FAIL_FAST,
+  ];
   const result = await runTool('npm', ['pack', wanted, '--loglevel=error', ...flags], options);
   const [file] = await readdir(out);
   if (result.ok && file !== undefined) {

@@ -20,7 +20,9 @@ export const NO_GIT: GitState = { commit: null, dirty: null, tags: [] };
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
 
 export function git(args: readonly string[], { cwd, env, signal }: GitOptions): Promise<ToolResult> {
-  const inherited = Object.entries(env ?? userEnvironment()).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  const inherited = Object.entries(env ?? userEnvironment()).filter(
+    ([name]) => !REPOSITORY_VARIABLES.test(name),
+  );
   const settings = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
   return runTool('git', args, { cwd, env: { ...Object.fromEntries(inherited), ...settings }, signal });
 }
@@ -32,7 +34,10 @@ export async function gitPaths(dir: string, signal?: AbortSignal): Promise<strin
   const listing = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], options);
   if (!listing.ok) {
     if (listing.stderr.includes('not a git repository')) return undefined;
-    throw new HarnessError(`git cannot list ${dir}: ${listing.stderr.trim()}`, 'Make `git status` work there.');
+    throw new HarnessError(
+      `git cannot list ${dir}: ${listing.stderr.trim()}`,
+      'Make `git status` work there.',
+    );
   }
   if (listing.stdout === '' && (await git(['check-ignore', '--quiet', '.'], options)).ok) return undefined;
   return [...new Set(listing.stdout.split('\0'))].filter((path) => path !== '');
@@ -46,9 +51,18 @@ export async function gitState(
 ): Promise<GitState> {
   const checkout = findCheckout(dir);
   if (checkout === undefined) return NO_GIT;
-  const flags = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all'];
+  const flags = [
+    '--porcelain=v2',
+    '-z',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '--untracked-files=all',
+  ];
   const options = { cwd: dir, signal };
-  const status = await git(['status', ...flags, '--ignored=matching', '--', '.'], options).catch(unlessMissing);
+  const status = await git(['status', ...flags, '--ignored=matching', '--', '.'], options).catch(
+    unlessMissing,
+  );
   const lines = status?.ok ? status.stdout.split('\0') : [];
   const commit = lines.map((line) => /^# branch\.oid ([\da-f]+)$/.exec(line)?.[1]).find(Boolean);
   const prefix = dir === checkout ? '' : `${slashedPath(checkout, dir)}/`;
@@ -56,7 +70,8 @@ export async function gitState(
   if (commit === undefined || isIgnored) return NO_GIT;
 
   const changed = lines.flatMap((line) => /^(?:\?|1(?: \S+){7}|u(?: \S+){9}) (.*)$/s.exec(line)?.[1] ?? []);
-  if (matters(changed.map((path) => path.slice(prefix.length))).length > 0) return { commit, dirty: true, tags: [] };
+  if (matters(changed.map((path) => path.slice(prefix.length))).length > 0)
+    return { commit, dirty: true, tags: [] };
   const tags = await git(['tag', '--no-column', '--points-at', commit], options);
   return { commit, dirty: false, tags: tags.stdout.split('\n').filter((tag) => tag !== '') };
 }

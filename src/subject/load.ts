@@ -32,7 +32,9 @@ export async function loadSubject(text: string, options: LoadOptions): Promise<S
   const stats = await stat(spec.path).catch(undefinedIfAbsent);
   if (stats?.isDirectory()) return fromFolder(await realpath(spec.path), context);
   if (stats?.isFile()) return fromArchive(spec.path, text, context);
-  const next = /^(@[\w.-]+\/)?[\w.-]+@/.test(text) ? `For the registry's release, write npm:${text}.` : SUBJECT_FORMS;
+  const next = /^(@[\w.-]+\/)?[\w.-]+@/.test(text)
+    ? `For the registry's release, write npm:${text}.`
+    : SUBJECT_FORMS;
   throw new ProofError('subject-not-found', `there is no folder or archive ${text}`, next);
 }
 

@@ -16,7 +16,9 @@ export interface Sorted {
 
 /** Parts a folder's paths into the release and proofledger's own: those named, and those that it recognises. */
 export function separateOwnFiles(dir: string, paths: readonly string[], named: readonly string[]): Sorted {
-  const visible = paths.filter((path) => !parentsOf(path).some((parent) => posix.basename(parent) === STATE_FOLDER));
+  const visible = paths.filter(
+    (path) => !parentsOf(path).some((parent) => posix.basename(parent) === STATE_FOLDER),
+  );
   const recognised = visible.flatMap((path) => recognise(dir, path) ?? []);
   return leaveOut(visible, [...ALWAYS_OWN, ...named, ...recognised]);
 }

@@ -40,18 +40,31 @@ export async function packFolder(dir: string, options: FolderOptions): Promise<S
   return { ...subject, warnings: packWarnings(dir, manifest, subject, ownFiles) };
 }
 
-export async function packTree(dir: string, options: FolderOptions, fallbackName = basename(dir)): Promise<Subject> {
+export async function packTree(
+  dir: string,
+  options: FolderOptions,
+  fallbackName = basename(dir),
+): Promise<Subject> {
   const { work, signal } = options;
   const { found, leftOut } = await listWorkingTree(dir, options);
   // Where a manifest names the tree, two clones give the same archive whatever their folders are called.
-  const root = identityOf(dir).name?.replaceAll(/^\W+|[^\w.-]+/g, (run, at) => (at === 0 ? '' : '-')) || fallbackName;
+  const root =
+    identityOf(dir).name?.replaceAll(/^\W+|[^\w.-]+/g, (run, at) => (at === 0 ? '' : '-')) || fallbackName;
   const path = join(work, 'tree.tgz');
-  await writeArchive(path, { mark: 'tree', root: root || 'tree', dir, paths: found.map((file) => file.path) }, signal);
+  await writeArchive(
+    path,
+    { mark: 'tree', root: root || 'tree', dir, paths: found.map((file) => file.path) },
+    signal,
+  );
   return { ...(await openArchive({ path, shownAs: `the tree of ${dir}`, signal }, work)), leftOut };
 }
 
 /** Copies first, so that what is judged cannot change under the run. */
-export async function openCopy(archive: string, shownAs: string, { work, signal }: PackOptions): Promise<Subject> {
+export async function openCopy(
+  archive: string,
+  shownAs: string,
+  { work, signal }: PackOptions,
+): Promise<Subject> {
   const path = join(work, 'subject.tgz');
   await copyFile(archive, path);
   return openArchive({ path, shownAs, signal }, work);
@@ -60,7 +73,11 @@ export async function openCopy(archive: string, shownAs: string, { work, signal 
 async function packByCommand(dir: string, { run, output }: Build, options: PackOptions): Promise<Subject> {
   if (options.scripts) {
     const env = buildEnvironment(dir);
-    const result = await runTool('bash', ['-eo', 'pipefail', '-c', run], { cwd: dir, env, signal: options.signal });
+    const result = await runTool('bash', ['-eo', 'pipefail', '-c', run], {
+      cwd: dir,
+      env,
+      signal: options.signal,
+    });
     if (!result.ok) {
       const message = `the pack command \`${run}\` failed:\n${complaintOf(result)}`;
       throw new ProofError('pack-failed', message, `Make it work in ${dir}.`);

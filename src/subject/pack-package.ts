@@ -29,17 +29,27 @@ const YARN_PLUGIN = `module.exports = {
 `;
 
 /** Packs a folder as its package manager would publish it, and answers with the archive's path. */
-export async function packPackage(dir: string, manager: PackageManager, options: PackOptions): Promise<string> {
+export async function packPackage(
+  dir: string,
+  manager: PackageManager,
+  options: PackOptions,
+): Promise<string> {
   const out = join(options.work, 'packed');
   await mkdir(out);
   const env = options.scripts ? buildEnvironment(dir) : packageManagerEnvironment();
   const run = async ({ args, env: more }: Invocation): Promise<string> => {
-    const result = await runTool(manager, args, { cwd: dir, env: { ...env, ...more }, signal: options.signal }).catch(
-      (error: unknown) => Promise.reject(withNextStep(error, manager)),
-    );
+    const result = await runTool(manager, args, {
+      cwd: dir,
+      env: { ...env, ...more },
+      signal: options.signal,
+    }).catch((error: unknown) => Promise.reject(withNextStep(error, manager)));
     if (result.ok) return result.stdout;
     const message = `${manager} could not pack ${dir}:\n${complaintOf(result)}`;
-    throw new ProofError('pack-failed', message, `Make \`${manager} pack\` work there; install first if it builds.`);
+    throw new ProofError(
+      'pack-failed',
+      message,
+      `Make \`${manager} pack\` work there; install first if it builds.`,
+    );
   };
 
   const scriptsOff = options.scripts ? { args: [] } : await withoutScripts(manager, options.work, run);
@@ -56,7 +66,11 @@ export async function packPackage(dir: string, manager: PackageManager, options:
 export function buildEnvironment(dir: string): NodeJS.ProcessEnv {
   if (process.env[BUILDING] !== dir) return { ...packageManagerEnvironment(), [BUILDING]: dir };
   const message = `the build of ${dir} runs proofledger, which would run the build again`;
-  throw new ProofError('pack-loop', message, 'Call proofledger from prepublishOnly, or from a script of its own.');
+  throw new ProofError(
+    'pack-loop',
+    message,
+    'Call proofledger from prepublishOnly, or from a script of its own.',
+  );
 }
 
 async function withoutScripts(

@@ -14,7 +14,11 @@ export function packWarnings(
   packed: PackageTree,
   ownFiles: readonly string[],
 ): Finding[] {
-  return [...pluginsLeftOut(projectDir, packed), ...ownFilesShipped(packed, ownFiles), ...scriptNotRun(manifest)];
+  return [
+    ...pluginsLeftOut(projectDir, packed),
+    ...ownFilesShipped(packed, ownFiles),
+    ...scriptNotRun(manifest),
+  ];
 }
 
 /** A fetched repository's code never runs outside the sandbox, so what its build would add is missing. */
@@ -31,13 +35,15 @@ export function unbuiltWarnings(manifest: Manifest): Finding[] {
 }
 
 function pluginsLeftOut(projectDir: string, { files }: PackageTree): Finding[] {
-  return PLUGIN_MANIFESTS.filter((path) => !files.has(path) && existsSync(join(projectDir, path))).map((path) => ({
-    code: 'pack-plugin-left-out',
-    severity: 'warning',
-    path,
-    message: `the npm package leaves out the plugin manifest ${path}, so the plugin is not proved`,
-    fix: 'Add it to "files" in package.json. For a plugin that is installed from git, say "pack: tree" in proof.yaml.',
-  }));
+  return PLUGIN_MANIFESTS.filter((path) => !files.has(path) && existsSync(join(projectDir, path))).map(
+    (path) => ({
+      code: 'pack-plugin-left-out',
+      severity: 'warning',
+      path,
+      message: `the npm package leaves out the plugin manifest ${path}, so the plugin is not proved`,
+      fix: 'Add it to "files" in package.json. For a plugin that is installed from git, say "pack: tree" in proof.yaml.',
+    }),
+  );
 }
 
 function ownFilesShipped({ dir, files }: PackageTree, ownFiles: readonly string[]): Finding[] {

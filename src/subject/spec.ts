@@ -19,15 +19,18 @@ export interface GitSpec {
 export const SUBJECT_FORMS = 'A subject is a folder, a .tgz, npm:NAME@VERSION or git+URL#REF.';
 
 // Nothing here may read as an option, a path or an address to the program that is given it.
-const REGISTRY = /^npm:(?<name>@[\w~][\w.~-]*\/[\w.~-]+|[A-Za-z\d][\w.~-]*)(?:@(?<version>[\w^~<>=*][\w.+^~<>=*| -]*))?$/;
-const GIT = /^git\+(?<url>(?:https?|ssh|file):\/\/[^\p{Cc}#-][^\p{Cc}#]*)(?:#(?<ref>[\p{L}\p{N}_@][^\p{Cc} :~^?*[\\]*))?$/u;
-const ARCHIVE_ENDING = /\.(tgz|tar|tar\.gz)$/i;
+const REGISTRY =
+  /^npm:(?<name>@[\w~][\w.~-]*\/[\w.~-]+|[A-Za-z\d][\w.~-]*)(?:@(?<version>[\w^~<>=*][\w.+^~<>=*| -]*))?$/;
+const GIT =
+  /^git\+(?<url>(?:https?|ssh|file):\/\/[^\p{Cc}#-][^\p{Cc}#]*)(?:#(?<ref>[\p{L}\p{N}_@][^\p{Cc} :~^?*[\\]*))?$/u;
+export const ARCHIVE_ENDING = /\.(tgz|tar|tar\.gz)$/i;
 
 /** Reads SUBJECT as written. Whether a path is a folder or an archive is for the disk to say. */
 export function parseSpec(spec: string, cwd: string): SubjectSpec {
   if (spec.startsWith('npm:')) {
     const { name, version } = REGISTRY.exec(spec)?.groups ?? {};
-    if (name && !ARCHIVE_ENDING.test(version ?? '')) return { kind: 'registry', name, version: version ?? 'latest' };
+    if (name && !ARCHIVE_ENDING.test(version ?? ''))
+      return { kind: 'registry', name, version: version ?? 'latest' };
     throw invalid(spec, 'Write npm:NAME@VERSION, such as npm:semver@7.6.3.');
   }
   if (spec.startsWith('git+')) {

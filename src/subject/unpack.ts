@@ -29,9 +29,10 @@ export async function unpackArchive(source: ArchiveSource, dir: string): Promise
     await readArchive(source, (entry) => unpacker.take(entry));
     return unpacker.finish();
   } catch (error) {
-    const why = { EEXIST: 'two of its paths are the same on this file system', ENAMETOOLONG: 'a path is too long' }[
-      errnoOf(error) ?? ''
-    ];
+    const why = {
+      EEXIST: 'two of its paths are the same on this file system',
+      ENAMETOOLONG: 'a path is too long',
+    }[errnoOf(error) ?? ''];
     throw why ? refusal(source, why) : error;
   } finally {
     unpacker.closeFile();
@@ -66,7 +67,8 @@ class Unpacker {
   }
 
   finish(): Unpacked {
-    for (const [path, { link }] of this.#files) if (link !== undefined) symlinkSync(link, join(this.#dir, path));
+    for (const [path, { link }] of this.#files)
+      if (link !== undefined) symlinkSync(link, join(this.#dir, path));
     return { root: this.#root ?? '', files: new Map([...this.#files].sort(([a], [b]) => (a < b ? -1 : 1))) };
   }
 
@@ -77,7 +79,8 @@ class Unpacker {
 
   #pathOf(entry: ReadEntry): string {
     const [root, ...steps] = entry.path.split('/').filter((step) => step !== '' && step !== '.');
-    if (/^(\/|[A-Za-z]:\/)|(^|[\\/])\.\.([\\/]|$)|\0/.test(entry.path)) this.#refuse(entry, 'escapes its folder');
+    if (/^(\/|[A-Za-z]:\/)|(^|[\\/])\.\.([\\/]|$)|\0/.test(entry.path))
+      this.#refuse(entry, 'escapes its folder');
     if (steps.length > LIMITS.nesting) this.#refuse(entry, `is deeper than the limit of ${LIMITS.nesting}`);
     this.#root ??= root;
     if (root !== undefined && root !== this.#root) {

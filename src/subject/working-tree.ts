@@ -51,13 +51,15 @@ export async function listWorkingTree(
 
 async function filesOf(dir: string, signal?: AbortSignal): Promise<DiskFile[]> {
   const files: DiskFile[] = [];
-  const paths = (await gitPaths(dir, signal)) ?? walkFiles(dir, (name) => name === '.git' || name === STATE_FOLDER);
+  const paths =
+    (await gitPaths(dir, signal)) ?? walkFiles(dir, (name) => name === '.git' || name === STATE_FOLDER);
   for (const listed of paths) {
     const path = listed.replace(/\/$/, '');
     const file = describePath(dir, path);
     if (typeof file === 'object') files.push(file);
     if (file === 'folder' && existsSync(join(dir, path, '.git'))) {
-      for (const inner of await filesOf(join(dir, path), signal)) files.push({ ...inner, path: `${path}/${inner.path}` });
+      for (const inner of await filesOf(join(dir, path), signal))
+        files.push({ ...inner, path: `${path}/${inner.path}` });
     }
     if (files.length >= LIMITS.archiveEntries) throw tooLarge(dir, `${LIMITS.archiveEntries} entries`);
   }

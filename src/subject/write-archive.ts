@@ -20,7 +20,11 @@ const BATCH_BYTES = 256 * 1024;
 const FIXED_TIME = new Date('2000-01-01T00:00:00Z');
 
 /** Writes a .tgz that depends only on paths, bytes, execute bits and link targets. */
-export async function writeArchive(out: string, content: ArchiveContent, signal?: AbortSignal): Promise<void> {
+export async function writeArchive(
+  out: string,
+  content: ArchiveContent,
+  signal?: AbortSignal,
+): Promise<void> {
   try {
     await pipeline(batched(blocksOf(content)), createGzip(), createWriteStream(out), { signal });
   } catch (error) {
@@ -37,7 +41,13 @@ function* blocksOf({ mark, root, dir, paths }: ArchiveContent): Generator<Buffer
     if (typeof file !== 'object') continue;
     const { link, size, executable } = file;
     if (link !== undefined) {
-      yield* headerOf({ path: `${root}/${path}`, type: 'SymbolicLink', mode: 0o777, size: 0, linkpath: link });
+      yield* headerOf({
+        path: `${root}/${path}`,
+        type: 'SymbolicLink',
+        mode: 0o777,
+        size: 0,
+        linkpath: link,
+      });
       continue;
     }
     yield* headerOf({ path: `${root}/${path}`, type: 'File', mode: executable ? 0o755 : 0o644, size });

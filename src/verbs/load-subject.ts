@@ -27,7 +27,10 @@ export async function loadCompanions(
   // One at a time, since a sibling's build may need the one before it.
   for (const spec of flagged ?? project.config.with ?? []) {
     const own = await locateProject({ cwd, subject: spec });
-    const asItSays = own.dir === cwd ? { ownFiles: [] } : { ownFiles: ownFilesOf(own, await loadCases(own)), pack: packOf(own) };
+    const asItSays =
+      own.dir === cwd
+        ? { ownFiles: [] }
+        : { ownFiles: ownFilesOf(own, await loadCases(own)), pack: packOf(own) };
     companions.push(await loadSubject(spec, { ...options, ...asItSays, cwd, toInstall: true }));
   }
   return companions;

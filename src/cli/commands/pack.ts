@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import type { PackOptions } from '../../verbs/pack.js';
+import { flags } from '../flags.js';
+import { abortOnInterrupt } from '../interrupt.js';
+import { printAnswer } from '../print.js';
+
+const HELP = `
+The project's build scripts run. Prove the archive, then publish that same file:
+
+  proofledger pack --out ../release.tgz
+  proofledger run ../release.tgz && proofledger gate ../release.tgz
+  npm publish ../release.tgz`;
+
+export function declarePack(program: Command): void {
+  program
+    .command('pack')
+    .description("write the subject's archive, so that every job uses the same bytes")
+    .argument('[SUBJECT]', 'a folder (default .), a .tgz, npm:NAME@VERSION or git+URL#REF')
+    .requiredOption('--out <FILE>', 'the archive to write')
+    .addOption(flags.config())
+    .addOption(flags.ledger())
+    .addOption(flags.json())
+    .addHelpText('after', HELP)
+    .action(async (subject: string | undefined, options: PackOptions & { json?: boolean }) => {
+      const { pack } = await import('../../verbs/pack.js');
+      const { renderPack } = await import('../../report/terminal/pack.js');
+      printAnswer(await pack({ ...options, subject, signal: abortOnInterrupt() }), options, renderPack);
+    });
+}
