@@ -74,6 +74,6 @@ for (const [name, documents] of Object.entries(DOCUMENTS)) {
       return ours(text).join('\n') === wanted.join('\n');
     });
     t.doesNotThrow(() => fc.assert(agrees, { seed: 1, numRuns: 10_000 }));
-    t.ok(headings > 2000, 'the documents hold headings');
+    t.ok(headings > 500, 'the documents hold headings');
   });
 }

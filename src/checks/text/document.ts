@@ -6,8 +6,8 @@ const FRONTMATTER = /^--- *\n(?:#[^\n]*\n){0,20}[\w-]+:(?=\s)[^]*?\n--- *(?=\n|$
 /** The same text whatever its BOM, line endings and Unicode normal form. */
 export function normalize(text: string): string {
   const plain = text.replace(/^\ufeff/, '').replaceAll(/\r\n?/g, '\n');
-  if (!/[^\0-\u02ff]/.test(plain)) return plain;
-  // Ordering a run of combining marks takes quadratic time, so an absurd run is done in pieces.
+  if (plain.length <= 16_384 || !/[^\0-\u02ff]/.test(plain)) return plain.normalize('NFC');
+  // Ordering a run of combining marks takes quadratic time, so in a long text an absurd run is done in pieces.
   return plain
     .split(/(\p{M}{64})/u)
     .map((piece) => piece.normalize('NFC'))

@@ -66,7 +66,8 @@ function readLine(scan: Scan, line: string, next: string, place: Place): void {
       if (level)
         return addHeading(scan, depth, level, paragraph.text, { ...paragraph.place, end: place.end });
       const inTable = inside && leaf?.type === 'table';
-      if (!inTable && (inside || !paragraph) && startsTable(scan.containers, depth, text, next)) {
+      const mayHeadTable = inTable ? syntax.atxHeading(text) : inside || !paragraph;
+      if (mayHeadTable && startsTable(scan.containers, depth, text, next)) {
         return open(scan, depth, { type: 'table', awaitsDelimiter: true });
       }
       if (MAY_OPEN_A_BLOCK.test(text)) {
