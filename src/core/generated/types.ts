@@ -45,6 +45,8 @@ export interface Schemas {
   key: KeyChange;
   matcher: Matcher;
   merge: Merge;
+  'mission-verdict': MissionVerdictFile;
+  mission: MissionFile;
   plan: Plan;
   result: Result;
   verdict: Verdict;
@@ -497,6 +499,104 @@ export interface MergedKey {
    * The first of the lines that this item describes, counted from 0.
    */
   from: number;
+}
+/**
+ * .mission/evals/NAME.result.yaml: someone's verdict on an eval that has no command.
+ */
+export interface MissionVerdictFile {
+  /**
+   * Write passed: true or passed: false.
+   */
+  passed: boolean;
+  reason?: string;
+  evaluated_by?: string;
+  evaluated_at?: string;
+}
+/**
+ * mission.yaml: a task, and when it is done.
+ */
+export interface MissionFile {
+  mission: Mission;
+}
+export interface Mission {
+  /**
+   * The mission's name.
+   */
+  title: string;
+  /**
+   * What the work is for, in prose.
+   */
+  goal: string;
+  /**
+   * A list of the criteria that must all hold.
+   *
+   * @minItems 1
+   */
+  done_when: string[];
+  /**
+   * Binds criteria to checks.
+   */
+  done_when_refs?: MissionRef[];
+  evals?: MissionEval[];
+  constraints?: string[];
+  skills_needed?: string[];
+  artifacts?: string[];
+  approvals?: {
+    gate: string;
+    approver: 'human' | 'ai' | 'codex' | 'ci';
+    description?: string;
+  }[];
+  version?: string;
+  author?: string;
+  created?: string;
+  budget_hint?: {
+    [k: string]: unknown;
+  };
+  execution_hints?: {
+    [k: string]: unknown;
+  };
+  lineage?: {
+    initial_version: string;
+    history: string;
+    initial_date?: string;
+    total_revisions?: number;
+  };
+  /**
+   * Paths of documents that must keep up with the source.
+   */
+  design_refs?: {
+    architecture?: string;
+    api_surface?: string;
+    type_definitions?: string;
+    component_protocol?: string;
+  };
+}
+export interface MissionRef {
+  /**
+   * The criterion's place in done_when, counted from 0.
+   */
+  index: number;
+  kind: 'command' | 'file-exists' | 'file-contains' | 'eval-ref';
+  /**
+   * A command, a path, path::text, or the name of an eval.
+   */
+  value: string;
+}
+export interface MissionEval {
+  name: string;
+  type: 'automated' | 'manual' | 'llm-eval' | 'llm-judge';
+  /**
+   * Passes on exit 0. An automated eval needs it.
+   */
+  command?: string;
+  /**
+   * What passing means, in prose. Every eval but a manual one needs it.
+   */
+  pass_criteria?: string;
+  /**
+   * A manual eval needs it.
+   */
+  description?: string;
 }
 /**
  * urn:proofledger:plan:v1: what a run set out to do. A plan with missing results is an interrupted run.
