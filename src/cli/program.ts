@@ -2,10 +2,12 @@ import { Command, CommanderError } from 'commander';
 import { ProofError } from '../core/errors.js';
 import { VERSION } from '../core/product.js';
 import { declarePack } from './commands/pack.js';
+import { declareLint } from './commands/lint.js';
+import { declareGoal } from './commands/goal.js';
 import { printError } from './print.js';
 
 // A command's file only declares it. Its verb is imported when it runs, so that start-up stays quick.
-const COMMANDS: readonly ((program: Command) => void)[] = [declarePack];
+const COMMANDS: readonly ((program: Command) => void)[] = [declarePack, declareLint, declareGoal];
 
 const FOOTER = `
 SUBJECT is a folder (default .), a .tgz, npm:NAME@VERSION or git+URL#REF.

@@ -44,7 +44,8 @@ export function untestedIn(mission: Mission, bindings: readonly Binding[]): stri
   const linked = new Set(bindings.map(({ source }) => source));
   return [
     ...evals.flatMap((entry) => {
-      if (!linked.has(entry)) return `eval ${entry.name}: no criterion is linked to it, so it was not evaluated`;
+      if (!linked.has(entry))
+        return `eval ${entry.name}: no criterion is linked to it, so it was not evaluated`;
       return entry.type === 'automated'
         ? `pass_criteria of ${entry.name}, beyond its command's exit code: ${entry.pass_criteria?.trim()}`
         : [];
@@ -71,8 +72,10 @@ function bindProse(criterion: string, index: number): Binding {
     const { path, negated, folder } = existence;
     return { type: 'path', path, wanted: negated ? 'absent' : folder ? 'folder' : 'file' };
   }
-  if (/\bexists?\W*$|존재/i.test(criterion)) return { type: 'unbound', hint: 'If it names a path, put that in backticks.' };
-  const command = /`([^`]+ [^`]+)`/.exec(criterion)?.[1] ?? SUGGESTIONS.find(([words]) => words.test(criterion))?.[1];
+  if (/\bexists?\W*$|존재/i.test(criterion))
+    return { type: 'unbound', hint: 'If it names a path, put that in backticks.' };
+  const command =
+    /`([^`]+ [^`]+)`/.exec(criterion)?.[1] ?? SUGGESTIONS.find(([words]) => words.test(criterion))?.[1];
   const ref = `{ index: ${index}, kind: command, value: ${JSON.stringify(command)} }`;
   return { type: 'unbound', hint: command ? `If a command decides it, add to done_when_refs: ${ref}` : '' };
 }

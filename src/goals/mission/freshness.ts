@@ -17,7 +17,8 @@ const NOT_SOURCE = ['*.md', 'docs', 'mission.yaml', 'mission.yml', '.mission'];
 export async function checkFreshness({ design_refs = {} }: Mission, dir: string): Promise<Freshness> {
   const documents = Object.entries(design_refs);
   if (documents.length === 0) return { warnings: [], unknown: 'the mission has no design_refs' };
-  const hasHistory = findCheckout(dir) !== undefined && (await git(dir, 'rev-parse', '--verify', '--quiet', 'HEAD'));
+  const hasHistory =
+    findCheckout(dir) !== undefined && (await git(dir, 'rev-parse', '--verify', '--quiet', 'HEAD'));
   const source = [
     existsSync(join(dir, 'src')) ? 'src' : '.',
     ...NOT_SOURCE.map((path) => `:(exclude)${path}`),
@@ -26,12 +27,17 @@ export async function checkFreshness({ design_refs = {} }: Mission, dir: string)
   for (const [key, path] of documents) {
     const absolute = resolve(dir, path);
     const missing = !isWithin(dir, absolute) || !existsSync(absolute);
-    const fault = missing ? 'is missing from the project' : hasHistory && (await staleness(dir, path, source));
+    const fault = missing
+      ? 'is missing from the project'
+      : hasHistory && (await staleness(dir, path, source));
     if (fault) warnings.push(`design_refs.${key}: ${path} ${fault}`);
   }
   if (!hasHistory) return { warnings, unknown: 'there is no git history to date the documents by' };
   const shallow = (await git(dir, 'rev-parse', '--is-shallow-repository')) === 'true';
-  return { warnings, unknown: shallow ? 'a shallow clone has too little history to date the documents by' : undefined };
+  return {
+    warnings,
+    unknown: shallow ? 'a shallow clone has too little history to date the documents by' : undefined,
+  };
 }
 
 /** Goes by ancestry, since dates can tie within a second and are rewritten by a rebase. */

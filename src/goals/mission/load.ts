@@ -46,7 +46,12 @@ function refuseOtherFormat(file: YamlFile): void {
     ? '"mission" is not a mapping'
     : `it has no root key "mission"${keys.length > 0 ? `, but ${listSome(keys)}` : ''}`;
   const next = 'A mission has the one root key "mission", with title, goal and done_when below it.';
-  throw errorAt(file, [], `this is not in the mission-spec format, and may be another tool's file: ${found}`, next);
+  throw errorAt(
+    file,
+    [],
+    `this is not in the mission-spec format, and may be another tool's file: ${found}`,
+    next,
+  );
 }
 
 function checkEvals(file: YamlFile<MissionFile>): void {
@@ -54,7 +59,8 @@ function checkEvals(file: YamlFile<MissionFile>): void {
   for (const [index, entry] of (file.value.mission.evals ?? []).entries()) {
     const { name, type } = entry;
     const at = ['mission', 'evals', index];
-    if (names.has(name)) throw errorAt(file, at, `duplicate eval name "${name}"`, 'Give each eval its own name.');
+    if (names.has(name))
+      throw errorAt(file, at, `duplicate eval name "${name}"`, 'Give each eval its own name.');
     names.add(name);
     const missing = NEEDED[type].find((key) => !entry[key]?.trim());
     if (missing) throw errorAt(file, at, `the ${type} eval "${name}" needs the key "${missing}"`, 'Add it.');

@@ -1,0 +1,8 @@
+import type { Command } from 'commander';
+
+const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [];
+
+export function declareGoal(program: Command): void {
+  const goal = program.command('goal').description('judge work that is under way against its goal');
+  for (const declare of SUBCOMMANDS) declare(goal);
+}

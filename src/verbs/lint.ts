@@ -1,0 +1,35 @@
+import { resolve } from 'node:path';
+import { matcherFault, violationsOf } from '../checks/matcher.js';
+import { errorAt } from '../config/yaml-file.js';
+import { readYaml } from '../config/yaml.js';
+import { ProofError } from '../core/errors.js';
+import { readText } from '../core/read-text.js';
+import type { LintAnswer } from '../report/terminal/lint.js';
+
+export interface LintOptions {
+  cwd?: string;
+  files: readonly string[];
+  /** A YAML file that holds one matcher. */
+  rules: string;
+}
+
+/** Checks prompts and saved outputs against one matcher. It records nothing. */
+export async function lint({ cwd = '.', files, rules }: LintOptions): Promise<LintAnswer> {
+  if (files.length === 0) throw new ProofError('usage', 'no file was given', 'Name the files to check.');
+  const source = await readYaml(resolve(cwd, rules), 'matcher', rules);
+  const fault = matcherFault(source.value);
+  if (fault) throw errorAt(source, [], fault, 'Correct the rules.');
+
+  const checked: LintAnswer['files'] = [];
+  for (const file of files) {
+    const text = await readText(resolve(cwd, file), file);
+    try {
+      const violations = violationsOf(source.value, text);
+      checked.push({ file, ok: violations.length === 0, violations });
+    } catch (error) {
+      if (!(error instanceof ProofError)) throw error;
+      throw new ProofError(error.code, `${rules}: ${error.message} on ${file}`, error.next, { cause: error });
+    }
+  }
+  return { ok: checked.every(({ ok }) => ok), files: checked };
+}
