@@ -72,10 +72,10 @@ t.test('in Chromium', needs('chromium'), async (t) => {
     t.ok(await page.locator('pre', { hasText: 'Hello, undefined' }).first().isVisible());
   });
 
-  for (const [name, view, options] of [
-    ['a passing release', viewOf(HEALTHY), {}],
-    ['a failing release', failingView(), {}],
-    ['a failing release on a dark phone', failingView(), { colorScheme: 'dark', viewport: PHONE }],
+  for (const { name, view, options } of [
+    { name: 'a passing release', view: viewOf(HEALTHY) },
+    { name: 'a failing release', view: failingView() },
+    { name: 'a failing release on a dark phone', view: failingView(), options: { colorScheme: 'dark', viewport: PHONE } },
   ]) {
     await t.test(`axe finds no fault in ${name}`, async (t) => {
       const { page } = await open(t, view, options);

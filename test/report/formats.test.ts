@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { Parser } from 'tap-parser';
+import { renderAnnotations } from '../../src/report/annotations.js';
 import { renderBadge } from '../../src/report/badge.js';
 import { headlineOf } from '../../src/report/headline.js';
 import { renderHtml } from '../../src/report/html/page.js';
@@ -16,18 +17,18 @@ import { claim, failingView, HEALTHY, HOSTILE, hostileView, largeView, viewOf } 
 const RENDERERS = { renderBadge, renderHtml, renderJunit, renderMarkdown, renderTap };
 const including = (...more) => viewOf([...HEALTHY, claim('a/b', ...more)]);
 
-// The title, whether TAP and JUnit pass, and how many of their tests are set aside.
+// `passes` is what a TAP or JUnit reader concludes, and `setAside` counts the tests that it leaves out.
 const RELEASES = [
-  ['Proved', viewOf(HEALTHY), true, 0],
-  ['Proved for package and host', viewOf(HEALTHY.slice(0, 4)), true, 0],
-  ['Accepted with waivers', including('waived'), true, 1],
-  ['Advisory only', viewOf(HEALTHY, { trust: { advisory: true } }), true, 1],
-  ['Partly proved', including('unverified', { blocks: false }), false, 0],
-  ['Not proved', including('unverified'), false, 0],
-  ['Not proved', including('partial'), false, 0],
-  ['Not proved', viewOf(HEALTHY, { unmet: ['The dimension continuity has no cases.'] }), false, 0],
-  ['Not proved', viewOf([], { ledger: null }), false, 0],
-  ['Failed', including('failed'), false, 0],
+  { title: 'Proved', view: viewOf(HEALTHY), passes: true },
+  { title: 'Proved for package and host', view: viewOf(HEALTHY.slice(0, 4)), passes: true },
+  { title: 'Accepted with waivers', view: including('waived'), passes: true, setAside: 1 },
+  { title: 'Advisory only', view: viewOf(HEALTHY, { trust: { advisory: true } }), passes: true, setAside: 1 },
+  { title: 'Partly proved', view: including('unverified', { blocks: false }) },
+  { title: 'Not proved', view: including('unverified') },
+  { title: 'Not proved', view: including('partial') },
+  { title: 'Not proved', view: viewOf(HEALTHY, { unmet: ['The dimension continuity has no cases.'] }) },
+  { title: 'Not proved', view: viewOf([], { ledger: null }) },
+  { title: 'Failed', view: including('failed') },
 ];
 
 function parseTap(text) {
@@ -37,7 +38,7 @@ function parseTap(text) {
 }
 
 t.test('every format gives the same verdict', async (t) => {
-  for (const [title, view, passes, setAside] of RELEASES) {
+  for (const { title, view, passes = false, setAside = 0 } of RELEASES) {
     t.equal(headlineOf(view).title, title);
     t.match(renderMarkdown(view).split('\n')[0], ` ${title}: greet@1.4.0`);
     t.match(renderHtml(view), `<title>${title}: greet@1.4.0</title>`);
@@ -52,7 +53,7 @@ t.test('every format gives the same verdict', async (t) => {
 
 t.test('a closed or advisory gate has no green in its badge', async (t) => {
   const [, green] = /<rect x="0"[^>]* fill="(.+?)"/.exec(renderBadge(viewOf(HEALTHY)));
-  for (const [title, view] of RELEASES) {
+  for (const { title, view } of RELEASES) {
     t.equal(renderBadge(view).includes(green), view.assessment.ok && !view.trust.advisory, title);
   }
 });
@@ -115,4 +116,17 @@ t.test('Markdown for 500 cases fits in release notes, and says what it leaves ou
   const failing = renderMarkdown(largeView((index) => (index % 2 ? 'failed' : 'verified')));
   t.match(failing, /\d+ more did not fit here/);
   for (const report of [passing, failing]) t.ok(report.length < 125_000, `${report.length} characters`);
+});
+
+t.test('findings become annotations, and no text starts a command of its own', async (t) => {
+  const lines = renderAnnotations(viewOf([claim('package/entries', 'failed')]), 'packages/a,b').split('\n');
+  t.strictSame(lines.slice(1), [
+    '::error title=package/entries%3A entry-missing,file=packages/a%2Cb/package.json,line=4::' +
+      'main names dist/index.js, which does not ship%0AFix: Add it to files.',
+    '',
+  ]);
+  for (const line of renderAnnotations(hostileView(), '').trimEnd().split('\n')) {
+    t.match(line, /^::(error|warning|notice) title=[^:,]+(,file=[^:,]+,line=4)?::\P{Cc}+$/u);
+  }
+  t.match(renderAnnotations(viewOf(HEALTHY, { unmet: ['100%0A'] }), ''), '::100%250A\n');
 });
