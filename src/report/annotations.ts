@@ -1,7 +1,14 @@
 import { posix } from 'node:path';
 import type { Finding } from '../core/generated/types.js';
 import { releaseLabel } from '../core/subject.js';
-import { type CitedClaim, citedClaims, claimLabel, faultsOf, statusAndReason, tellingResult } from './claims.js';
+import {
+  type CitedClaim,
+  citedClaims,
+  claimLabel,
+  faultsOf,
+  statusAndReason,
+  tellingResult,
+} from './claims.js';
 import { headlineOf } from './headline.js';
 import { plainText } from './plain-text.js';
 import type { ReportView } from './view.js';
@@ -18,7 +25,9 @@ export function renderAnnotations(view: ReportView, folder: string): string {
     command(level, { title: `${title}: ${releaseLabel(view.release)}` }, summary),
     ...unmet.map((requirement) => command('error', { title: 'Unmet requirement' }, requirement)),
     ...citedClaims(view).flatMap((claim) => annotate(claim, folder)),
-    ...waivers.map((waiver) => command('notice', { title: `Waiver: ${describeWaiver(waiver)}` }, waiver.reason)),
+    ...waivers.map((waiver) =>
+      command('notice', { title: `Waiver: ${describeWaiver(waiver)}` }, waiver.reason),
+    ),
   ];
   // Each cell of a matrix makes the same finding.
   return `${[...new Set(lines)].join('\n')}\n`;
@@ -33,12 +42,20 @@ function annotate(claim: CitedClaim, folder: string): string[] {
       { title: `${claim.id}: ${code}`, file: path && posix.join(folder, path), line },
       `${message}\nFix: ${fix}`,
     );
-  const atClaim = command(level, { title: claimLabel(claim) }, [statusAndReason(claim), ...faultsOf(claim)].join('\n'));
+  const atClaim = command(
+    level,
+    { title: claimLabel(claim) },
+    [statusAndReason(claim), ...faultsOf(claim)].join('\n'),
+  );
   const explained = claim.status === 'verified' || findings.some(({ severity }) => severity === 'error');
   return [...(explained ? [] : [atClaim]), ...findings.map(atFinding)];
 }
 
-function command(level: Level, properties: Record<string, string | number | undefined>, message: string): string {
+function command(
+  level: Level,
+  properties: Record<string, string | number | undefined>,
+  message: string,
+): string {
   const pairs = Object.entries(properties)
     .filter(([, value]) => Boolean(value))
     .map(([name, value]) => `${name}=${escape(String(value), /[%\n:,]/g)}`);

@@ -12,6 +12,7 @@ import {
 } from './claims.js';
 import { headlineOf } from './headline.js';
 import { notesOf } from './notes.js';
+import { outputsOf } from './outputs.js';
 import { plainLine, plainText } from './plain-text.js';
 import type { ReportView } from './view.js';
 
@@ -33,7 +34,7 @@ const builder = new XmlBuilder({
 
 /** One suite a layer. Only a verified claim passes, and only what the user chose to accept is skipped. */
 export function renderJunit(view: ReportView): string {
-  const cases = [...gateCases(view), ...citedClaims(view).map(caseOf)];
+  const cases = [...gateCases(view), ...citedClaims(view).map((claim) => caseOf(claim, view))];
   const property = notesOf(view).map(([name, value]) => ({ '@name': name, '@value': plainLine(value) }));
   const testsuite = [...groupBy(cases, ({ suite }) => suite)].map(([name, members], index) => ({
     '@name': name,
@@ -69,11 +70,11 @@ function gateCases({ assessment, trust }: ReportView): TestCase[] {
   ];
 }
 
-function caseOf(claim: CitedClaim): TestCase {
+function caseOf(claim: CitedClaim, view: ReportView): TestCase {
   const told = tellingResult(claim)?.predicate;
   const verified = claim.status === 'verified';
   const waived = claim.status === 'waived';
-  const streams = verified ? [] : (told?.observed_evidence.output ?? []);
+  const streams = verified || !told ? [] : outputsOf(told, view);
   return {
     suite: claim.layer,
     name: claimLabel(claim),
@@ -91,7 +92,7 @@ function caseOf(claim: CitedClaim): TestCase {
     output: [
       ...(told ? [`Command: ${told.case_id_or_command.command}`] : []),
       ...untestedOf([claim]).map((boundary) => `Untested: ${boundary}`),
-      ...streams.filter(({ text }) => text !== '').map(({ name, text }) => `${name}:\n${text}`),
+      ...streams.map(({ name, note, text = '' }) => `${name}${note ? ` (${note})` : ''}:\n${text}`),
     ],
   };
 }

@@ -8,6 +8,8 @@ export interface ReportView {
   policy: Policy;
   /** The results that the claims and the history cite. */
   results: readonly SignedResult[];
+  /** The output that those results name, by the digest of its evidence file. */
+  outputs: ReadonlyMap<Digest, OutputText>;
   /** The reviews of this release's cases. */
   verdicts: readonly SignedVerdict[];
   interrupted: readonly InterruptedRun[];
@@ -19,6 +21,8 @@ export interface ReportView {
   /** The shell command with which a reader checks all of this. */
   verifyCommand: string;
 }
+
+export type OutputText = { text: string } | { absent: 'withheld' | 'missing' | 'edited' };
 
 /** A run on these bytes that appended fewer results than it planned. */
 export interface InterruptedRun {

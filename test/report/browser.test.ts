@@ -75,7 +75,11 @@ t.test('in Chromium', needs('chromium'), async (t) => {
   for (const { name, view, options } of [
     { name: 'a passing release', view: viewOf(HEALTHY) },
     { name: 'a failing release', view: failingView() },
-    { name: 'a failing release on a dark phone', view: failingView(), options: { colorScheme: 'dark', viewport: PHONE } },
+    {
+      name: 'a failing release on a dark phone',
+      view: failingView(),
+      options: { colorScheme: 'dark', viewport: PHONE },
+    },
   ]) {
     await t.test(`axe finds no fault in ${name}`, async (t) => {
       const { page } = await open(t, view, options);

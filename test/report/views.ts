@@ -84,11 +84,12 @@ function resultOf(of, index, { text, arm } = {}) {
       findings,
       findings_total: findings.length,
       errors_total: findings.length,
-      output: [{ name: 'stdout', text: stdout, bytes: stdout.length, cut: false }],
+      output: [{ name: 'stdout', bytes: stdout.length, cut: false }],
       duration_ms: 48,
     },
     result,
     untested_boundary: of.untested,
+    evidence: { stdout: sha256(stdout) },
     trial: 1,
     arm,
   };
@@ -127,6 +128,9 @@ export function viewOf(claims, { unmet = [], text, ...more } = {}) {
     },
     policy: { require: {}, waive: [] },
     results,
+    outputs: new Map(
+      [text ?? '', 'Hello, undefined\n', 'Hello, Ada\n'].map((each) => [sha256(each), { text: each }]),
+    ),
     verdicts: [],
     interrupted: [],
     ledger: {

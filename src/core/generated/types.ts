@@ -799,13 +799,9 @@ export interface Finding {
 }
 export interface StoredOutput {
   /**
-   * Such as stdout, or "install stderr".
+   * Such as stdout, or "install stderr". The cleaned text is the evidence file with this label.
    */
   name: string;
-  /**
-   * Cleaned. When cut, it keeps its start and end, and more is in the evidence under this name.
-   */
-  text: string;
   /**
    * The size of the full output.
    */

@@ -10,6 +10,7 @@ import {
   untestedOf,
 } from '../claims.js';
 import { type Markup, markup } from '../markup.js';
+import type { ReportView } from '../view.js';
 import { describeWaiver, LAYERS } from '../wording.js';
 import { bullets, mark, time } from './parts.js';
 import { record } from './record.js';
@@ -22,14 +23,14 @@ export interface CaseRow {
 }
 
 /** What opens below a row of the matrix. */
-export function caseBody({ worst, claims, reviews }: CaseRow): Markup {
+export function caseBody({ worst, claims, reviews }: CaseRow, view: ReportView): Markup {
   return markup`<div class="case-body">
     <div class="bounds">
     <div><p class="label">What it shows</p>${shown(worst, claims)}</div>
     <div><p class="label">What it leaves untested</p>${bullets(untestedOf(claims))}</div>
     </div>
     ${reviews.map(review)}
-    ${claims.map((claim) => evidence(claim, claim === worst))}
+    ${claims.map((claim) => evidence(claim, view, claim === worst))}
     </div>`;
 }
 
@@ -46,7 +47,7 @@ function review({ signer, predicate: { passed, reason, date, self_claimed: own }
     <p class="quiet">${time(date)}, by <code>${signer}</code></p></div>`;
 }
 
-function evidence(claim: CitedClaim, isWorst: boolean): Markup {
+function evidence(claim: CitedClaim, view: ReportView, isWorst: boolean): Markup {
   const telling = tellingResult(claim);
   const [trials, baseline] = [trialsOf([claim]), baselineOf([claim])];
   const waivers = claim.waivers.map(
@@ -58,6 +59,6 @@ function evidence(claim: CitedClaim, isWorst: boolean): Markup {
     <p class="quiet">${claim.status !== 'verified' && markup`${statusAndReason(claim)}<br>`}
     ${trials && `Trials passed: ${trials}.`} ${baseline && `Without the release: ${baseline}.`}</p>
     ${waivers}
-    ${[...claim.results, ...claim.baseline].map((result) => record(result, { open: isWorst && result === telling }))}
+    ${[...claim.results, ...claim.baseline].map((result) => record(result, view, { open: isWorst && result === telling }))}
     </div>`;
 }

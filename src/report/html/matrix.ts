@@ -23,7 +23,7 @@ export function matrix(view: ReportView, claims: readonly CitedClaim[]): Markup 
     'cases',
     'Cases',
     markup`${filters(claims)}
-    ${[...groups].map(([title, members]) => group(title, members))}
+    ${[...groups].map(([title, members]) => group(title, members, view))}
     <p id="no-match" class="quiet" hidden>No case matches these filters.</p>`,
   );
 }
@@ -62,7 +62,7 @@ function filters(claims: readonly CitedClaim[]): Markup {
     <p id="shown" class="quiet" role="status"></p>`;
 }
 
-function group(title: string, rows: readonly CaseRow[]): Markup {
+function group(title: string, rows: readonly CaseRow[], view: ReportView): Markup {
   const cells = new Map(
     rows.flatMap(({ claims }) => claims.map((claim) => [columnOf(claim), cellOf(claim)])),
   );
@@ -80,7 +80,7 @@ function group(title: string, rows: readonly CaseRow[]): Markup {
   return markup`<div class="group ${layout}">
     <div class="group-head"><h3>${title} <span class="quiet">${count(rows.length, 'case')}</span></h3>
     <span class="cells" aria-hidden="true">${headings}</span></div>
-    ${rows.map((each) => row(each, columns))}
+    ${rows.map((each) => row(each, columns, view))}
     </div>\n`;
 }
 
@@ -88,7 +88,7 @@ function columnOf(claim: CitedClaim): string {
   return cellOf(claim).join(' · ');
 }
 
-function row(caseRow: CaseRow, columns: readonly string[]): Markup {
+function row(caseRow: CaseRow, columns: readonly string[], view: ReportView): Markup {
   const { worst, claims } = caseRow;
   const tags = [worst.kind === 'negative' && 'negative', worst.dimension, warningsOf(claims)].filter(Boolean);
   const why = worst.status !== 'verified' && plainLine(explanationOf(worst));
@@ -98,7 +98,7 @@ function row(caseRow: CaseRow, columns: readonly string[]): Markup {
     ${tags.map((tag) => markup`<span class="tag">${tag}</span> `)}
     ${why && markup`<span class="why">${why}</span>`}</span>
     <span class="cells">${cells}</span></summary>
-    ${caseBody(caseRow)}</details>\n`;
+    ${caseBody(caseRow, view)}</details>\n`;
 }
 
 function explanationOf(claim: CitedClaim): string {

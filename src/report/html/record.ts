@@ -1,9 +1,11 @@
 import type { SignedResult, Status } from '../../core/assessment.js';
 import { shortDigest } from '../../core/digest.js';
 import { formatDuration } from '../../core/duration.js';
-import type { Check, Finding, Observed, Result, StoredOutput } from '../../core/generated/types.js';
+import type { Check, Finding, Observed, Result } from '../../core/generated/types.js';
 import { count } from '../../core/text.js';
 import { type Content, type Markup, markup } from '../markup.js';
+import { outputsOf, type ShownOutput } from '../outputs.js';
+import type { ReportView } from '../view.js';
 import { placeOf } from '../wording.js';
 import { bullets, facts, mark, table, time, verbatim } from './parts.js';
 
@@ -19,7 +21,7 @@ const CONTROLS = {
 } as const;
 
 /** One signed result: the command, expected beside observed, the output, and where it ran. */
-export function record(signed: SignedResult, { open }: { open: boolean }): Markup {
+export function record(signed: SignedResult, view: ReportView, { open }: { open: boolean }): Markup {
   const {
     result,
     reason,
@@ -39,7 +41,7 @@ export function record(signed: SignedResult, { open }: { open: boolean }): Marku
     <p class="label">Command</p>${verbatim(ran.command)}
     ${expectations(signed.predicate)}
     ${findings(seen)}
-    ${seen.output.filter(({ bytes }) => bytes > 0).map(output)}
+    ${outputsOf(signed.predicate, view).map(output)}
     ${circumstances(signed)}
     </div></details>\n`;
 }
@@ -73,9 +75,9 @@ function finding(found: Finding): Markup {
     <p>${found.message}</p><p class="quiet">Fix: ${found.fix}</p></li>`;
 }
 
-function output({ name, text, bytes, cut }: StoredOutput): Markup {
-  const note = cut && markup` <span class="quiet">(the start and end of ${bytes} bytes)</span>`;
-  return markup`<p class="label">${name}${note}</p>${verbatim(text)}`;
+function output({ name, note, text }: ShownOutput): Markup {
+  return markup`<p class="label">${name}${note && markup` <span class="quiet">(${note})</span>`}</p>
+    ${text !== undefined && verbatim(text)}`;
 }
 
 function circumstances({ id, index, signer, predicate }: SignedResult): Markup {

@@ -37,13 +37,14 @@ export function waivers({ assessment }: ReportView): Content {
   );
 }
 
-export function earlierFailures({ assessment, results }: ReportView): Content {
+export function earlierFailures(view: ReportView): Content {
+  const { assessment, results } = view;
   if (assessment.history.length === 0) return false;
   const byId = new Map(results.map((result) => [result.id, result]));
   const items = assessment.history.map(({ id, host, why, record: cited, date }) => {
     const result = byId.get(cited);
     return markup`<li><p><code>${id}</code> on ${host} ${WHY_PAST[why]}.</p>
-      ${result ? record(result, { open: false }) : markup`<p>${time(date)}, record ${shortDigest(cited)}</p>`}</li>`;
+      ${result ? record(result, view, { open: false }) : markup`<p>${time(date)}, record ${shortDigest(cited)}</p>`}</li>`;
   });
   return section(
     'earlier-failures',
