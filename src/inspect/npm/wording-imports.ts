@@ -1,0 +1,35 @@
+import { SHIP_IT } from './wording-entries.js';
+
+export interface Import {
+  from: string;
+  specifier: string;
+  /** When the import happens, as a phrase. */
+  when: string;
+}
+
+export const IMPORT_WORDING = {
+  'import-missing': ({ from, specifier, when }: Import) => ({
+    message: `${from} imports ${specifier} ${when}, but no such file is in the archive.`,
+    fix: `Ship the file, or correct the path. ${SHIP_IT}.`,
+  }),
+  'import-case': ({ from, specifier, twin }: Import & { twin: string }) => ({
+    message: `${from} imports ${specifier}, but the file is ${twin}. That fails where letter case counts, as on Linux.`,
+    fix: 'Spell the import as the file is spelled. To change only the case of a name in git, use git mv.',
+  }),
+  'import-not-exact': ({ from, specifier, exact }: Import & { exact: string }) => ({
+    message: `${from} imports ${specifier}, but in an ES import Node adds no extension and opens no folder.`,
+    fix: `Write ${exact}. TypeScript insists on that under "moduleResolution": "nodenext".`,
+  }),
+  'import-undeclared': ({ from, name, when, dev }: Import & { name: string; dev: boolean }) => ({
+    message: `${from} imports ${name} ${when}, but ${dev ? 'it is only a devDependency, which consumers do not get' : 'package.json does not declare it'}.`,
+    fix: `${dev ? 'Move' : 'Add'} ${name} to "dependencies". If users bring it, make it a peer, optional in "peerDependenciesMeta".`,
+  }),
+  'import-unmapped': ({ from, specifier, map }: Import & { map: string }) => ({
+    message: `${from} imports ${specifier}, which "${map}" in package.json does not map for Node.`,
+    fix: `Add it to "${map}", or use a relative path.`,
+  }),
+  'asset-missing': ({ from, specifier, when }: Import) => ({
+    message: `${from} reads ${specifier} ${when}, but it is not in the archive.`,
+    fix: 'Add it to "files", or have the build copy it to where the code looks.',
+  }),
+};

@@ -1,0 +1,44 @@
+import { isRecord, textsOf, type Manifest } from './npm-manifest.js';
+
+/** Frameworks whose own build tool, never Node alone, loads the libraries that are written for them. */
+const FRAMEWORK_PEER =
+  /^(react-native|expo|electron|svelte|astro|nuxt|next|gatsby|ember-source|@angular\/core|@nativescript\/core|@docusaurus\/core)$/;
+const FRAMEWORK_FIELDS = ['svelte', 'ember-addon', 'codegenConfig', 'nativescript', 'cordova'];
+const OTHER_ENGINES = ['vscode', 'electron', 'atom', 'bun', 'deno'];
+
+/** The framework or runtime that a package says it is written for, when that is not plain Node. */
+export function platformOf(manifest: Manifest): string | undefined {
+  const engines = textsOf(manifest.engines);
+  const peers = [...textsOf(manifest.peerDependencies).keys()];
+  return (
+    peers.find((name) => FRAMEWORK_PEER.test(name) && !isOptionalPeer(manifest, name)) ??
+    FRAMEWORK_FIELDS.find((field) => manifest[field] !== undefined) ??
+    OTHER_ENGINES.find((name) => engines.has(name) && (name === 'vscode' || !engines.has('node')))
+  );
+}
+
+/** Whether the package's one build is addressed to bundlers, which resolve more than Node does. */
+export function isBundlerOnly(manifest: Manifest): boolean {
+  if (platformOf(manifest) !== undefined) return true;
+  const { main, module, exports, type } = manifest;
+  const hasNodeBuild =
+    /"(require|node)":/.test(JSON.stringify(exports ?? null)) || (module ?? main) !== (main ?? module);
+  if (type === 'module' || hasNodeBuild) return false;
+  return ['module', 'browser', 'react-native', 'sideEffects', 'style'].some((field) => field in manifest);
+}
+
+export function isOptionalPeer({ peerDependenciesMeta }: Manifest, name: string): boolean {
+  const meta = isRecord(peerDependenciesMeta) ? peerDependenciesMeta[name] : undefined;
+  return isRecord(meta) && meta.optional === true;
+}
+
+/** Whether the manifest asks for a package at run time, optionally or not. */
+export function declares(manifest: Manifest, name: string): boolean {
+  const fields = ['dependencies', 'optionalDependencies', 'peerDependencies', 'peerDependenciesMeta'];
+  return fields.some((field) => isRecord(manifest[field]) && Object.hasOwn(manifest[field], name));
+}
+
+/** Whether a consumer may lack a declared package after a good install. */
+export function mayBeAbsent(manifest: Manifest, name: string): boolean {
+  return isOptionalPeer(manifest, name) || textsOf(manifest.optionalDependencies).has(name);
+}
