@@ -1,3 +1,4 @@
+import { HarnessError } from '../core/errors.js';
 import type { Case, HostSpec, Isolation, Model, ModelUsed, Step, Work } from '../core/generated/types.js';
 import type { Observation } from '../core/observation.js';
 import type { Subject } from '../core/subject.js';
@@ -53,8 +54,30 @@ export interface RunContext {
   keep: boolean;
   signal?: AbortSignal;
   /** Tells the user of a slow step, such as a download. */
-  note(message: string): void;
+  note: (message: string) => void;
 }
 
 /** Does no work: a host sets itself up on its first `open`. `model` is the user's, for prompt cases. */
 export type HostFactory = (context: RunContext, spec: HostSpec, model?: Model) => Host;
+
+export function unsupported(host: string, { type }: Step): Promise<never> {
+  return Promise.reject(
+    new HarnessError(`the host ${host} cannot run a ${type} case`, "Check the case's `hosts`."),
+  );
+}
+
+/** Stands for the install that a host makes once, and that its cases share. */
+export const SET_UP_CASE: Case = {
+  id: 'host/set-up',
+  layer: 'host',
+  kind: 'positive',
+  start: 'bare',
+  steps: [],
+  untested: [],
+  timeout_ms: 600_000,
+};
+
+/** When the shared install went wrong, that is all that a case on it can observe. */
+export function stalled(workspace: Workspace, failure: Observation | undefined): Workspace {
+  return failure ? { ...workspace, perform: () => Promise.resolve(failure) } : workspace;
+}

@@ -11,23 +11,16 @@ const REGISTRY_SETTING =
   /^(registry|@[^:]+:registry|\/\/.+|_auth.*|ca|cafile|cert|key|strict.ssl|(https.)?proxy|noproxy|fetch.\w+.*|(prefer.)?offline|cache|userconfig|globalconfig)$/i;
 
 /** A consumer's defaults, whatever the user's own .npmrc says. */
-const CONSUMER_FLAGS = [
-  ...['--ignore-scripts', '--bin-links', '--package-lock', '--save', '--install-strategy=hoisted'],
-  ...['--include=prod', '--include=optional', '--include=peer', '--omit-lockfile-registry-resolved'],
-  ...['global', 'dry-run', 'force', 'legacy-peer-deps', 'strict-peer-deps', 'engine-strict'].map(
-    (flag) => `--no-${flag}`,
-  ),
-  ...['package-lock-only', 'audit', 'fund', 'update-notifier', 'progress', 'json', 'color'].map(
-    (flag) => `--no-${flag}`,
-  ),
-  ...[
-    '--location=project',
-    '--loglevel=error',
-    '--fetch-retries=1',
-    '--fetch-retry-mintimeout=500',
-    '--fetch-retry-maxtimeout=500',
-  ],
-];
+const CONSUMER_FLAGS = `
+  --ignore-scripts --bin-links --package-lock --save --install-strategy=hoisted --location=project
+  --include=prod --include=optional --include=peer --omit-lockfile-registry-resolved
+  --no-global --no-dry-run --no-force --no-legacy-peer-deps --no-strict-peer-deps --no-engine-strict
+  --no-package-lock-only --no-audit --no-fund --no-update-notifier --no-progress --no-json --no-color`
+  .trim()
+  .split(/\s+/);
+
+/** npm's own retries would keep a user with no network waiting for over a minute. */
+const PATIENCE = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-retry-maxtimeout=500'];
 
 export interface Fetch extends ToolResult {
   /** npm's code for the failure, such as ETARGET. */
@@ -56,7 +49,11 @@ export async function askRegistry(
   await writeFile(npmrc, await registrySettingsOf(context.projectDir), { mode: 0o600 });
   try {
     const options = { cwd: prefix, env: registryEnvironment(), signal: context.signal };
-    const result = await runTool(process.execPath, [npm.cli, '--prefix', prefix, ...args], options);
+    const result = await runTool(
+      process.execPath,
+      [npm.cli, '--prefix', prefix, '--loglevel=error', ...PATIENCE, ...args],
+      options,
+    );
     return { ...result, code: /^npm (?:error|ERR!) code (\S+)/m.exec(result.stderr)?.[1] };
   } finally {
     await rm(npmrc);

@@ -10,8 +10,10 @@ import { copyFolder } from '../sandbox/copies.js';
 import type { Loan } from '../sandbox/sandbox.js';
 import { linkTools } from '../sandbox/tools.js';
 import { baseEnvironment, caseVariables, unsetVariables } from './case-environment.js';
-import type { Arm, Environment, RunContext } from './host.js';
+import type { Arm, Environment, RunContext, Workspace } from './host.js';
 import { placeFiles, watchFiles } from './workspace-files.js';
+
+const TOOL_TIMEOUT_MS = 60_000;
 
 export interface RunOptions {
   /** Default: the workspace. */
@@ -136,6 +138,16 @@ export class Workbench {
     return this.watch(expect, () => this.run(command, { stdin, cwd: resolve(this.dir, cwd) }));
   }
 
+  /** This bench as a host's workspace. It runs commands itself, and hands every other step to `perform`. */
+  asWorkspace(version: string | null, perform: Workspace['perform']): Workspace {
+    this.environment.version = version;
+    return {
+      environment: this.environment,
+      perform: (step) => (step.type === 'exec' ? this.exec(step) : perform(step)),
+      close: () => this.close(),
+    };
+  }
+
   async close(): Promise<void> {
     for (const running of this.#running) running.stop();
     await Promise.allSettled([...this.#running].map(({ finished }) => finished));
@@ -201,5 +213,3 @@ export class Workbench {
     }
   }
 }
-
-const TOOL_TIMEOUT_MS = 60_000;

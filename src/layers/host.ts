@@ -1,4 +1,4 @@
-import type { Case, HostAction, HostStep } from '../core/generated/types.js';
+import type { Case, HostAction, HostSpec, HostStep } from '../core/generated/types.js';
 import { VERSION } from '../core/product.js';
 
 const STEP_TIMEOUT_MS = 120_000;
@@ -17,8 +17,10 @@ function hostCase(name: string, rest: Pick<Case, 'kind' | 'start' | 'steps' | 'u
   return { id: `host/${name}`, layer: 'host', timeout_ms: STEP_TIMEOUT_MS, ...rest };
 }
 
-/** The cases of every host. A step that says nothing of `present` must only go without a fault. */
-export function lifecycleCases(): Case[] {
+/** The cases of every host but `tree`. */
+export function lifecycleCases({ commands }: HostSpec): Case[] {
+  const removal = [step('install', true), step('remove', false), step('invoke', false)];
+  const canRemove = !commands || commands.remove !== undefined;
   return [
     hostCase('lifecycle', {
       kind: 'positive',
@@ -35,8 +37,12 @@ export function lifecycleCases(): Case[] {
     hostCase('absent', {
       kind: 'negative',
       start: 'bare',
-      steps: [step('invoke', false), step('install', true), step('remove', false), step('invoke', false)],
-      untested: ['Anything left behind that the probe does not look for.'],
+      steps: [step('invoke', false), ...(canRemove ? removal : [])],
+      untested: [
+        canRemove
+          ? 'Anything left behind that the probe does not look for.'
+          : 'Removal: the host has no `remove`.',
+      ],
     }),
   ];
 }

@@ -73,29 +73,35 @@ async function supervise(
   const outputs = Promise.all([collect(streams[0]), collect(streams[1])]);
   const kill = (): void => killGroup(child.pid);
   let timedOut = false;
-  const deadline = setTimeout(
-    () => {
-      timedOut = true;
-      kill();
-    },
-    Math.min(launch.timeoutMs, LONGEST_TIMER_MS),
-  );
+  const cancelDeadline = afterAtLeast(launch.timeoutMs, () => {
+    timedOut = true;
+    kill();
+  });
   launch.signal?.addEventListener('abort', kill);
   try {
     await exitOf(child, launch.program);
   } finally {
-    clearTimeout(deadline);
+    cancelDeadline();
     launch.signal?.removeEventListener('abort', kill);
     kill();
   }
 
-  // One more turn of the event loop first, in case the timer fired only because the loop was busy.
-  const drain = setTimeout(() => setImmediate(() => streams.forEach((stream) => stream.destroy())), DRAIN_MS);
+  const cancelDrain = afterAtLeast(DRAIN_MS, () => streams.forEach((stream) => stream.destroy()));
   const [stdout, stderr] = await outputs;
-  clearTimeout(drain);
+  cancelDrain();
   child.stdin?.destroy();
   launch.signal?.throwIfAborted();
   return { exit: child.exitCode, signal: child.signalCode ?? undefined, timedOut, stdout, stderr };
+}
+
+/** A timer that first lets the event loop catch up, so that our own busyness is never a case's timeout. */
+function afterAtLeast(ms: number, act: () => void): () => void {
+  let immediate: NodeJS.Immediate | undefined;
+  const timer = setTimeout(() => (immediate = setImmediate(act)), Math.min(ms, LONGEST_TIMER_MS));
+  return () => {
+    clearTimeout(timer);
+    clearImmediate(immediate);
+  };
 }
 
 function exitOf(child: ChildProcess, program: string): Promise<void> {

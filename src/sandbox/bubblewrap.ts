@@ -34,8 +34,7 @@ export function bubblewrapSandbox({ bwrap, dir, path, hidden }: BubblewrapOption
       ...reach.readable.flatMap(readOnly),
       ...reach.writable.flatMap((folder) => ['--bind', folder, folder]),
       ...Object.entries(launch.env).flatMap(([name, value = '']) => ['--setenv', name, value]),
-      ...['--remount-ro', '/', '--chdir', launch.cwd],
-    ];
+    ].concat('--remount-ro', '/', '--chdir', launch.cwd);
     if (options.some((option) => option.includes('\0'))) {
       throw new HarnessError('a variable or a path holds a NUL character', 'Remove it from the case.');
     }

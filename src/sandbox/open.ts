@@ -20,7 +20,7 @@ export interface SandboxOptions {
   /** The release's own commands, which no other install may answer for. */
   commands: readonly string[];
   /** Told why `auto` fell back to the weaker level. */
-  warn(message: string): void;
+  warn: (message: string) => void;
 }
 
 const PROBE_TIMEOUT_MS = 30_000;

@@ -4,9 +4,17 @@ import { findNpm } from '../process/npm.js';
 
 // /usr/local/bin is left out, since that is where old installs of a release are.
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin'];
-const NODE_PROGRAMS = new Set(['node', 'nodejs', 'npm', 'npx', 'corepack']);
 /** Scripts and shebangs need these, whatever commands a release declares. */
-const ESSENTIAL = new Set([...NODE_PROGRAMS, 'env', 'sh', 'bash']);
+export const ALWAYS_ON_PATH: ReadonlySet<string> = new Set([
+  'node',
+  'nodejs',
+  'npm',
+  'npx',
+  'corepack',
+  'env',
+  'sh',
+  'bash',
+]);
 
 /**
  * Builds a case's PATH, using the folder `dir` for links. It has this Node and its npm, and the system's programs
@@ -28,7 +36,7 @@ export function buildSystemPath(dir: string, commands: readonly string[]): strin
       return {
         name: entry.name,
         path,
-        unwanted: (global || commands.includes(entry.name)) && !ESSENTIAL.has(entry.name),
+        unwanted: (global || commands.includes(entry.name)) && !ALWAYS_ON_PATH.has(entry.name),
       };
     }),
   );

@@ -1,0 +1,127 @@
+import { formatDuration } from '../core/duration.js';
+import type { Case, Check, Finding, Step } from '../core/generated/types.js';
+import { LIMITS } from '../core/limits.js';
+import type { Observation, Outcome, Shortfall } from '../core/observation.js';
+import type { Clean } from './excerpt.js';
+import { expectationsOf } from './step-expectations.js';
+
+/** What one step comes to. */
+export interface StepOutcome {
+  observation: Observation;
+  checks: Check[];
+  findings: Finding[];
+  shortfall?: Shortfall;
+  failed: boolean;
+}
+
+const TRUNCATED: Shortfall = {
+  reason: 'truncated',
+  detail: `an expectation could not see all of an output, which is past ${LIMITS.outputBytes / 2 ** 20} MiB`,
+  next: 'Reduce the output inside the command, for example with grep, wc or sha256sum.',
+};
+
+const NOTHING_OBSERVED: Shortfall = {
+  reason: 'not-shown',
+  detail: 'the host has none of the steps that this case observes',
+  next: 'Give the host a `list` or an `invoke` command.',
+};
+
+/** Expectations are matched on the raw text; `clean` is for what is quoted from it. */
+export function evaluateStep(
+  testCase: Case,
+  index: number,
+  observation: Observation,
+  clean: Clean,
+): StepOutcome {
+  const step = testCase.steps[index] as Step;
+  const findings = (observation.findings ?? []).map((finding): Finding =>
+    testCase.strict ? { ...finding, severity: 'error' } : finding,
+  );
+  const hasErrors = findings.some(({ severity }) => severity === 'error');
+  const checks = observation.timedOut
+    ? [
+        {
+          what: 'time',
+          expected: `to end within ${formatDuration(testCase.timeout_ms)}`,
+          observed: 'timed out',
+          ok: false,
+        },
+      ]
+    : checksOf(step, observation, hasErrors, clean);
+  return {
+    observation,
+    checks: checks.map((check) => ({ ...check, what: labelOf(step, index, check.what) })),
+    findings,
+    shortfall: observation.shortfall ?? (checks.some(({ ok }) => ok === null) ? TRUNCATED : undefined),
+    failed: hasErrors || checks.some(({ ok }) => ok === false),
+  };
+}
+
+/** Decides a trial. It stops at a step that fails or falls short, so not every step need have an outcome. */
+export function evaluate(testCase: Case, steps: readonly StepOutcome[]): Outcome {
+  const checks = steps.flatMap((step) => step.checks);
+  const findings = steps.flatMap((step) => step.findings);
+  const skipped = testCase.steps.slice(steps.length).map(nameOf);
+  const untested = [
+    ...steps.flatMap(({ observation }) => observation.untested ?? []),
+    ...(skipped.length > 0 ? [`Not reached: ${skipped.join(', ')}.`] : []),
+  ];
+  if (steps.some(({ failed }) => failed)) return { result: 'fail', checks, findings, untested };
+
+  const observedNothing =
+    skipped.length > 0 || (checks.length === 0 && !testCase.steps.some(isDecidedByFindings));
+  const shortfall =
+    steps.find((step) => step.shortfall)?.shortfall ?? (observedNothing ? NOTHING_OBSERVED : undefined);
+  return { result: shortfall ? 'partial' : 'pass', shortfall, checks, findings, untested };
+}
+
+/** Every expectation of a case, in words. */
+export function describeExpectations(testCase: Case, clean: Clean): string[] {
+  return testCase.steps.flatMap((step, index) => {
+    if (step.type === 'ask') return step.questions.map((question) => `review: ${question}`);
+    if (isDecidedByFindings(step))
+      return [`${nameOf(step)}: no ${testCase.strict ? 'finding' : 'error finding'}`];
+    return expectationsOf(step, clean).flatMap(({ what, expected }) =>
+      expected.map((words) => `${labelOf(step, index, what)}: ${words}`),
+    );
+  });
+}
+
+function checksOf(step: Step, observation: Observation, hasErrors: boolean, clean: Clean): Check[] {
+  // A host's findings already say why the release is not as expected, and a waiver can name them.
+  if (step.type === 'host' && hasErrors) return [];
+  const mayBeUnobserved = hasErrors || step.type === 'host' || observation.shortfall !== undefined;
+  return expectationsOf(step, clean).flatMap((expectation) => {
+    const sightings = expectation.test(observation);
+    if (!sightings && mayBeUnobserved) return [];
+    return expectation.expected.map((expected, row) => ({
+      what: expectation.what,
+      expected,
+      ...(sightings?.[row] ?? { observed: 'nothing was observed', ok: false }),
+    }));
+  });
+}
+
+function isDecidedByFindings(step: Step): boolean {
+  return step.type === 'inspect' || (step.type === 'host' && step.present === undefined);
+}
+
+/** A command after the first step is one of the case's `then`. */
+export function labelOf(step: Step, index: number, what: string): string {
+  return step.type === 'exec' && index > 0 ? `then ${index} ${what}` : what;
+}
+
+export function nameOf(step: Step): string {
+  switch (step.type) {
+    case 'exec':
+      return `\`${[step.command].flat().join(' ').trim()}\``;
+    case 'inspect':
+      return step.inspector;
+    case 'host':
+      return step.action;
+    case 'ask':
+      return 'the review';
+    default:
+      return `the ${step.type}`;
+  }
+}

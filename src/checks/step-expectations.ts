@@ -1,0 +1,176 @@
+import type { Check, Expect, HostStep, Matcher, Step } from '../core/generated/types.js';
+import type { Observation, Output } from '../core/observation.js';
+import { count, listSome } from '../core/text.js';
+import type { Clean } from './excerpt.js';
+import { describeExit, exitHolds } from './exit.js';
+import { describeMatcher, matchText } from './matcher.js';
+import { pathMatcher } from './path-matcher.js';
+
+type Sighting = Pick<Check, 'observed' | 'ok'>;
+
+/** One or more things that a step expects of the same part of an observation. */
+export interface StepExpectation {
+  what: string;
+  expected: string[];
+  /** One sighting for each of `expected`, or undefined when the observation lacks that part. */
+  test(observation: Observation): Sighting[] | undefined;
+}
+
+/** These fail for good on what was seen, whatever the rest of a cut output holds. */
+const REFUTED_BY_A_PART = new Set(['equals', 'not_contains', 'max_lines']);
+
+export function expectationsOf(step: Step, clean: Clean): StepExpectation[] {
+  switch (step.type) {
+    case 'exec':
+    case 'prompt':
+      return [exit(step.expect.exit ?? 0), ...declared(step.expect, clean)];
+    case 'call':
+      return [isError(step.expect.is_error ?? false), ...declared(step.expect, clean)];
+    case 'host':
+      return step.present === undefined ? [] : [presence(step)];
+    case 'inspect':
+    case 'ask':
+      return [];
+  }
+}
+
+function declared(expect: Expect, clean: Clean): StepExpectation[] {
+  const { files = {}, workspace, skill, max_tool_calls } = expect;
+  const texts = (['stdout', 'stderr', 'response'] as const).flatMap((name) => {
+    const matcher = expect[name];
+    return matcher ? [text(name, matcher, (observation) => observation[name], clean)] : [];
+  });
+  return [
+    ...texts,
+    ...Object.entries(files).map(([path, wanted]) => file(path, wanted, clean)),
+    ...(workspace === undefined ? [] : [changes(workspace)]),
+    ...(skill === undefined ? [] : [skillUse(skill)]),
+    ...(max_tool_calls === undefined ? [] : [toolCalls(max_tool_calls)]),
+  ];
+}
+
+function single<Part>(
+  what: string,
+  expected: string,
+  pick: (observation: Observation) => Part | undefined,
+  judge: (part: Part, observation: Observation) => Sighting,
+): StepExpectation {
+  return {
+    what,
+    expected: [expected],
+    test(observation) {
+      const part = pick(observation);
+      return part === undefined ? undefined : [judge(part, observation)];
+    },
+  };
+}
+
+function exit(expected: NonNullable<Expect['exit']>): StepExpectation {
+  return single(
+    'exit',
+    String(expected),
+    (observation) => observation.exit,
+    (code, { signal }) => ({
+      ok: exitHolds(expected, { exit: code, signal }),
+      observed: describeExit({ exit: code, signal }),
+    }),
+  );
+}
+
+function isError(expected: boolean): StepExpectation {
+  return single(
+    'is_error',
+    String(expected),
+    (observation) => observation.isError,
+    (seen) => ({ ok: seen === expected, observed: String(seen) }),
+  );
+}
+
+function presence({ action, present: expected }: HostStep): StepExpectation {
+  const word = (present?: boolean): string => (present ? 'the release is there' : 'the release is not there');
+  return single(
+    action,
+    word(expected),
+    (observation) => observation.present,
+    (seen, { saw }) => ({ ok: seen === expected, observed: saw ?? word(seen) }),
+  );
+}
+
+function text(
+  what: string,
+  matcher: Matcher,
+  pick: (observation: Observation) => Output | string | undefined,
+  clean: Clean,
+): StepExpectation {
+  const expected = describeMatcher(matcher, clean);
+  return {
+    what,
+    expected,
+    test(observation) {
+      const output = pick(observation);
+      if (output === undefined) return undefined;
+      if (typeof output === 'string') return expected.map(() => ({ ok: false, observed: output }));
+      return matchText(matcher, output.text, clean).map(({ key, observed, ok }) =>
+        output.overflow === undefined || (!ok && REFUTED_BY_A_PART.has(key))
+          ? { observed, ok }
+          : { observed: `${output.bytes} bytes, of which only the start and the end were seen`, ok: null },
+      );
+    },
+  };
+}
+
+function file(path: string, wanted: 'exists' | 'absent' | Matcher, clean: Clean): StepExpectation {
+  const what = `file ${path}`;
+  const stateOf = ({ files }: Observation): Output | 'absent' | 'other' | undefined => files?.[path];
+  if (typeof wanted !== 'string') {
+    const pick = (observation: Observation): Output | string | undefined => {
+      const state = stateOf(observation);
+      return state === 'other' ? 'not a readable file of the workspace' : state;
+    };
+    return text(what, wanted, pick, clean);
+  }
+  return single(what, wanted, stateOf, (state) => {
+    const observed = state === 'absent' ? 'absent' : 'exists';
+    return { ok: observed === wanted, observed };
+  });
+}
+
+function changes(workspace: NonNullable<Expect['workspace']>): StepExpectation {
+  const globs = workspace === 'unchanged' ? [] : workspace.only;
+  const isAllowed = pathMatcher(globs);
+  const expected = globs.length === 0 ? 'unchanged' : `changes only in ${globs.join(', ')}`;
+  return single(
+    'workspace',
+    expected,
+    (observation) => observation.changed,
+    (changed) => {
+      const stray = changed.filter((path) => !isAllowed(path));
+      const shown = stray.length > 0 ? stray : changed;
+      return {
+        ok: stray.length === 0,
+        observed: shown.length === 0 ? 'unchanged' : `changed ${listSome(shown, 8)}`,
+      };
+    },
+  );
+}
+
+function skillUse(expected: 'used' | 'unused'): StepExpectation {
+  return single(
+    'skill',
+    expected,
+    (observation) => observation.skillUsed,
+    (used) => {
+      const observed = used ? 'used' : 'unused';
+      return { ok: observed === expected, observed };
+    },
+  );
+}
+
+function toolCalls(most: number): StepExpectation {
+  return single(
+    'tool calls',
+    `at most ${most}`,
+    (observation) => observation.toolCalls,
+    (calls) => ({ ok: calls <= most, observed: count(calls, 'call') }),
+  );
+}

@@ -1,0 +1,116 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Observation } from '../../core/observation.js';
+import { removeFolder } from '../../core/remove.js';
+import { type NpmProgram, npmAt, requireNpm } from '../../process/npm.js';
+import { copyFolder } from '../../sandbox/copies.js';
+import { binsOf, readManifest } from '../../subject/npm-manifest.js';
+import { type Arm, type RunContext, SET_UP_CASE } from '../host.js';
+import { installPinned } from '../pinned.js';
+import { Workbench } from '../workbench.js';
+import { type Fetched, fetchRelease } from './fetch.js';
+import { runScripts, scriptedPackages, unbuiltDependencies } from './scripts.js';
+
+/** The outcome of an install. Unless it `failed`, its node_modules is in place. */
+export interface Install {
+  failed: boolean;
+  observation: Observation;
+}
+
+export interface SharedInstall extends Install {
+  modules: string;
+}
+
+const installers = new WeakMap<RunContext, Map<string | undefined, NpmInstaller>>();
+
+/** The one installer of a run for a version of npm; by default, the user's own npm. */
+export function npmInstaller(context: RunContext, version?: string): NpmInstaller {
+  const byVersion = installers.get(context) ?? new Map<string | undefined, NpmInstaller>();
+  const installer = byVersion.get(version) ?? new NpmInstaller(context, version);
+  installers.set(context, byVersion.set(version, installer));
+  return installer;
+}
+
+/** Fetches an npm subject once, and installs it from there for any host that needs it. */
+export class NpmInstaller {
+  readonly #context: RunContext;
+  readonly #version: string | undefined;
+  #npm: Promise<NpmProgram> | undefined;
+  #fetched: ReturnType<typeof fetchRelease> | undefined;
+  #shared: Promise<SharedInstall> | undefined;
+  #withoutRelease: string | undefined;
+
+  constructor(context: RunContext, version: string | undefined) {
+    this.#context = context;
+    this.#version = version;
+  }
+
+  npm(): Promise<NpmProgram> {
+    return (this.#npm ??= this.#findNpm());
+  }
+
+  fetched(): ReturnType<typeof fetchRelease> {
+    return (this.#fetched ??= this.npm().then((npm) => fetchRelease(this.#context, npm)));
+  }
+
+  /** An install of the bench's own, at its root, which it may change and remove. */
+  async installInto(bench: Workbench): Promise<Install> {
+    const fetched = await this.fetched();
+    if ('failure' in fetched) return { failed: true, observation: fetched.failure };
+    const unbuilt = unbuiltDependencies(fetched);
+    if (unbuilt) return { failed: true, observation: { shortfall: unbuilt } };
+
+    const npm = await this.npm();
+    bench.show(npm.dir);
+    copyFolder(fetched.dir, bench.root);
+    const observation = await runScripts(bench, npm, scriptedPackages(fetched));
+    return { failed: Boolean(observation.findings ?? observation.shortfall), observation };
+  }
+
+  /**
+   * Gives the bench the install that all cases share, and resolves to its node_modules.
+   * On the absent arm that holds everything of `with`, and not the release.
+   */
+  async lendTo(bench: Workbench, arm: Arm): Promise<SharedInstall> {
+    const shared = await (this.#shared ??= this.#installShared());
+    if (shared.failed && arm === 'subject') return shared;
+    const modules = arm === 'subject' ? bench.borrow(shared.modules) : this.#absentModules(bench, shared);
+    bench.useModules(modules);
+    bench.environment.untested.push(...(shared.observation.untested ?? []));
+    return { failed: false, observation: {}, modules };
+  }
+
+  #absentModules(bench: Workbench, { failed, modules }: SharedInstall): string {
+    if (failed || this.#context.companions.length === 0) return bench.folder('node_modules');
+    return bench.borrow((this.#withoutRelease ??= this.#copyWithoutRelease(modules)));
+  }
+
+  async #findNpm(): Promise<NpmProgram> {
+    if (this.#version === undefined) return requireNpm();
+    return npmAt(join(await installPinned(this.#context, 'npm', this.#version), 'npm'));
+  }
+
+  async #installShared(): Promise<SharedInstall> {
+    const fetched = await this.fetched();
+    if (!('failure' in fetched) && needsNothingMore(fetched)) {
+      return { failed: false, observation: {}, modules: join(fetched.dir, 'node_modules') };
+    }
+    // This bench is never closed, since its install is used until the run's folder goes.
+    const bench = await Workbench.open(this.#context, SET_UP_CASE, 'absent');
+    return { ...(await this.installInto(bench)), modules: join(bench.root, 'node_modules') };
+  }
+
+  #copyWithoutRelease(modules: string): string {
+    const { subject, scratch } = this.#context;
+    const copy = join(mkdtempSync(join(scratch, 'absent-')), 'node_modules');
+    copyFolder(modules, copy);
+    removeFolder(join(copy, subject.release.name));
+    for (const name of binsOf(readManifest(subject) ?? {}, subject).keys())
+      rmSync(join(copy, '.bin', name), { force: true });
+    return copy;
+  }
+}
+
+function needsNothingMore(fetched: Fetched): boolean {
+  return scriptedPackages(fetched).length === 0 && unbuiltDependencies(fetched) === undefined;
+}
