@@ -48,3 +48,9 @@ export function textOf(field: unknown): string | undefined {
 export function textsIn(field: unknown): string[] {
   return [field].flat().filter((item) => typeof item === 'string');
 }
+
+/** The first line that holds this text as a key or a value, which is near enough for a finding's place. */
+export function lineOf({ text }: Pick<JsonFile, 'text'>, quoted: string): number | undefined {
+  const offset = text.indexOf(JSON.stringify(quoted));
+  return offset === -1 ? undefined : text.slice(0, offset).split('\n').length;
+}

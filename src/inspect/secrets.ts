@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import type { Finding } from '../core/generated/types.js';
+import type { Inspector } from '../core/inspection.js';
+import { withoutRepeats } from './finding.js';
+import { type Passage, passagesOf } from './scan/passages.js';
+import { isPlaceholder, looksTyped } from './scan/placeholders.js';
+import { publishedFiles, unsearchable } from './scan/published-files.js';
+import { findPasswords } from './secrets/passwords.js';
+import { findPrivateKeys } from './secrets/private-keys.js';
+import { findTokens } from './secrets/tokens.js';
+import { found } from './wording/content.js';
+
+const DOCUMENT = /\.(?:mdx?|markdown|rst|adoc|html?|d\.[cm]?ts)$|^readme|[._-](?:example|sample|template)s?(?:\.|$)/i;
+const COMMENT_LINE = /(?:\n|\\n)[ \t]*(?:\*|\/\/ )(?:(?!\\n).)*$/;
+/** Web and mobile apps carry these on purpose. */
+const PUBLIC_BY_DESIGN = new Set(['Google API key', 'Google OAuth secret']);
+
+/** No finding holds any part of what it found, and no comment in a file can turn the search off. */
+export const inspectSecrets: Inspector = async (subject) => {
+  const files = publishedFiles(subject);
+  const findings: Finding[][] = [];
+  for await (const passage of passagesOf(files)) {
+    findings.push(await checkTokens(passage), checkPrivateKeys(passage), checkPasswords(passage));
+  }
+  return { findings: withoutRepeats(findings.flat()), untested: unsearchable(files) };
+};
+
+async function checkTokens(passage: Passage): Promise<Finding[]> {
+  return (await findTokens(passage.text)).flatMap(({ kind, value, offset }) => {
+    if (isPlaceholder(value)) return [];
+    const place = { path: passage.file.path, line: passage.lineAt(offset) };
+    const isDoubtful = PUBLIC_BY_DESIGN.has(kind) || (looksTyped(value) && isDocumentation(passage, offset));
+    return found(isDoubtful ? 'secret-possible' : 'secret-token', place, kind);
+  });
+}
+
+function checkPrivateKeys(passage: Passage): Finding[] {
+  return findPrivateKeys(passage.text).map((offset) =>
+    found('secret-private-key', { path: passage.file.path, line: passage.lineAt(offset) }),
+  );
+}
+
+function checkPasswords(passage: Passage): Finding[] {
+  return findPasswords(passage.text).map(({ offset, isGenerated, isRealHost }) => {
+    const place = { path: passage.file.path, line: passage.lineAt(offset) };
+    const isReal = isDocumentation(passage, offset) ? isGenerated && isRealHost : isGenerated || isRealHost;
+    return isReal ? found('secret-url-password', place) : found('secret-possible', place, 'password in an address');
+  });
+}
+
+function isDocumentation({ file, text }: Passage, offset: number): boolean {
+  return DOCUMENT.test(posix.basename(file.path)) || COMMENT_LINE.test(text.slice(Math.max(0, offset - 200), offset));
+}
