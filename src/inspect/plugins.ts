@@ -1,0 +1,61 @@
+import type { Finding } from '../core/generated/types.js';
+import type { Inspector } from '../core/inspection.js';
+import type { Subject } from '../core/subject.js';
+import { listSome } from '../core/text.js';
+import { below, locate } from '../subject/locate.js';
+import { declaredPaths, type Plugin, readCatalogs, readPlugins } from '../subject/plugins.js';
+import { asWarning, withoutRepeats } from './finding.js';
+import { checkCatalog } from './plugins/catalogs.js';
+import { checkHooks } from './plugins/hooks.js';
+import { checkManifests } from './plugins/manifests.js';
+import { checkServers } from './plugins/servers.js';
+import { found } from './wording/plugins.js';
+
+const COMPONENTS = ['skills', 'commands', 'agents', 'hooks'];
+
+export const inspectPlugins: Inspector = (subject) => {
+  const catalogs = readCatalogs(subject);
+  const links = [...subject.files].filter(([, { link }]) => link !== undefined).map(([path]) => path);
+  const findings = [
+    ...catalogs.flatMap((catalog) => checkCatalog(subject, catalog)),
+    ...readPlugins(subject).flatMap((plugin) => [
+      ...checkManifests(subject, plugin),
+      ...checkLayout(subject, plugin),
+      ...checkLinks(subject, plugin, links),
+      ...checkHooks(subject, plugin),
+    ]),
+    ...checkServers(subject),
+  ];
+  const elsewhere = catalogs.flatMap(({ entries }) => entries.flatMap(({ name, root }) => (root === undefined && name) || []));
+  const untested = elsewhere.length > 0 ? [`Plugins that a catalog offers from elsewhere: ${listSome(elsewhere)}.`] : [];
+  return Promise.resolve({ findings: withoutRepeats(findings), untested });
+};
+
+function checkLayout(subject: Subject, plugin: Plugin): Finding[] {
+  return ['.claude-plugin', '.codex-plugin'].flatMap((folder) =>
+    COMPONENTS.flatMap((name) => {
+      const path = below(plugin.root, folder, name);
+      const isMisplaced =
+        locate(subject, path).kind === 'folder' &&
+        locate(subject, below(plugin.root, name)).kind === 'missing' &&
+        declaredPaths(plugin, name).length === 0;
+      return isMisplaced ? found('plugin-folder-misplaced', { path }, `${name}/`) : [];
+    }),
+  );
+}
+
+/** A host copies the plugin's folder alone. */
+function checkLinks(subject: Subject, plugin: Plugin, links: readonly string[]): Finding[] {
+  const loaded = COMPONENTS.flatMap((name) => [below(plugin.root, name), ...declaredPaths(plugin, name)]);
+  return links.flatMap((path) => {
+    if (!isBelow(plugin.root, path) || path === plugin.root) return [];
+    const target = locate(subject, path);
+    if ('path' in target && isBelow(plugin.root, target.path)) return [];
+    const finding = found('plugin-link-outside', { path });
+    return loaded.some((folder) => isBelow(folder, path)) ? finding : asWarning(finding);
+  });
+}
+
+function isBelow(folder: string, path: string): boolean {
+  return folder === '' || `${path}/`.startsWith(`${folder}/`);
+}

@@ -1,0 +1,14 @@
+import type { Finding } from '../../core/generated/types.js';
+import { type JsonFile, lineOf } from '../../subject/json-file.js';
+import type { Place } from '../finding.js';
+import { found } from '../wording/plugins.js';
+
+/** Runs `check` only on a file that hosts can parse, since one fault would otherwise look like many. */
+export function checkJson({ path, fault }: JsonFile, check: () => Finding[]): Finding[] {
+  return fault === undefined ? check() : [found('plugin-json-invalid', { path, line: fault.line }, fault.reason)];
+}
+
+/** Where a key or a value first stands in a file. */
+export function placeOf(file: JsonFile, quoted: string): Place {
+  return { path: file.path, line: lineOf(file, quoted) };
+}

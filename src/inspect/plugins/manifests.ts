@@ -1,0 +1,103 @@
+import semver from 'semver';
+import { nearestName } from '../../config/schema-messages.js';
+import type { Finding } from '../../core/generated/types.js';
+import { isObject } from '../../core/json.js';
+import type { Subject } from '../../core/subject.js';
+import { type JsonFile, textOf, textsIn } from '../../subject/json-file.js';
+import { below, locate } from '../../subject/locate.js';
+import { hostsOf, manifestFor, type Plugin, type PluginHost } from '../../subject/plugins.js';
+import { asWarning } from '../finding.js';
+import { found } from '../wording/plugins.js';
+import { checkJson, placeOf } from './json.js';
+
+const NAMES: Record<PluginHost, RegExp> = { 'claude-code': /^\S+$/, codex: /^[\w.-]+$/, gemini: /^[A-Za-z\d-]+$/ };
+const PATH_FIELDS: Record<PluginHost, readonly string[]> = {
+  'claude-code': ['skills', 'commands', 'agents', 'hooks', 'mcpServers', 'lspServers', 'outputStyles'],
+  codex: ['skills', 'hooks', 'mcpServers', 'apps'],
+  gemini: ['contextFileName'],
+};
+const TEXT_FIELDS = ['name', 'version', 'description', 'homepage', 'repository', 'license'];
+const CLAUDE_KEYS = [
+  ...TEXT_FIELDS,
+  ...PATH_FIELDS['claude-code'],
+  ...'$schema displayName author keywords metadata dependencies userConfig settings channels'.split(' '),
+  ...'defaultEnabled experimental monitors themes workflows'.split(' '),
+];
+
+/** Each manifest, as each host that the plugin ships for would read it. */
+export function checkManifests(subject: Subject, plugin: Plugin): Finding[] {
+  return hostsOf(plugin).flatMap((host) => {
+    const file = manifestFor(plugin, host);
+    if (file === undefined) return [];
+    return checkJson(file, () =>
+      Array.isArray(file.data.plugins)
+        ? [found('plugin-manifest-swapped', { path: file.path }, 'a catalog')]
+        : [
+            ...checkName(file, host, plugin),
+            ...checkVersion(file, host, plugin),
+            ...checkPaths(subject, plugin.root, file, host),
+            ...(host === 'claude-code' ? checkClaudeFields(file) : []),
+          ],
+    );
+  });
+}
+
+/** The paths in a manifest, or in a catalog entry that stands in for one. */
+export function checkPaths(subject: Subject, root: string, file: JsonFile, host: PluginHost): Finding[] {
+  return PATH_FIELDS[host].flatMap((field) =>
+    textsIn(file.data[field]).flatMap((path) => {
+      if (/^https?:/.test(path)) return [];
+      const place = placeOf(file, path);
+      if (host !== 'gemini' && !isPluginPath(path)) {
+        const finding = found('plugin-path-invalid', place, field, path, host);
+        // Codex ignores such a path, and loads the usual folder all the same.
+        return host === 'codex' && below(path) === field ? asWarning(finding) : finding;
+      }
+      return 'path' in locate(subject, below(root, path)) ? [] : found('plugin-path-missing', place, field, path);
+    }),
+  );
+}
+
+export function isPluginPath(path: string): boolean {
+  return /^\.(?:\/|$)/.test(path) && !path.split('/').includes('..');
+}
+
+function checkName(file: JsonFile, host: PluginHost, plugin: Plugin): Finding[] {
+  const name = textOf(file.data.name);
+  if (!name) return [found('plugin-field-missing', { path: file.path }, 'name', host)];
+  if (!NAMES[host].test(name)) return [found('plugin-name-invalid', placeOf(file, name), name, host)];
+  if (host === 'gemini') return [];
+  // Codex reads its own catalog where there is one, and otherwise Claude Code's.
+  const own = plugin.entries.filter((entry) => entry.host === host);
+  const [entry, ...others] = own.length > 0 ? own : plugin.entries;
+  if (entry?.name === undefined || [entry, ...others].some((listed) => listed.name === name)) return [];
+  const finding = found('plugin-name-mismatch', placeOf(file, name), entry.name, name);
+  if (host === 'codex') return [finding];
+  return hostsOf(plugin).includes('codex') ? [] : [asWarning(finding)];
+}
+
+function checkVersion(file: JsonFile, host: PluginHost, { entries }: Plugin): Finding[] {
+  const version = file.data.version ?? entries.find((entry) => entry.host === host)?.data.version;
+  if (version === undefined && host === 'gemini') {
+    return [found('plugin-field-missing', { path: file.path }, 'version', host)];
+  }
+  return semver.valid(textOf(version)) ? [] : [found('plugin-version-unusable', placeOf(file, 'version'))];
+}
+
+function checkClaudeFields(file: JsonFile): Finding[] {
+  return Object.entries(file.data).flatMap(([key, value]) => {
+    if (!CLAUDE_KEYS.includes(key)) {
+      return found('plugin-key-unknown', placeOf(file, key), key, nearestName(key, CLAUDE_KEYS));
+    }
+    const wanted = wantedType(key, value);
+    return wanted === undefined ? [] : found('plugin-field-type', placeOf(file, key), key, wanted, 'claude-code');
+  });
+}
+
+function wantedType(key: string, value: unknown): string | undefined {
+  if (TEXT_FIELDS.includes(key) && typeof value !== 'string') return 'a text';
+  if (key === 'author' && !isObject(value)) return 'an object with a `name`';
+  if (key === 'keywords' && !Array.isArray(value)) return 'a list';
+  const isPaths = textsIn(value).length === [value].flat().length;
+  return key === 'skills' && !isPaths ? 'a path or a list of paths' : undefined;
+}

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import type { Finding } from '../core/generated/types.js';
+import type { Inspector } from '../core/inspection.js';
+import type { Subject } from '../core/subject.js';
+import { locate } from '../subject/locate.js';
+import type { SkillFault } from '../subject/skill-file.js';
+import { readSkills, type Skill } from '../subject/skills.js';
+import { asWarning } from './finding.js';
+import { checkFields } from './skills/fields.js';
+import { found } from './wording/skills.js';
+
+const ADVISED_LINES = 500;
+
+export const inspectSkills: Inspector = (subject) => {
+  const skills = readSkills(subject);
+  const findings = [
+    ...skills.flatMap((skill) => [...checkFile(skill), ...checkFields(skill), ...checkBody(skill)]),
+    ...checkDuplicates(skills),
+    ...checkSymbolicLinks(subject, skills),
+  ];
+  if (!skills.some(({ incidental }) => incidental)) return Promise.resolve({ findings });
+  const untested = ['Whether the skills load: the package is no plugin, so their faults are only warnings.'];
+  return Promise.resolve({ findings: findings.map(asWarning), untested });
+};
+
+function checkFile({ path, faults }: Skill): Finding[] {
+  const name = posix.basename(path);
+  return [
+    ...(name === 'SKILL.md' ? [] : [found('skill-file-name', { path }, name)]),
+    ...faults.map((fault) => describeFault(path, fault)),
+  ];
+}
+
+function describeFault(path: string, { kind, line, detail = '' }: SkillFault): Finding {
+  const place = { path, line };
+  switch (kind) {
+    case 'too-large':
+      return found('skill-too-large', place);
+    case 'not-utf8':
+      return found('skill-encoding', place);
+    case 'bom':
+      return found('skill-bom', place);
+    case 'padded-fence':
+      return found('skill-fence-padded', place);
+    case 'unquoted-colon':
+      return found('skill-yaml-colon', place);
+    case 'yaml':
+      return found('skill-yaml-invalid', place, detail);
+    case 'absent':
+    case 'unclosed':
+    case 'late-fence':
+      return found('skill-frontmatter-missing', place, kind);
+  }
+}
+
+function checkBody({ path, body, fields }: Skill): Finding[] {
+  if (fields === undefined) return [];
+  if (body.trim() === '') return [found('skill-body-empty', { path })];
+  const lines = body.trim().split('\n').length;
+  return lines > ADVISED_LINES ? [found('skill-body-long', { path }, lines)] : [];
+}
+
+/** Each plugin has names of its own. Copies of a skill in folders of the same name are meant for different hosts. */
+function checkDuplicates(skills: readonly Skill[]): Finding[] {
+  const firsts = new Map<string, Skill>();
+  return skills.flatMap((skill) => {
+    const key = JSON.stringify([skill.plugin, skill.name]);
+    const first = firsts.get(key) ?? skill;
+    firsts.set(key, first);
+    if (first === skill) return [];
+    const finding = found('skill-name-duplicate', { path: skill.path }, skill.name, first.path);
+    const isCopy = posix.basename(first.folder) === posix.basename(skill.folder);
+    return isCopy && (skill.plugin !== undefined || first.body === skill.body) ? [] : [finding];
+  });
+}
+
+/** `package/plugins` looks after the links in a plugin. */
+function checkSymbolicLinks(subject: Subject, skills: readonly Skill[]): Finding[] {
+  const bare = skills.filter(({ plugin }) => plugin === undefined);
+  if (bare.length === 0) return [];
+  const prefixes = ['skills/', ...bare.map(({ folder }) => folder && `${folder}/`)];
+  return [...subject.files]
+    .filter(([path, { link }]) => link !== undefined && !('path' in locate(subject, path)))
+    .filter(([path]) => prefixes.some((prefix) => path.startsWith(prefix)))
+    .map(([path]) => found('skill-link-broken', { path }));
+}
