@@ -29,7 +29,11 @@ const STAND_IN = /^[^./#]*$|(?:^|\/)path\/to\/|^\//;
 
 export const inspectLinks: Inspector = async (subject) => {
   const skills = readSkills(subject).filter(({ incidental }) => !incidental);
-  const site = { subject, pages: new Pages(subject), skills: new Map(skills.map((skill) => [skill.folder, skill])) };
+  const site = {
+    subject,
+    pages: new Pages(subject),
+    skills: new Map(skills.map((skill) => [skill.folder, skill])),
+  };
   const findings: Finding[][] = [];
   const outside = new Set<string>();
   const unread: string[] = [];
@@ -67,7 +71,9 @@ function followLink(site: Site, path: string, { target, line }: Link, skill?: Sk
     return found('link-target-missing', { path, line }, target);
   }
   const page = location.kind === 'file' ? site.pages.at(location.path) : site.pages.readmeOf(location.path);
-  const name = unescape(anchor).toLowerCase().replace(/^user-content-/, '');
+  const name = unescape(anchor)
+    .toLowerCase()
+    .replace(/^user-content-/, '');
   if (page && !page.anchors.has(name) && !/^l\d+(?:-l\d+)?$/.test(name)) {
     return found('link-anchor-missing', { path, line }, target);
   }
@@ -86,7 +92,9 @@ function skillAround(site: Site, path: string): Skill | undefined {
 
 function boundaryOf(outside: readonly string[], unread: readonly string[]): string[] {
   // Only the sites are named: the rest of an address may hold a token.
-  const sites = [...new Set(outside.flatMap((target) => (URL.canParse(target) && new URL(target).hostname) || []))];
+  const sites = [
+    ...new Set(outside.flatMap((target) => (URL.canParse(target) && new URL(target).hostname) || [])),
+  ];
   const where = sites.length > 0 ? `, to ${listSome(sites, 5)}` : '';
   return [
     ...(outside.length > 0 ? [`${count(outside.length, 'outside link')}${where}.`] : []),

@@ -26,8 +26,11 @@ export const inspectPlugins: Inspector = (subject) => {
     ]),
     ...checkServers(subject),
   ];
-  const elsewhere = catalogs.flatMap(({ entries }) => entries.flatMap(({ name, root }) => (root === undefined && name) || []));
-  const untested = elsewhere.length > 0 ? [`Plugins that a catalog offers from elsewhere: ${listSome(elsewhere)}.`] : [];
+  const elsewhere = catalogs.flatMap(({ entries }) =>
+    entries.flatMap(({ name, root }) => (root === undefined && name) || []),
+  );
+  const untested =
+    elsewhere.length > 0 ? [`Plugins that a catalog offers from elsewhere: ${listSome(elsewhere)}.`] : [];
   return Promise.resolve({ findings: withoutRepeats(findings), untested });
 };
 

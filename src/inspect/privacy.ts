@@ -25,7 +25,10 @@ export const inspectPrivacy: Inspector = async (subject, { private_patterns = []
       if (finding !== undefined && !findings.has(key)) findings.set(key, finding);
     }
   }
-  return { findings: [...patterns.finish(subject.files), ...findings.values()], untested: unsearchable(files) };
+  return {
+    findings: [...patterns.finish(subject.files), ...findings.values()],
+    untested: unsearchable(files),
+  };
 };
 
 function checkHomePath(passage: Passage): Finding | undefined {

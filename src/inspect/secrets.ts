@@ -10,7 +10,8 @@ import { findPrivateKeys } from './secrets/private-keys.js';
 import { findTokens } from './secrets/tokens.js';
 import { found } from './wording/content.js';
 
-const DOCUMENT = /\.(?:mdx?|markdown|rst|adoc|html?|d\.[cm]?ts)$|^readme|[._-](?:example|sample|template)s?(?:\.|$)/i;
+const DOCUMENT =
+  /\.(?:mdx?|markdown|rst|adoc|html?|d\.[cm]?ts)$|^readme|[._-](?:example|sample|template)s?(?:\.|$)/i;
 const COMMENT_LINE = /(?:\n|\\n)[ \t]*(?:\*|\/\/ )(?:(?!\\n).)*$/;
 /** Web and mobile apps carry these on purpose. */
 const PUBLIC_BY_DESIGN = new Set(['Google API key', 'Google OAuth secret']);
@@ -44,10 +45,15 @@ function checkPasswords(passage: Passage): Finding[] {
   return findPasswords(passage.text).map(({ offset, isGenerated, isRealHost }) => {
     const place = { path: passage.file.path, line: passage.lineAt(offset) };
     const isReal = isDocumentation(passage, offset) ? isGenerated && isRealHost : isGenerated || isRealHost;
-    return isReal ? found('secret-url-password', place) : found('secret-possible', place, 'password in an address');
+    return isReal
+      ? found('secret-url-password', place)
+      : found('secret-possible', place, 'password in an address');
   });
 }
 
 function isDocumentation({ file, text }: Passage, offset: number): boolean {
-  return DOCUMENT.test(posix.basename(file.path)) || COMMENT_LINE.test(text.slice(Math.max(0, offset - 200), offset));
+  return (
+    DOCUMENT.test(posix.basename(file.path)) ||
+    COMMENT_LINE.test(text.slice(Math.max(0, offset - 200), offset))
+  );
 }

@@ -39,13 +39,20 @@ function checkTags(subject: Subject, stated: readonly StatedVersion[], isOwn: bo
   const names = stated.flatMap(({ name }) => (name === undefined ? [] : [name, posix.basename(name)]));
   const tags = subject.tags.flatMap((tag) => {
     const [, name, version] = TAG.exec(tag) ?? [];
-    return version === undefined ? [] : [{ tag, version, name: name?.replace(/^(?:packages|plugins)\//, '') }];
+    return version === undefined
+      ? []
+      : [{ tag, version, name: name?.replace(/^(?:packages|plugins)\//, '') }];
   });
   const named = tags.filter(({ name }) => name !== undefined && names.includes(name));
   const unnamed = tags.filter(({ name }) => name === undefined || /^(?:releases?|version)$/.test(name));
   const relevant = named.length > 0 || !isOwn || isPartOfCheckout(subject) ? named : unnamed;
   if (relevant.length === 0 || relevant.some(({ version }) => isSame(version, first.version))) return [];
-  const finding = found('version-tag-mismatch', first, first.version, relevant.map(({ tag }) => tag).join(', '));
+  const finding = found(
+    'version-tag-mismatch',
+    first,
+    first.version,
+    relevant.map(({ tag }) => tag).join(', '),
+  );
   return [first.isTooling ? asWarning(finding) : finding];
 }
 

@@ -1,7 +1,8 @@
 import { messageOf } from '../core/errors.js';
+import { isObject } from '../core/json.js';
 import { decodeText } from '../core/text.js';
 import { locate, readShipped } from './locate.js';
-import { isRecord, type PackageTree } from './npm-manifest.js';
+import type { PackageTree } from './npm-manifest.js';
 
 /** A manifest, catalog or config, read as far as it can be. Any field may hold anything. */
 export interface JsonFile {
@@ -21,7 +22,7 @@ export function readJsonFile(tree: PackageTree, path: string): JsonFile | undefi
   const text = decodeText(bytes);
   try {
     const data: unknown = JSON.parse(text);
-    if (!isRecord(data)) return { path, text, data: {}, fault: { reason: 'it holds no object' } };
+    if (!isObject(data)) return { path, text, data: {}, fault: { reason: 'it holds no object' } };
     if (bytes.includes(0)) return { path, text, data, fault: { reason: 'it is saved as UTF-16' } };
     if (bytes[0] === 0xef) return { path, text, data, fault: { reason: 'it starts with a byte order mark' } };
     return { path, text, data };

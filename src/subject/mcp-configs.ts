@@ -1,6 +1,7 @@
+import { isObject } from '../core/json.js';
 import { type JsonFile, readJsonFile, textsIn } from './json-file.js';
 import { below } from './locate.js';
-import { isRecord, type PackageTree } from './npm-manifest.js';
+import type { PackageTree } from './npm-manifest.js';
 import { manifestFor, PLUGIN_HOSTS, type Plugin, type PluginHost, readPlugins } from './plugins.js';
 
 /** A file that declares MCP servers. */
@@ -37,7 +38,7 @@ function readBy(tree: PackageTree, plugin: Plugin, host: PluginHost): [JsonFile,
   const manifest = manifestFor(plugin, host);
   const declared = manifest?.data.mcpServers;
   const inline: [JsonFile, McpConfig['servers']][] =
-    manifest && isRecord(declared) ? [[manifest, declared]] : [];
+    manifest && isObject(declared) ? [[manifest, declared]] : [];
   if (host === 'gemini') return inline;
   if (manifest === undefined && !plugin.entries.some((entry) => entry.host === host)) return [];
   const isPortable = manifest?.path === below(plugin.root, 'plugin.json');
@@ -51,5 +52,5 @@ function readBy(tree: PackageTree, plugin: Plugin, host: PluginHost): [JsonFile,
 /** Hosts accept the servers under `mcpServers`, or as the whole file. */
 function serversIn({ data }: JsonFile): McpConfig['servers'] {
   const { mcpServers, $schema: _schema, ...rest } = data;
-  return isRecord(mcpServers) ? mcpServers : rest;
+  return isObject(mcpServers) ? mcpServers : rest;
 }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { isObject } from '../core/json.js';
 import type { Subject } from '../core/subject.js';
 import { textOf, textsIn } from './json-file.js';
 import { below, locate } from './locate.js';
 import { type McpConfig, readMcpConfigs } from './mcp-configs.js';
-import { binsOf, isRecord, readManifest, textsOf } from './npm-manifest.js';
+import { binsOf, readManifest, textsOf } from './npm-manifest.js';
 import type { PluginHost } from './plugins.js';
 
 /** An MCP server as a manifest declares it. Variables in it are not expanded. */
@@ -31,7 +32,7 @@ const FETCHERS = new Set(['npx', 'bunx', 'pnpx', 'pnpm', 'yarn', 'uvx', 'uv', 'p
 export function readMcpServers(subject: Subject): DeclaredServer[] {
   return readMcpConfigs(subject).flatMap((config) =>
     Object.entries(config.servers)
-      .flatMap(([name, fields]) => (isRecord(fields) ? serverOf(subject, config, name, fields) : []))
+      .flatMap(([name, fields]) => (isObject(fields) ? serverOf(subject, config, name, fields) : []))
       // Outside a plugin, the file also lists the tools that the project's developers use.
       .filter(({ origin }) => config.plugin !== undefined || origin === 'release'),
   );

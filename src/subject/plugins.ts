@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { isObject } from '../core/json.js';
 import { type JsonFile, readJsonFile, textOf, textsIn } from './json-file.js';
 import { below, locate } from './locate.js';
-import { isRecord, type PackageTree, textsOf } from './npm-manifest.js';
+import { type PackageTree, textsOf } from './npm-manifest.js';
 
 export type PluginHost = 'claude-code' | 'codex' | 'gemini';
 
@@ -65,7 +66,7 @@ export function readCatalogs(tree: PackageTree): Catalog[] {
     const { name, plugins, metadata } = file.data;
     const base = textsOf(metadata).get('pluginRoot');
     const entries = (Array.isArray(plugins) ? plugins : [])
-      .filter(isRecord)
+      .filter(isObject)
       .map((data) => ({ host, path, name: textOf(data.name), data, root: localRoot(data.source, base) }));
     return [{ ...file, host, name: textOf(name), entries }];
   });
@@ -100,7 +101,7 @@ function manifestsIn(tree: PackageTree, root: string): Plugin['manifests'] {
 }
 
 function localRoot(source: unknown, base = ''): string | undefined {
-  const path = isRecord(source) && source.source === 'local' ? textOf(source.path) : textOf(source);
+  const path = isObject(source) && source.source === 'local' ? textOf(source.path) : textOf(source);
   if (path === undefined || /^(?:[a-z][\w+.-]*:|git@|\/)/i.test(path)) return undefined;
   return below(posix.normalize(path.startsWith('.') ? path : `${base || '.'}/${path}`));
 }

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { parseDocument } from 'yaml';
 import { messageOf } from '../core/errors.js';
+import { isObject } from '../core/json.js';
 import { decodeText } from '../core/text.js';
 import { type CutDocument, cutFrontmatter } from './frontmatter.js';
-import { isRecord } from './npm-manifest.js';
 
 export interface SkillFault {
   kind: NonNullable<CutDocument['fault']> | 'too-large' | 'bom' | 'not-utf8' | 'unquoted-colon' | 'yaml';
@@ -63,7 +63,7 @@ function parseFields(yaml: string): { fields: Record<string, unknown> } | SkillF
       return { kind: isColon ? 'unquoted-colon' : 'yaml', line, detail: error.message };
     }
     const fields: unknown = document.toJS() ?? {};
-    return isRecord(fields) ? { fields } : { kind: 'yaml', line: 2, detail: 'It is not a map of keys' };
+    return isObject(fields) ? { fields } : { kind: 'yaml', line: 2, detail: 'It is not a map of keys' };
   } catch (error) {
     return { kind: 'yaml', line: 2, detail: messageOf(error) };
   }

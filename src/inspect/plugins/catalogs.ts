@@ -45,7 +45,8 @@ function checkHead(catalog: Catalog): Finding[] {
   }
   if (!/^\S+$/.test(name)) findings.push(found('plugin-name-invalid', placeOf(catalog, 'name'), name, host));
   if (host === 'codex') return findings;
-  if (!isObject(data.owner) || !textOf(data.owner.name)) findings.push(mistyped('owner', 'an object with a `name`'));
+  if (!isObject(data.owner) || !textOf(data.owner.name))
+    findings.push(mistyped('owner', 'an object with a `name`'));
   if (RESERVED_NAMES.has(name)) findings.push(found('catalog-name-reserved', placeOf(catalog, name), name));
   return findings;
 }
@@ -76,11 +77,15 @@ function sourceFault(catalog: Catalog, source: unknown): string | undefined {
   if (typeof source === 'string') {
     const { metadata } = catalog.data;
     const isBareName = isObject(metadata) && 'pluginRoot' in metadata && /^\w[\w.-]*$/.test(source);
-    return isBareName || isPluginPath(source) ? undefined : `"${source}" is no path within the catalog's folder`;
+    return isBareName || isPluginPath(source)
+      ? undefined
+      : `"${source}" is no path within the catalog's folder`;
   }
   const kind = isObject(source) ? textOf(source.source) : undefined;
-  if (!isObject(source) || kind === undefined) return 'is neither a path nor an object that names its `source`';
-  if (kind === 'local' && catalog.host === 'claude-code') return 'has the form "local", which only Codex reads';
+  if (!isObject(source) || kind === undefined)
+    return 'is neither a path nor an object that names its `source`';
+  if (kind === 'local' && catalog.host === 'claude-code')
+    return 'has the form "local", which only Codex reads';
   const field = SOURCE_FIELDS.get(kind);
   if (field !== undefined && !textOf(source[field])) return `has no \`${field}\``;
   if (kind === 'local') return sourceFault(catalog, source.path);

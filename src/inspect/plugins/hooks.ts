@@ -20,7 +20,10 @@ export function checkHooks(subject: Subject, plugin: Plugin): Finding[] {
     const { hooks } = file.data;
     return isObject(hooks) ? checkEvents(subject, plugin, file, hooks.hooks ?? hooks) : [];
   });
-  return [...files.flatMap((file) => checkJson(file, () => checkEvents(subject, plugin, file, file.data.hooks))), ...inline];
+  return [
+    ...files.flatMap((file) => checkJson(file, () => checkEvents(subject, plugin, file, file.data.hooks))),
+    ...inline,
+  ];
 }
 
 function checkEvents(subject: Subject, plugin: Plugin, file: JsonFile, events: unknown): Finding[] {
@@ -32,15 +35,17 @@ function checkEvents(subject: Subject, plugin: Plugin, file: JsonFile, events: u
     const invalid = (why: string): Finding => found('hook-invalid', placeOf(file, event), `${event} ${why}`);
     if (!Array.isArray(groups)) return invalid('is not a list');
     return groups.flatMap((group: unknown) => {
-      if (!isObject(group) || !Array.isArray(group.hooks)) return invalid('has an item with no list of `hooks`');
+      if (!isObject(group) || !Array.isArray(group.hooks))
+        return invalid('has an item with no list of `hooks`');
       return group.hooks.flatMap((hook: unknown) => {
         if (!isObject(hook) || !textOf(hook.type)) return invalid('has a hook with no `type`');
         if (hook.type !== 'command') return [];
         const command = textOf(hook.command);
         if (!command) return invalid('has a hook with no `command`');
         const use = { user: `the ${event} hook`, place: placeOf(file, command) };
-        return scriptsIn([...(command.match(SHELL_WORD) ?? []), ...textsIn(hook.args)]).flatMap(({ path, isProgram }) =>
-          checkScript(subject, { ...use, script: below(plugin.root, path), isProgram }),
+        return scriptsIn([...(command.match(SHELL_WORD) ?? []), ...textsIn(hook.args)]).flatMap(
+          ({ path, isProgram }) =>
+            checkScript(subject, { ...use, script: below(plugin.root, path), isProgram }),
         );
       });
     });

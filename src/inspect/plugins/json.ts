@@ -5,7 +5,9 @@ import { found } from '../wording/plugins.js';
 
 /** Runs `check` only on a file that hosts can parse, since one fault would otherwise look like many. */
 export function checkJson({ path, fault }: JsonFile, check: () => Finding[]): Finding[] {
-  return fault === undefined ? check() : [found('plugin-json-invalid', { path, line: fault.line }, fault.reason)];
+  return fault === undefined
+    ? check()
+    : [found('plugin-json-invalid', { path, line: fault.line }, fault.reason)];
 }
 
 /** Where a key or a value first stands in a file. */

@@ -10,7 +10,11 @@ import { asWarning } from '../finding.js';
 import { found } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
 
-const NAMES: Record<PluginHost, RegExp> = { 'claude-code': /^\S+$/, codex: /^[\w.-]+$/, gemini: /^[A-Za-z\d-]+$/ };
+const NAMES: Record<PluginHost, RegExp> = {
+  'claude-code': /^\S+$/,
+  codex: /^[\w.-]+$/,
+  gemini: /^[A-Za-z\d-]+$/,
+};
 const PATH_FIELDS: Record<PluginHost, readonly string[]> = {
   'claude-code': ['skills', 'commands', 'agents', 'hooks', 'mcpServers', 'lspServers', 'outputStyles'],
   codex: ['skills', 'hooks', 'mcpServers', 'apps'],
@@ -53,7 +57,9 @@ export function checkPaths(subject: Subject, root: string, file: JsonFile, host:
         // Codex ignores such a path, and loads the usual folder all the same.
         return host === 'codex' && below(path) === field ? asWarning(finding) : finding;
       }
-      return 'path' in locate(subject, below(root, path)) ? [] : found('plugin-path-missing', place, field, path);
+      return 'path' in locate(subject, below(root, path))
+        ? []
+        : found('plugin-path-missing', place, field, path);
     }),
   );
 }
@@ -90,7 +96,9 @@ function checkClaudeFields(file: JsonFile): Finding[] {
       return found('plugin-key-unknown', placeOf(file, key), key, nearestName(key, CLAUDE_KEYS));
     }
     const wanted = wantedType(key, value);
-    return wanted === undefined ? [] : found('plugin-field-type', placeOf(file, key), key, wanted, 'claude-code');
+    return wanted === undefined
+      ? []
+      : found('plugin-field-type', placeOf(file, key), key, wanted, 'claude-code');
   });
 }
 

@@ -4,7 +4,12 @@ import type { Subject } from '../../core/subject.js';
 import { textsIn } from '../../subject/json-file.js';
 import { below } from '../../subject/locate.js';
 import { type McpConfig, readMcpConfigs } from '../../subject/mcp-configs.js';
-import { type DeclaredServer, readMcpServers, ROOT_VARIABLE, SCRIPT_FILE } from '../../subject/mcp-servers.js';
+import {
+  type DeclaredServer,
+  readMcpServers,
+  ROOT_VARIABLE,
+  SCRIPT_FILE,
+} from '../../subject/mcp-servers.js';
 import { hostsOf, type PluginHost } from '../../subject/plugins.js';
 import { found } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
@@ -34,8 +39,11 @@ function shapeFault(server: unknown): string | undefined {
   const { command, url, httpUrl, args = [] } = server;
   if (typeof (url ?? httpUrl) === 'string') return undefined;
   if (typeof command !== 'string' || command === '') return 'has no command';
-  if (/^(?:node|npx|python3?|uvx?|bunx?|deno|docker) /.test(command)) return 'has its arguments inside `command`';
-  return Array.isArray(args) && textsIn(args).length === args.length ? undefined : 'has `args` that are not all texts';
+  if (/^(?:node|npx|python3?|uvx?|bunx?|deno|docker) /.test(command))
+    return 'has its arguments inside `command`';
+  return Array.isArray(args) && textsIn(args).length === args.length
+    ? undefined
+    : 'has `args` that are not all texts';
 }
 
 function checkFiles(subject: Subject, { file }: McpConfig, server: DeclaredServer): Finding[] {
@@ -45,7 +53,12 @@ function checkFiles(subject: Subject, { file }: McpConfig, server: DeclaredServe
   const script = below(server.root, isRooted(word) ? '' : fromRoot(server.cwd ?? ''), fromRoot(word));
   if (script.includes('$')) return [];
   const user = `the server "${server.name}"`;
-  return checkScript(subject, { user, script, place: placeOf(file, word), isProgram: word === server.argv[0] });
+  return checkScript(subject, {
+    user,
+    script,
+    place: placeOf(file, word),
+    isProgram: word === server.argv[0],
+  });
 }
 
 /** Each host has its own way to name the plugin's folder, and says nothing when it meets another's. */
@@ -71,7 +84,12 @@ function resolves(host: PluginHost, word: string, cwd: string | undefined): bool
 /** The word that names the server's own code: the command, or the first script among its arguments. */
 function scriptWord({ argv: [command = '', ...args] }: DeclaredServer): string | undefined {
   if (isRooted(command) || command.startsWith('./')) return command;
-  return args.find((word) => !word.startsWith('/') && SCRIPT_FILE.test(word.replaceAll(/\$\{[\w/]+\}/g, '.')) && (isRooted(word) || !word.includes('$')));
+  return args.find(
+    (word) =>
+      !word.startsWith('/') &&
+      SCRIPT_FILE.test(word.replaceAll(/\$\{[\w/]+\}/g, '.')) &&
+      (isRooted(word) || !word.includes('$')),
+  );
 }
 
 function isRooted(word: string): boolean {

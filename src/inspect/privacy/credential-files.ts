@@ -26,9 +26,21 @@ const CREDENTIAL_FILES: readonly CredentialFile[] = [
   { name: String.raw`\.pypirc|\.my\.cnf`, holds: 'a login', credential: /\bpassword[ \t]*[=:][ \t]*(\S*)/g },
   { name: String.raw`\.git-credentials|\.git/config`, holds: 'a git login', credential: IN_URL },
   { name: String.raw`\.pgpass|\.htpasswd`, holds: 'passwords', credential: /:([^\s:]+)[ \t\r]*$/gm },
-  { name: String.raw`id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?`, holds: 'an SSH private key', credential: ANYTHING },
-  { name: String.raw`\.aws/credentials|\.s3cfg|\.boto`, holds: 'cloud credentials', credential: /key[ \t]*=[ \t]*(\S*)/g },
-  { name: String.raw`\.kube/config|kubeconfig`, holds: 'a cluster login', credential: /(?:token|key-data|password): *(\S*)/g },
+  {
+    name: String.raw`id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?`,
+    holds: 'an SSH private key',
+    credential: ANYTHING,
+  },
+  {
+    name: String.raw`\.aws/credentials|\.s3cfg|\.boto`,
+    holds: 'cloud credentials',
+    credential: /key[ \t]*=[ \t]*(\S*)/g,
+  },
+  {
+    name: String.raw`\.kube/config|kubeconfig`,
+    holds: 'a cluster login',
+    credential: /(?:token|key-data|password): *(\S*)/g,
+  },
   {
     name: String.raw`\.(?:cargo|gem)/credentials(?:\.toml)?|\.vault-token|\.mcpregistry_\w+_token`,
     holds: 'an access token',

@@ -5,11 +5,13 @@ import { isPlaceholder } from '../scan/placeholders.js';
 import { found } from '../wording/content.js';
 
 const ENV_FILE = /^\.env(?:\.[\w.-]+)?$|^\.dev\.vars$/i;
-const MEANT_TO_SHIP = /\.(?:example|sample|template|tpl|tmpl|dist|defaults?|schema|[cm]?[jt]s|md|hbs|ejs|j2)(?:\.|$)/i;
+const MEANT_TO_SHIP =
+  /\.(?:example|sample|template|tpl|tmpl|dist|defaults?|schema|[cm]?[jt]s|md|hbs|ejs|j2)(?:\.|$)/i;
 const STARTER_FOLDER = /(?:^|\/)_*(?:templates?|starters?|scaffolds?|fixtures?|examples?)(?:[_-][^/]*)?\//i;
 const SETTING = /^(?:export\s+)?([\w.-]+)\s*[=:]\s*(.*)$/;
 const SENSITIVE_NAME = /secret|token|pass|pwd|key|credential|auth/i;
-const HARMLESS = /(?:HOST|URL)=(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[\d:/]*$|PORT=\d+$|^NODE_ENV=\w+$/;
+const HARMLESS =
+  /(?:HOST|URL)=(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[\d:/]*$|PORT=\d+$|^NODE_ENV=\w+$/;
 
 export function checkEnvFile({ file: { path }, text }: Passage): Finding | undefined {
   const name = posix.basename(path);

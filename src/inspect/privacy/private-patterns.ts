@@ -40,13 +40,21 @@ export class PrivatePatterns {
     this.#search(this.#batch, (passage, pattern, number) => {
       const offset = passage.text.search(pattern);
       if (offset === -1) return undefined;
-      return found('private-pattern', { path: passage.file.path, line: passage.lineAt(offset) }, number, 'text');
+      return found(
+        'private-pattern',
+        { path: passage.file.path, line: passage.lineAt(offset) },
+        number,
+        'text',
+      );
     });
     this.#batch = [];
     this.#characters = 0;
   }
 
-  #search<Item>(items: Item[], check: (item: Item, pattern: RegExp, number: number) => Finding | undefined): void {
+  #search<Item>(
+    items: Item[],
+    check: (item: Item, pattern: RegExp, number: number) => Finding | undefined,
+  ): void {
     for (const [index, pattern] of this.#patterns.entries()) {
       const findings = withinPatternLimit(
         () => items.flatMap((item) => check(item, pattern, index + 1) ?? []),

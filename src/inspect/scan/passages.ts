@@ -37,7 +37,7 @@ function* textsOf(path: string, chunk: Buffer): Generator<string> {
   const descriptor = openSync(path, 'r');
   try {
     let decode: ((bytes: Buffer) => string) | undefined;
-    for (let size; (size = readSync(descriptor, chunk)) > 0; ) {
+    for (let size; (size = readSync(descriptor, chunk)) > 0;) {
       const bytes = chunk.subarray(0, size);
       decode ??= decoderFor(bytes);
       yield decode(bytes).replace(/^\ufeff/, '');

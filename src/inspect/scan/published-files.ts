@@ -26,7 +26,9 @@ export function publishedFiles({ files, dir, projectDir, leftOut }: Subject): Pu
 /** What a search of these files' bytes cannot see. */
 export function unsearchable(files: readonly PublishedFile[]): string[] {
   const paths = files.map(({ path }) => path).filter((path) => COMPRESSED.test(path));
-  return paths.length === 0 ? [] : [`The inside of ${count(paths.length, 'compressed file')}: ${listSome(paths)}.`];
+  return paths.length === 0
+    ? []
+    : [`The inside of ${count(paths.length, 'compressed file')}: ${listSome(paths)}.`];
 }
 
 function ownFilesAt(projectDir: string, path: string): PublishedFile[] {
@@ -35,7 +37,8 @@ function ownFilesAt(projectDir: string, path: string): PublishedFile[] {
   if (stats?.isFile()) return [{ path, onDisk, isLeftOut: true }];
   if (!stats?.isDirectory() || /(?:^|\/)(?:\.proofledger|\.git|node_modules)$/.test(path)) return [];
   // Ledgers and exports are cleaned as they are written. They grow with each run, which must not change a result.
-  if (['', 'ledger'].some((folder) => existsSync(join(onDisk, folder, 'records/0000000000.jsonl')))) return [];
+  if (['', 'ledger'].some((folder) => existsSync(join(onDisk, folder, 'records/0000000000.jsonl'))))
+    return [];
   return readdirSync(onDisk)
     .sort()
     .flatMap((name) => ownFilesAt(projectDir, `${path}/${name}`));

@@ -9,7 +9,8 @@ export interface UrlPassword {
 }
 
 const CREDENTIALS = /:\/\/([\w.%+~-]{0,128}):([\w.%+~!$&*^=#-]{6,256})@([\w.-]{1,256})/g;
-const STOCK_PASSWORD = /pass|pwd|secret|token|key|test|oauth|^[a-z]+$|^\d+$|^[A-Z_-]+$|^[a-z]+(?:[_-][a-z]+)+$/i;
+const STOCK_PASSWORD =
+  /pass|pwd|secret|token|key|test|oauth|^[a-z]+$|^\d+$|^[A-Z_-]+$|^[a-z]+(?:[_-][a-z]+)+$/i;
 const STOCK_HOST =
   /^[^.]*$|^(?:127|0)\.|(?:^|[.-])(?:example|(?:my|some|your)?(?:host|domain|server|proxy|site)(?:name)?|foo|bar|test|invalid|local(?:host)?)\d*(?:[.-]|$)/i;
 

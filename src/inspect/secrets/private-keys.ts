@@ -5,7 +5,9 @@ const HEADER_LINE = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*/g;
 
 /** The offset of each PEM block that holds a key. A parser's header strings, and an example cut short, hold none. */
 export function findPrivateKeys(text: string): number[] {
-  return [...text.matchAll(BLOCK)].filter(([, inside = '']) => isKeyMaterial(inside)).map(({ index }) => index);
+  return [...text.matchAll(BLOCK)]
+    .filter(([, inside = '']) => isKeyMaterial(inside))
+    .map(({ index }) => index);
 }
 
 function isKeyMaterial(inside: string): boolean {

@@ -25,13 +25,16 @@ export function checkFields(skill: Skill): Finding[] {
     ...(skill.description ? [] : [found('skill-description-missing', at('description'))]),
     ...checkLengths(fields, at),
     // What was recovered from broken YAML has lost its types, and may take a line of text for a key.
-    ...(skill.faults.some(({ detail }) => detail) ? [] : [...checkTypes(fields, at), ...checkKeys(fields, at)]),
+    ...(skill.faults.some(({ detail }) => detail)
+      ? []
+      : [...checkTypes(fields, at), ...checkKeys(fields, at)]),
   ];
 }
 
 function checkName(skill: Skill, declared: unknown, place: Place): Finding[] {
   const folder = posix.basename(skill.folder).normalize('NFKC');
-  if (typeof declared !== 'string' || declared.trim() === '') return [found('skill-name-missing', place, skill.name)];
+  if (typeof declared !== 'string' || declared.trim() === '')
+    return [found('skill-name-missing', place, skill.name)];
   const name = skill.name.normalize('NFKC');
   // A skill at the root of a plugin or of the subject is installed into a folder of the host's choosing.
   const hasOwnFolder = skill.folder !== (skill.plugin ?? '');

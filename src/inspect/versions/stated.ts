@@ -1,8 +1,8 @@
 import semver from 'semver';
+import { isObject } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
 import { type JsonFile, lineOf, readJsonFile, textOf } from '../../subject/json-file.js';
 import { below } from '../../subject/locate.js';
-import { isRecord } from '../../subject/npm-manifest.js';
 import { type Plugin, readCatalogs, readPlugins } from '../../subject/plugins.js';
 
 export interface StatedVersion {
@@ -37,7 +37,8 @@ function statedIn(subject: Subject, root: string, plugin?: Plugin): StatedVersio
   if (root === '' && subject.isNpmPackage) return [byPackage, ...byPlugin];
   const isNamesake = byPlugin.some(({ name }) => name === byPackage.name?.split('/').at(-1));
   const isPrivate = Boolean(manifest?.data.private);
-  const isTooling = isPrivate && (byPackage.version.startsWith('0.0.0') || (byPlugin.length > 0 && !isNamesake));
+  const isTooling =
+    isPrivate && (byPackage.version.startsWith('0.0.0') || (byPlugin.length > 0 && !isNamesake));
   return [...byPlugin, { ...byPackage, isTooling }];
 }
 
@@ -69,5 +70,5 @@ function statedBy(file: JsonFile | undefined, data = file?.data): StatedVersion[
 }
 
 function recordsIn(list: unknown): Record<string, unknown>[] {
-  return Array.isArray(list) ? list.filter(isRecord) : [];
+  return Array.isArray(list) ? list.filter(isObject) : [];
 }

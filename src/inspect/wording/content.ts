@@ -7,7 +7,10 @@ const REVOKE = 'Remove it. If it is real, revoke it; if it is a throwaway, waive
 export const CONTENT_WORDING = {
   'readme-missing': () => warning('the release has no README', 'Add a README.md at its root.'),
   'licence-missing': () =>
-    warning('the release has no licence file', 'Add a LICENSE file at its root, with the text of your licence.'),
+    warning(
+      'the release has no licence file',
+      'Add a LICENSE file at its root, with the text of your licence.',
+    ),
   'required-file-missing': (pattern: string, otherCase: string | undefined) =>
     error(
       `nothing in the release matches the required file ${pattern}`,
@@ -17,13 +20,17 @@ export const CONTENT_WORDING = {
     ),
 
   'env-file': () =>
-    error('an environment file with settings in it ships', `${LEAVE_OUT}, and change any secret that it holds.`),
+    error(
+      'an environment file with settings in it ships',
+      `${LEAVE_OUT}, and change any secret that it holds.`,
+    ),
   'env-file-harmless': () =>
     warning(
       'an environment file ships, though nothing in it looks private today',
       `${LEAVE_OUT}, or rename it to .env.example.`,
     ),
-  'credential-file': (holds: string) => error(`this file holds ${holds}`, `${LEAVE_OUT}, and revoke what it holds.`),
+  'credential-file': (holds: string) =>
+    error(`this file holds ${holds}`, `${LEAVE_OUT}, and revoke what it holds.`),
   'private-pattern': (number: number, where: 'name' | 'text') =>
     error(
       `the ${where} of this file matches pattern ${number} of private_patterns`,
@@ -45,7 +52,10 @@ export const CONTENT_WORDING = {
     ),
 
   'link-target-missing': (target: string) =>
-    error(`the link to ${target} leads to nothing in the release`, 'Ship the file, or link to its full address.'),
+    error(
+      `the link to ${target} leads to nothing in the release`,
+      'Ship the file, or link to its full address.',
+    ),
   'link-target-case': (target: string, shipped: string) =>
     error(
       `the link to ${target} works only where letter case is ignored, since the file is ${shipped}`,
@@ -65,7 +75,10 @@ export const CONTENT_WORDING = {
       'Give both the same version. A host that sees the old one tells users that there is no update.',
     ),
   'version-tag-mismatch': (version: string, tags: string) =>
-    error(`the version is ${version}, but this commit is tagged ${tags}`, 'Correct the version, or move the tag.'),
+    error(
+      `the version is ${version}, but this commit is tagged ${tags}`,
+      'Correct the version, or move the tag.',
+    ),
 };
 
 export const found = findingsFrom(CONTENT_WORDING);

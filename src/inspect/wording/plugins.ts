@@ -1,7 +1,11 @@
 import type { PluginHost } from '../../subject/plugins.js';
 import { error, findingsFrom, warning } from '../finding.js';
 
-const HOSTS: Record<PluginHost, string> = { 'claude-code': 'Claude Code', codex: 'Codex', gemini: 'Gemini CLI' };
+const HOSTS: Record<PluginHost, string> = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  gemini: 'Gemini CLI',
+};
 const PATH_FORMS: Record<PluginHost, string> = {
   'claude-code': '${CLAUDE_PLUGIN_ROOT}/FILE',
   codex: './FILE with "cwd": "."',
@@ -12,7 +16,10 @@ const SHIP_IT = 'Correct the path, or ship the file: check the `files` list and 
 /** docs/findings/skills.md has an entry for each. */
 export const PLUGIN_WORDING = {
   'plugin-json-invalid': (reason: string) =>
-    error(`hosts cannot read this file: ${reason}`, 'Save it as plain JSON in UTF-8, with no comments or BOM.'),
+    error(
+      `hosts cannot read this file: ${reason}`,
+      'Save it as plain JSON in UTF-8, with no comments or BOM.',
+    ),
   'plugin-manifest-swapped': (holds: 'a catalog' | 'a plugin manifest') =>
     error(
       `this file holds ${holds}, so the install fails`,
@@ -30,9 +37,15 @@ export const PLUGIN_WORDING = {
       'Make the two the same.',
     ),
   'plugin-version-unusable': () =>
-    warning('there is no version of the form 1.2.3 for hosts to compare', 'Add one, and raise it with each release.'),
+    warning(
+      'there is no version of the form 1.2.3 for hosts to compare',
+      'Add one, and raise it with each release.',
+    ),
   'plugin-key-unknown': (key: string, nearest: string) =>
-    warning(`Claude Code does not know the key \`${key}\``, `Remove it, or correct it. The nearest is \`${nearest}\`.`),
+    warning(
+      `Claude Code does not know the key \`${key}\``,
+      `Remove it, or correct it. The nearest is \`${nearest}\`.`,
+    ),
   'plugin-path-invalid': (field: string, path: string, host: PluginHost) =>
     error(
       `${HOSTS[host]} does not accept "${path}" in \`${field}\``,
@@ -49,7 +62,10 @@ export const PLUGIN_WORDING = {
     ),
 
   'catalog-name-reserved': (name: string) =>
-    error(`the name "${name}" is reserved, so Claude Code refuses to add the catalog`, 'Choose a name of your own.'),
+    error(
+      `the name "${name}" is reserved, so Claude Code refuses to add the catalog`,
+      'Choose a name of your own.',
+    ),
   'catalog-entry-duplicate': (name: string) =>
     error(`two entries are named "${name}", so only one can be installed`, 'Rename or remove one.'),
   'catalog-source-invalid': (entry: string, why: string, host: PluginHost) =>
@@ -83,7 +99,10 @@ export const PLUGIN_WORDING = {
       'Run `chmod +x` and `git update-index --chmod=+x` on it, or start it through its interpreter.',
     ),
   'plugin-script-crlf': (user: string) =>
-    error(`${user} runs this file, whose #! line ends in CR, so it cannot start`, 'Save it with LF line endings.'),
+    error(
+      `${user} runs this file, whose #! line ends in CR, so it cannot start`,
+      'Save it with LF line endings.',
+    ),
 };
 
 export const found = findingsFrom(PLUGIN_WORDING);

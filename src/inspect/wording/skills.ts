@@ -11,12 +11,22 @@ const FENCE_FAULTS = {
 /** docs/findings/skills.md has an entry for each. Which hosts drop a skill was observed on the real programs. */
 export const SKILL_WORDING = {
   'skill-file-name': (name: string) =>
-    error(`the file is named ${name}, so ${ALL_DROP}`, 'Rename it to SKILL.md, with `git mv` so that git sees it.'),
+    error(
+      `the file is named ${name}, so ${ALL_DROP}`,
+      'Rename it to SKILL.md, with `git mv` so that git sees it.',
+    ),
   'skill-too-large': () =>
-    error('the file or its frontmatter is too large to read as a skill', 'Move the detail into files that it links to.'),
-  'skill-encoding': () => error('the file is not UTF-8, so hosts drop the skill or garble it', 'Save it as UTF-8.'),
+    error(
+      'the file or its frontmatter is too large to read as a skill',
+      'Move the detail into files that it links to.',
+    ),
+  'skill-encoding': () =>
+    error('the file is not UTF-8, so hosts drop the skill or garble it', 'Save it as UTF-8.'),
   'skill-bom': () =>
-    error('the file starts with a byte order mark, so Codex drops the skill', 'Save it as UTF-8 without a BOM.'),
+    error(
+      'the file starts with a byte order mark, so Codex drops the skill',
+      'Save it as UTF-8 without a BOM.',
+    ),
   'skill-frontmatter-missing': (fault: keyof typeof FENCE_FAULTS) =>
     error(
       `${FENCE_FAULTS[fault]}, so ${ALL_DROP}`,
@@ -59,7 +69,10 @@ export const SKILL_WORDING = {
   'skill-field-too-long': (field: string, length: number, most: number) =>
     error(`\`${field}\` has ${length} characters and may have ${most}, so ${SPEC_BREAK}`, 'Shorten it.'),
   'skill-field-type': (field: string, wanted: string) =>
-    warning(`the Agent Skills spec wants \`${field}\` to be ${wanted}`, 'Change it. Quotes keep a number as text.'),
+    warning(
+      `the Agent Skills spec wants \`${field}\` to be ${wanted}`,
+      'Change it. Quotes keep a number as text.',
+    ),
   'skill-key-unknown': (key: string) =>
     error(
       `no host reads the key \`${key}\`, and ${SPEC_BREAK}`,
