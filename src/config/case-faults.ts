@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { matcherFault } from '../checks/matcher.js';
+import { parseDuration } from '../core/duration.js';
 import type { CaseSource, Expect, Matcher } from '../core/generated/types.js';
 import { parentsOf } from '../core/walk.js';
+import { nearestName } from './schema-messages.js';
 
 export interface CaseFault {
   /** From the case to the key at fault. */
@@ -13,6 +15,9 @@ export interface CaseFault {
 const SORTS = ['run', 'prompt', 'call'] as const;
 type Sort = (typeof SORTS)[number];
 
+/** Timers overflow at 24 days, and then fire at once. */
+const LONGEST_TIMEOUT = '168h';
+
 /** What each sort of case can observe. Any other key would be a check that cannot fail. */
 const EXPECTATIONS: Readonly<Record<Sort, readonly (keyof Expect)[]>> = {
   run: ['exit', 'stdout', 'stderr', 'files', 'workspace', 'then'],
@@ -21,7 +26,7 @@ const EXPECTATIONS: Readonly<Record<Sort, readonly (keyof Expect)[]>> = {
 };
 
 /** What is wrong with a case that meets its schema. */
-export function caseFaults(source: CaseSource): CaseFault[] {
+export function caseFaults(source: CaseSource, knownHosts: readonly string[]): CaseFault[] {
   const given = SORTS.filter((sort) => source[sort] !== undefined);
   const [sort] = given;
   if (sort === undefined || given.length > 1) {
@@ -29,7 +34,13 @@ export function caseFaults(source: CaseSource): CaseFault[] {
     const message = `the case "${source.id}" needs exactly one of run, prompt and call, and has ${found}`;
     return [{ path: given.slice(1), message, next: 'Give it one command, one prompt or one tool call.' }];
   }
-  return [...misplacedKeys(source, sort), ...pathFaults(source), ...matcherFaults(source.expect ?? {})];
+  return [
+    ...misplacedKeys(source, sort),
+    ...unknownHosts(source, knownHosts),
+    ...timeoutFaults(source),
+    ...pathFaults(source),
+    ...matcherFaults(source.expect ?? {}),
+  ];
 }
 
 function misplacedKeys(source: CaseSource, sort: Sort): CaseFault[] {
@@ -52,6 +63,23 @@ function misplacedKeys(source: CaseSource, sort: Sort): CaseFault[] {
     faults.push(misplaced(['permissions'], 'permissions', 'Remove it: it only limits an agent.'));
   }
   return faults;
+}
+
+/** A mistyped host would make the case run nowhere. */
+function unknownHosts({ hosts = [] }: CaseSource, known: readonly string[]): CaseFault[] {
+  return hosts.flatMap((host, index) => {
+    if (known.includes(host.replace(/@.+/, ''))) return [];
+    const message = `unknown host "${host}"; did you mean "${nearestName(host, known)}"?`;
+    return [{ path: ['hosts', String(index)], message, next: `The hosts are ${known.join(', ')}.` }];
+  });
+}
+
+function timeoutFaults({ timeout }: CaseSource): CaseFault[] {
+  if (timeout === undefined) return [];
+  const ms = parseDuration(timeout);
+  if (ms > 0 && ms <= parseDuration(LONGEST_TIMEOUT)) return [];
+  const message = `the timeout must be above zero and at most ${LONGEST_TIMEOUT}`;
+  return [{ path: ['timeout'], message, next: 'Write it as 500ms, 30s or 2m. A bare number is seconds.' }];
 }
 
 function pathFaults({ files = {}, expect = {} }: CaseSource): CaseFault[] {
@@ -101,7 +129,11 @@ function matcherFaults({ stdout, stderr, response, files = {} }: Expect): CaseFa
     const { matches, schema } = matcher;
     const key = matches && matcherFault({ matches }) ? ['matches'] : schema ? ['schema'] : [];
     return [
-      { path: ['expect', ...path, ...key], message, next: 'Correct it; docs/cases.md lists the matchers.' },
+      {
+        path: ['expect', ...path, ...key],
+        message,
+        next: 'Correct it, or match plain text with "contains".',
+      },
     ];
   });
 }

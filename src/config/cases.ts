@@ -1,11 +1,11 @@
-import { basename, dirname, extname, join, resolve, sep } from 'node:path';
-import { ProofError } from '../core/errors.js';
-import { isWithin, shownPath } from '../core/folders.js';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { CASES_FOLDER, isWithin, shownPath } from '../core/folders.js';
 import type { CaseSource, FixtureFile } from '../core/generated/types.js';
 import { expandGlob } from '../core/glob.js';
+import { isObject } from '../core/json.js';
 import { readText } from '../core/read-text.js';
 import type { Project } from './project.js';
-import { errorAt, isMapping, type YamlFile } from './yaml-file.js';
+import { errorAt, type YamlFile } from './yaml-file.js';
 
 export interface LoadedCase {
   /** FAMILY/ID. */
@@ -29,21 +29,12 @@ export interface ProjectCases {
   paths: string[];
 }
 
-const CASES_FOLDER = 'cases';
-const BUILT_IN_FAMILIES = new Set(['package', 'host']);
-
 export async function loadCases(project: Project): Promise<ProjectCases> {
   const { files, folders } = findCaseFiles(project);
   if (files.length === 0) return { families: [], paths: [] };
 
   const { parsed, fixtures } = await parseOutsideFixtures(files, project.cwd);
-  const { readFamily } = await import('./family.js');
-  const readFixture = (await import('./fixture.js')).fixtureReader();
-  const families = files.flatMap((path) => {
-    const file = parsed.get(path);
-    return file ? [readFamily(file, basename(path, extname(path)), dirname(path), readFixture)] : [];
-  });
-  checkFamilyNames(families);
+  const families = (await import('./family.js')).readFamilies(parsed, project.config);
   return { families, paths: [...folders, ...parsed.keys(), ...fixtures] };
 }
 
@@ -105,22 +96,10 @@ async function parseOutsideFixtures(
 }
 
 function fixturesNamedIn({ value }: YamlFile, path: string): string[] {
-  const cases: unknown[] = isMapping(value) && Array.isArray(value['cases']) ? value['cases'] : [];
+  const cases: unknown[] = isObject(value) && Array.isArray(value['cases']) ? value['cases'] : [];
   return cases
-    .map((source) => (isMapping(source) ? source['fixture'] : undefined))
+    .map((source) => (isObject(source) ? source['fixture'] : undefined))
     .filter((fixture) => typeof fixture === 'string' || typeof fixture === 'number')
     .map((fixture) => resolve(dirname(path), String(fixture)))
     .filter((folder) => !isWithin(folder, path));
-}
-
-function checkFamilyNames(families: readonly Family[]): void {
-  const files = new Map<string, string>();
-  for (const { name, file } of families) {
-    const holder = BUILT_IN_FAMILIES.has(name) ? 'the built-in cases' : files.get(name);
-    if (holder !== undefined) {
-      const message = `${file}:1: the family name "${name}" is already taken by ${holder}`;
-      throw new ProofError('file-invalid', message, "Rename the file: its name starts its cases' ids.");
-    }
-    files.set(name, file);
-  }
 }

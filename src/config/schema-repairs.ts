@@ -1,5 +1,6 @@
+import { isObject } from '../core/json.js';
 import { type Fault, schemaOf, wantsText } from './schema-messages.js';
-import { isMapping, type YamlFile } from './yaml-file.js';
+import { type YamlFile } from './yaml-file.js';
 
 /** Mends a fault that has only one reading, in place. Answers whether it did. */
 export function repair(file: YamlFile, fault: Fault): boolean {
@@ -9,7 +10,7 @@ export function repair(file: YamlFile, fault: Fault): boolean {
   const parent = path.slice(0, -1).reduce((value, step) => (value as never)[step], file.value) as object;
 
   if (error.data === null) {
-    const harmless = isMapping(parent) && (path.length === 1 || mayBeEmpty(fault));
+    const harmless = isObject(parent) && (path.length === 1 || mayBeEmpty(fault));
     return harmless && Reflect.deleteProperty(parent, key);
   }
   // 42 and true read back as they were written; 1.10 and 007 do not.

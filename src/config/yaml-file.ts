@@ -22,7 +22,3 @@ export function errorAt(file: YamlFile, path: YamlPath, message: string, next: s
 export function errorAtLine(shownAs: string, line: number, message: string, next: string): ProofError {
   return new ProofError('file-invalid', `${shownAs}:${line}: ${message}`, next);
 }
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

@@ -1,6 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { LIMITS } from '../core/limits.js';
 import type { YamlPath } from './yaml-file.js';
+import { type Source, TOO_DEEP } from './yaml-syntax.js';
 
 /** A value with its aliases and merge keys resolved. An alias shares the children of its anchor. */
 export interface YamlNode {
@@ -12,11 +13,6 @@ export interface YamlNode {
   entries?: Map<string, YamlNode>;
   /** What it comes to once every alias is written out. */
   expanded: { aliases: number; size: number; depth: number };
-}
-
-interface Source {
-  lineAt(offset: number): number;
-  refuse(offset: number, message: string, next: string): never;
 }
 
 interface Context extends Source {
@@ -109,9 +105,7 @@ function measure(children: readonly YamlNode[], offset: number, source: Source):
     total.size += expanded.size;
     total.depth = Math.max(total.depth, expanded.depth + 1);
   }
-  if (total.depth > LIMITS.nesting) {
-    source.refuse(offset, `the nesting is deeper than the limit of ${LIMITS.nesting}`, 'Flatten it.');
-  }
+  if (total.depth > LIMITS.nesting) source.refuse(offset, ...TOO_DEEP);
   if (total.aliases > LIMITS.yamlAliases) {
     const message = `the aliases expand more often than the limit of ${LIMITS.yamlAliases} times`;
     source.refuse(offset, message, 'Use fewer aliases, or split the file.');

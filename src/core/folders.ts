@@ -4,6 +4,9 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export const CONFIG_NAMES = ['proof.yaml', 'proof.yml'] as const;
 
+/** Holds a project's cases, unless its config says otherwise. */
+export const CASES_FOLDER = 'cases';
+
 /** Holds a project's ledgers. */
 export const STATE_FOLDER = '.proofledger';
 

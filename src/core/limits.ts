@@ -11,6 +11,8 @@ export const LIMITS = {
   yamlAliases: 10_000,
   /** A YAML file with its aliases written out. */
   yamlExpandedBytes: 32 * MIB,
+  /** Words, marks and spaces. Parsing takes memory for each. */
+  yamlTokens: 600_000,
   fixtureBytes: 16 * MIB,
   mcpMessageBytes: 8 * MIB,
   /** One request of an agent host to its model. */

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJsonObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
 import { describePath } from './disk-file.js';
 import { textsOf } from './npm-manifest.js';
+import { MANIFEST_PATHS } from './plugins.js';
 
 export interface Identity {
   name?: string;
@@ -11,15 +13,19 @@ export interface Identity {
 }
 
 /** The manifests that make a folder a plugin of some agent host. */
-export const PLUGIN_MANIFESTS = [
-  '.claude-plugin/plugin.json',
-  '.codex-plugin/plugin.json',
-  'gemini-extension.json',
-  'plugin.json',
+export const PLUGIN_MANIFESTS: readonly string[] = [
+  ...Object.values(MANIFEST_PATHS),
   '.claude-plugin/marketplace.json',
-] as const;
+];
 
-const MANIFESTS = ['package.json', ...PLUGIN_MANIFESTS, 'server.json', 'Cargo.toml', 'pyproject.toml'];
+const MANIFESTS = [
+  'package.json',
+  ...PLUGIN_MANIFESTS,
+  'plugin.json',
+  'server.json',
+  'Cargo.toml',
+  'pyproject.toml',
+];
 /** Both go into every record, whose size is bounded. */
 const LONGEST = 256;
 
@@ -34,17 +40,9 @@ export function identityIn(dir: string, path: string): Identity {
   const file = describePath(dir, path);
   if (typeof file !== 'object' || file.link !== undefined || file.size > LIMITS.inputFileBytes) return {};
   const text = decodeText(readFileSync(join(dir, path)));
-  const fields = path.endsWith('.toml') ? tomlFields(text) : jsonFields(text);
+  const fields = path.endsWith('.toml') ? tomlFields(text) : textsOf(parseJsonObject(text));
   const field = (key: string): string | undefined => fields.get(key)?.slice(0, LONGEST) || undefined;
   return { name: field('name'), version: field('version') };
-}
-
-function jsonFields(text: string): Map<string, string> {
-  try {
-    return textsOf(JSON.parse(text));
-  } catch {
-    return new Map();
-  }
 }
 
 /** Only the one-line strings of the table that describes the package. */

@@ -5,11 +5,10 @@ import type { Subject } from '../core/subject.js';
 import { fetchFromGit } from './fetch-git.js';
 import { fetchFromRegistry } from './fetch-registry.js';
 import { gitState } from './git.js';
-import { isPublishable, openArchive } from './open-archive.js';
-import { leaveOut, separateOwnFiles } from './own-files.js';
-import { type FolderOptions, openCopy, packFolder, packTree } from './pack-folder.js';
+import { openArchive } from './open-archive.js';
+import { casesFolderOf, leaveOut, separateOwnFiles } from './own-files.js';
+import { type FolderOptions, openCopy, packageManifestOf, packFolder, packTree } from './pack-folder.js';
 import { unbuiltWarnings } from './pack-warnings.js';
-import { readProjectManifest } from './package-manager.js';
 import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
 
 export interface LoadOptions extends Omit<FolderOptions, 'work'> {
@@ -49,11 +48,13 @@ async function fromFolder(dir: string, context: Context): Promise<Subject> {
   return { ...subject, release: { ...subject.release, ...state, source: 'folder' }, projectDir: dir, tags };
 }
 
-/** A recorded list also applies to a source archive, which holds what the tree left out. */
+/** A recorded list also applies to a source archive, which holds what the tree left out. Never to a package. */
 async function fromArchive(path: string, shownAs: string, context: Context): Promise<Subject> {
   const subject = await openCopy(path, shownAs, context);
   const { leftOut } = leaveOut([...subject.files.keys()], context.leftOut ?? []);
-  return leftOut.length === 0 ? subject : packTree(subject.dir, context, subject.release.name);
+  return leftOut.length === 0 || subject.isNpmPackage
+    ? subject
+    : packTree(subject.dir, context, subject.release.name);
 }
 
 async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subject> {
@@ -68,12 +69,17 @@ async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subje
 /** Only npm packs a fetched repository, with scripts off: pnpm and Yarn load code from the project. */
 async function fromGit(spec: GitSpec, context: Context): Promise<Subject> {
   const { dir, isPublic } = await fetchFromGit(spec, context);
-  const manifest = context.pack === 'tree' ? undefined : readProjectManifest(dir);
-  const isPackage = manifest && (context.pack === 'npm' || context.toInstall || isPublishable(manifest));
-  const subject = await fromFolder(dir, { ...context, scripts: false, pack: isPackage ? 'npm' : 'tree' });
+  const manifest = packageManifestOf(dir, context);
+  const ownFiles = [...context.ownFiles, ...(await casesFolderOf(dir))];
+  const subject = await fromFolder(dir, {
+    ...context,
+    ownFiles,
+    scripts: false,
+    pack: manifest ? 'npm' : 'tree',
+  });
   return {
     ...subject,
     release: { ...subject.release, source: isPublic ? `git+${spec.url}#${spec.ref}` : 'git' },
-    warnings: [...subject.warnings, ...(isPackage ? unbuiltWarnings(manifest) : [])],
+    warnings: [...subject.warnings, ...(manifest ? unbuiltWarnings(manifest) : [])],
   };
 }

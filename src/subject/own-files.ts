@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { CONFIG_NAMES, STATE_FOLDER } from '../core/folders.js';
+import { CASES_FOLDER, CONFIG_NAMES, STATE_FOLDER } from '../core/folders.js';
+import { expandGlob } from '../core/glob.js';
+import { readText } from '../core/read-text.js';
 import { parentsOf } from '../core/walk.js';
 import { markOf } from './archive-mark.js';
 
@@ -34,6 +36,15 @@ export function leaveOut(paths: readonly string[], list: readonly string[]): Sor
   return { kept, leftOut: [...leftOut].sort() };
 }
 
+/** A fetched repository's config is not read, so its cases folder is told by what it holds. */
+export async function casesFolderOf(dir: string): Promise<string[]> {
+  for (const path of expandGlob(dir, `${CASES_FOLDER}/**/*.{yaml,yml}`).files) {
+    const text = lstatSync(path).isFile() ? await readText(path).catch(() => '') : '';
+    if (/\bcases"?:/.test(text) && /\buntested"?:/.test(text)) return [`${CASES_FOLDER}/`];
+  }
+  return [];
+}
+
 /** The ledger, export or packed tree that a path gives away. */
 function recognise(dir: string, path: string): string | undefined {
   if (path.endsWith(`/${FIRST_RECORDS}`)) return path.slice(0, -FIRST_RECORDS.length);
@@ -41,5 +52,8 @@ function recognise(dir: string, path: string): string | undefined {
     const folder = path.slice(0, -EXPORT_STATEMENT.length);
     return existsSync(join(dir, folder, 'ledger', FIRST_RECORDS)) ? folder : undefined;
   }
-  return /\.(tgz|tar\.gz)$/.test(path) && markOf(join(dir, path)) ? path : undefined;
+  if (!/\.(tgz|tar\.gz)$/.test(path)) return undefined;
+  return lstatSync(join(dir, path), { throwIfNoEntry: false })?.isFile() && markOf(join(dir, path))
+    ? path
+    : undefined;
 }

@@ -9,6 +9,7 @@ import { listSome } from '../core/text.js';
 import { runTool } from '../process/tool.js';
 import { identityOf } from './identity.js';
 import { complaintOf } from './npm-environment.js';
+import type { Manifest } from './npm-manifest.js';
 import { isPublishable, openArchive } from './open-archive.js';
 import { buildEnvironment, type PackOptions, packPackage } from './pack-package.js';
 import { packWarnings } from './pack-warnings.js';
@@ -26,18 +27,24 @@ export interface FolderOptions extends PackOptions, TreeOptions {
 type Build = Exclude<PackMethod, string> & { from?: string };
 
 export async function packFolder(dir: string, options: FolderOptions): Promise<Subject> {
-  const { pack, work, signal, ownFiles, toInstall } = options;
+  const { pack, work, signal, ownFiles } = options;
   if (typeof pack === 'object') return packByCommand(pack.from ?? dir, pack, options);
+  const manifest = packageManifestOf(dir, options);
+  if (!manifest) return packTree(dir, options);
+
+  const path = await packPackage(dir, pack === 'npm' ? 'npm' : packageManagerOf(dir, manifest), options);
+  const subject = await openArchive({ path, shownAs: `the package of ${dir}`, signal }, work);
+  return { ...subject, warnings: packWarnings(dir, manifest, subject, ownFiles) };
+}
+
+/** The folder's package.json, when it is to be packed as a package and not as a tree. */
+export function packageManifestOf(dir: string, { pack, toInstall }: FolderOptions): Manifest | undefined {
   const manifest = pack === 'tree' ? undefined : readProjectManifest(dir);
   if (pack === 'npm' && !manifest) {
     const next = 'Add one, or say "pack: tree".';
     throw new ProofError('pack-failed', `the config says "pack: npm", but ${dir} has no package.json`, next);
   }
-  if (!manifest || !(pack === 'npm' || toInstall || isPublishable(manifest))) return packTree(dir, options);
-
-  const path = await packPackage(dir, pack === 'npm' ? 'npm' : packageManagerOf(dir, manifest), options);
-  const subject = await openArchive({ path, shownAs: `the package of ${dir}`, signal }, work);
-  return { ...subject, warnings: packWarnings(dir, manifest, subject, ownFiles) };
+  return manifest && (pack === 'npm' || toInstall || isPublishable(manifest)) ? manifest : undefined;
 }
 
 export async function packTree(

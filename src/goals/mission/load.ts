@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { nearestName } from '../../config/schema-messages.js';
-import { errorAt, isMapping, type YamlFile } from '../../config/yaml-file.js';
+import { errorAt, type YamlFile } from '../../config/yaml-file.js';
 import { parseYaml, validateYaml } from '../../config/yaml.js';
 import { ProofError } from '../../core/errors.js';
 import { shownPath } from '../../core/folders.js';
 import type { Mission, MissionEval, MissionFile } from '../../core/generated/types.js';
+import { isObject } from '../../core/json.js';
 import { readText } from '../../core/read-text.js';
 import { count, listSome } from '../../core/text.js';
 import { findYaml } from '../../config/find-yaml.js';
@@ -40,8 +41,8 @@ export function splitContains(value: string): { path: string; text: string } {
 
 function refuseOtherFormat(file: YamlFile): void {
   const { value } = file;
-  if (isMapping(value) && isMapping(value['mission'])) return;
-  const keys = isMapping(value) ? Object.keys(value) : [];
+  if (isObject(value) && isObject(value['mission'])) return;
+  const keys = isObject(value) ? Object.keys(value) : [];
   const found = keys.includes('mission')
     ? '"mission" is not a mapping'
     : `it has no root key "mission"${keys.length > 0 ? `, but ${listSome(keys)}` : ''}`;
