@@ -2,3 +2,25 @@ export { ProofError } from './core/errors.js';
 export { pack, type PackAnswer, type PackOptions } from './verbs/pack.js';
 export { lint, type LintOptions } from './verbs/lint.js';
 export type { LintAnswer } from './report/terminal/lint.js';
+export { audit, type AuditOptions } from './verbs/audit.js';
+export { log, type LogOptions } from './verbs/log.js';
+export { show, type ShowOptions } from './verbs/show.js';
+export { merge, type MergeOptions } from './verbs/merge.js';
+export { withhold, type WithholdOptions } from './verbs/withhold.js';
+export {
+  addKey,
+  type AddKeyOptions,
+  removeKey,
+  type RemoveKeyOptions,
+  showKey,
+  type ShowKeyOptions,
+} from './verbs/key.js';
+export type {
+  AuditAnswer,
+  KeyChangeAnswer,
+  LogAnswer,
+  MergeAnswer,
+  ShowAnswer,
+  ShowKeyAnswer,
+  WithholdAnswer,
+} from './report/ledger-answers.js';

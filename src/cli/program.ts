@@ -1,13 +1,29 @@
 import { Command, CommanderError } from 'commander';
 import { ProofError } from '../core/errors.js';
 import { VERSION } from '../core/product.js';
-import { declarePack } from './commands/pack.js';
-import { declareLint } from './commands/lint.js';
+import { declareAudit } from './commands/audit.js';
 import { declareGoal } from './commands/goal.js';
+import { declareKey } from './commands/key.js';
+import { declareLint } from './commands/lint.js';
+import { declareLog } from './commands/log.js';
+import { declareMerge } from './commands/merge.js';
+import { declarePack } from './commands/pack.js';
+import { declareShow } from './commands/show.js';
+import { declareWithhold } from './commands/withhold.js';
 import { printError } from './print.js';
 
 // A command's file only declares it. Its verb is imported when it runs, so that start-up stays quick.
-const COMMANDS: readonly ((program: Command) => void)[] = [declarePack, declareLint, declareGoal];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  declareAudit,
+  declarePack,
+  declareLog,
+  declareShow,
+  declareMerge,
+  declareWithhold,
+  declareKey,
+  declareLint,
+  declareGoal,
+];
 
 const FOOTER = `
 SUBJECT is a folder (default .), a .tgz, npm:NAME@VERSION or git+URL#REF.

@@ -30,7 +30,7 @@ export interface TreeFile {
   link?: string;
 }
 
-export function releaseLabel({ name, version }: Release): string {
+export function releaseLabel({ name, version }: Pick<Release, 'name' | 'version'>): string {
   return version === null ? name : `${name}@${version}`;
 }
 

@@ -177,7 +177,7 @@ export class FileChain {
       predicate,
     };
     if (merged) {
-      applyMergedRecord(this.#head, entry, member.role);
+      applyMergedRecord(this.#head, entry);
       return { ...entry, merged };
     }
     const refusal = applyOwnRecord(this.#head, entry, member);

@@ -51,6 +51,11 @@ export function mayConfirm({ role }: Pick<Entry, 'role'>): boolean {
   return role !== 'worker';
 }
 
+/** What makes two lines the same record. A payload alone does not, since anyone can sign a copy of it. */
+export function identityOf({ id, signer }: Pick<Entry, 'id' | 'signer'>): string {
+  return id + signer;
+}
+
 export function isDigest(value: unknown): value is Digest {
   return typeof value === 'string' && /^[0-9a-f]{64}$/.test(value);
 }

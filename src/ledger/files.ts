@@ -9,6 +9,9 @@ import { MAX_LINE_BYTES } from './statement.js';
 const CHUNK_BYTES = 1024 * 1024;
 const LF = 0x0a;
 
+/** A line without its LF, or why a file has no more. */
+export type Line = Buffer | 'unended' | 'too-long';
+
 interface OpenFile {
   descriptor: number;
   size: number;
@@ -39,13 +42,13 @@ function* chunksOf({ descriptor, size }: OpenFile, start = 0): Generator<Buffer>
   }
 }
 
-/** A file's lines without their LF, or undefined when it is absent. It ends early at a line that is `unended` or `too-long`. */
-export function readLines(path: string): Iterable<Buffer | 'unended' | 'too-long'> | undefined {
+/** Undefined when the file is absent. */
+export function readLines(path: string): Iterable<Line> | undefined {
   const file = openFile(path);
   return file && linesOf(file);
 }
 
-function* linesOf(file: OpenFile): Generator<Buffer | 'unended' | 'too-long'> {
+function* linesOf(file: OpenFile): Generator<Line, void, undefined> {
   let rest: Buffer | undefined;
   for (const chunk of chunksOf(file)) {
     let start = 0;

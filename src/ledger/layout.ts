@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { errnoOf, ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
@@ -37,6 +37,10 @@ export function listRecords(dir: string): Listing {
     if (held.length > 0) throw notALedger(dir, `it holds ${listSome(held.sort())}`);
   }
   return { numbers: numbers.sort((a, b) => a - b), strays };
+}
+
+export function hasLedger(dir: string): boolean {
+  return existsSync(join(dir, recordFileName(0))) || listRecords(dir).numbers.length > 0;
 }
 
 /** Changes whenever a name in records/ does, so that an append need not list a folder that nobody touched. */

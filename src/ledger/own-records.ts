@@ -1,5 +1,5 @@
 import { sha256 } from '../core/digest.js';
-import type { KeyChange, KeyInfo, Merge, Role, Withhold } from '../core/generated/types.js';
+import type { KeyChange, KeyInfo, Merge, Withhold } from '../core/generated/types.js';
 import { validatorFor } from '../core/validators.js';
 import { keyFromInfo, type PublicKey } from '../signing/keys.js';
 import { parseNote } from '../signing/note.js';
@@ -82,10 +82,8 @@ function noteMerge(head: Head, { keys, checkpoint }: Merge, signer: Member): str
 }
 
 /** Of a source's own records only this one still counts after a merge, since its file is still gone. */
-export function applyMergedRecord(head: Head, entry: Entry, roleInSource: Role): void {
-  if (entry.type === 'withhold' && roleInSource === 'owner' && validatorFor('withhold')(entry.predicate)) {
-    noteWithheld(head, entry);
-  }
+export function applyMergedRecord(head: Head, entry: Entry): void {
+  if (entry.type === 'withhold' && validatorFor('withhold')(entry.predicate)) noteWithheld(head, entry);
 }
 
 function noteWithheld(head: Head, { index, signer, predicate }: Entry<unknown>): undefined {

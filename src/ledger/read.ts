@@ -79,9 +79,11 @@ export function pinnedBy(trust: ReadOptions['trust']): Pick<ReadonlySet<string>,
 
 export function readingOf(head: Head, damage: LedgerFinding[], trust: ReadOptions['trust']): Reading {
   const untrusted = trust === 'anyone' ? [] : untrustedKeys(head, trust);
+  const isSealed =
+    Boolean(head.last?.vouchers.length) && !damage.some(({ code }) => code === 'seal-signature');
   return {
     intact: damage.length === 0,
-    trusted: untrusted.length === 0 && (damage.length === 0 || Boolean(head.last?.vouchers.length)),
+    trusted: untrusted.length === 0 && (damage.length === 0 || isSealed),
     findings: [...damage, ...untrusted],
     size: head.size,
     checkpoint: head.last?.note ?? null,
@@ -103,11 +105,21 @@ function untrustedKeys({ last, mergers }: Head, trust: Trust): LedgerFinding[] {
     deciders.set(last.vouchers[0], { vouchers: last.vouchers, did: 'the last seal' });
   return [...deciders.values()]
     .filter(({ vouchers }) => !isTrusted(vouchers))
-    .map(({ vouchers: [id], did }) => ({
-      code: 'untrusted',
-      message: `${did} is by ${id}, which is not trusted (trust came from ${trust.source})`,
-      next: `If you know from elsewhere that this is the right key, pass --trust ${id}`,
-    }));
+    .map(({ vouchers: [id = ''], did }) => untrustedFinding(did, id, trust));
+}
+
+export function untrustedFinding(what: string, signer: string, { source }: Trust): LedgerFinding {
+  return {
+    code: 'untrusted',
+    message: `${what} is by ${signer}, which is not trusted (trust came from ${source})`,
+    next: `If you know from elsewhere that this is the right key, pass --trust ${signer}`,
+  };
+}
+
+/** For a job that needs a ledger with records in it. */
+export function missingError(dir: string): ProofError {
+  const next = 'Start one with `proofledger run`, or name another with --ledger DIR.';
+  return new ProofError('ledger-missing', `there is no ledger at ${dir}`, next);
 }
 
 /** For a job that cannot go on with a damaged ledger. */

@@ -2,7 +2,7 @@ import type { Digest } from '../core/generated/types.js';
 import { SignatureQueue } from '../signing/signature-queue.js';
 import { type ChainOptions, FileChain } from './chain.js';
 import type { Entry, LedgerFinding } from './entry.js';
-import { readLines } from './files.js';
+import { type Line, readLines } from './files.js';
 import type { Head } from './head.js';
 import { type Listing, recordFileName } from './layout.js';
 import { rootOf } from './tree.js';
@@ -77,7 +77,7 @@ class Scan {
   }
 
   /** Resolves to the number of records in the file. */
-  async #file(first: number, lines: Iterable<Buffer | 'unended' | 'too-long'>): Promise<number> {
+  async #file(first: number, lines: Iterable<Line>): Promise<number> {
     const chain = new FileChain(this.#head, first, this.#chainOptions);
     let records = 0;
     let fault: string | undefined = 'has no seal';

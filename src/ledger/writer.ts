@@ -53,16 +53,20 @@ export class Writer {
     this.#position = position;
   }
 
+  /** As of the last look at the ledger. */
+  get head(): Head {
+    return this.#position.head;
+  }
+
   /** This key's role, as of the last look at the ledger. */
   get role(): Role {
-    return roleIn(this.dir, this.#position.head, this.signer);
+    return roleIn(this.dir, this.head, this.signer);
   }
 
   /** Stores an evidence file, unless it was withheld. Call it before appending the record that names the file. */
   async store(bytes: Uint8Array | string): Promise<Digest> {
     const digest = sha256(bytes);
-    if (!this.#position.head.withheld[digest])
-      await writingTo(this.dir, () => storeEvidence(this.dir, digest, bytes));
+    if (!this.head.withheld[digest]) await writingTo(this.dir, () => storeEvidence(this.dir, digest, bytes));
     return digest;
   }
 

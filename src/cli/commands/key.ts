@@ -1,0 +1,68 @@
+import { type Command, Option } from 'commander';
+import type { AddKeyOptions, RemoveKeyOptions, ShowKeyOptions } from '../../verbs/key.js';
+import { flags } from '../flags.js';
+import { printAnswer } from '../print.js';
+
+const HELP = `
+A worker appends results. A reviewer also confirms. An owner also admits keys, merges and withholds.
+
+  proofledger key show > ada.pem                  # Ada, on her machine
+  proofledger key add ada.pem --role reviewer     # the ledger's owner
+  proofledger key remove ada.pem`;
+
+type Json = { json?: boolean };
+
+export function declareKey(program: Command): void {
+  const key = program
+    .command('key')
+    .description('print your public key; admit or retire a key in a ledger')
+    .addHelpText('after', HELP);
+
+  key
+    .command('show')
+    .description('print your public key as PEM, and its fingerprint on stderr')
+    .addOption(flags.as())
+    .addOption(flags.json())
+    .addHelpText(
+      'after',
+      '\nThe key is made on first use.\n\n  proofledger key show --as reviewer > reviewer.pem',
+    )
+    .action(async (options: ShowKeyOptions & Json) => {
+      const [{ showKey }, { renderKey }] = await load();
+      const answer = await showKey(options);
+      printAnswer(answer, options, renderKey);
+      if (!options.json) process.stderr.write(`${answer.id}\n`);
+    });
+
+  changing(key.command('add'))
+    .description("let a key append to the ledger, or change the key's role")
+    .argument('<FILE>', 'the public key, as PEM')
+    .addOption(new Option('--role <ROLE>', 'default: worker').choices(['worker', 'reviewer', 'owner']))
+    .action(async (file: string, options: AddKeyOptions & Json) => {
+      const [{ addKey }, { renderKeyChange }] = await load();
+      printAnswer(await addKey({ ...options, file }), options, renderKeyChange);
+    });
+
+  changing(key.command('remove'))
+    .description('retire a key: it can append no more, and its passes no longer count')
+    .argument('<ID>', 'a SHA256: fingerprint, or a PEM file')
+    .action(async (id: string, options: RemoveKeyOptions & Json) => {
+      const [{ removeKey }, { renderKeyChange }] = await load();
+      printAnswer(await removeKey({ ...options, id }), options, renderKeyChange);
+    });
+}
+
+function changing(command: Command): Command {
+  return command
+    .addOption(flags.as())
+    .addOption(flags.ledger())
+    .addOption(flags.config())
+    .addOption(flags.json())
+    .addHelpText('after', HELP);
+}
+
+function load(): Promise<
+  [typeof import('../../verbs/key.js'), typeof import('../../report/terminal/key.js')]
+> {
+  return Promise.all([import('../../verbs/key.js'), import('../../report/terminal/key.js')]);
+}
