@@ -26,8 +26,9 @@ export interface Source {
 /** So many keys still fit in one record. A source with more gets several merge records. */
 const KEYS_PER_RECORD = 100;
 
-export function sourceLine({ subject: _, predicate, ...entry }: Entry, line: Buffer): SourceLine {
-  return { ...entry, line, evidence: evidenceOf({ predicate }).map(([, digest]) => digest) };
+export function sourceLine(entry: Entry, line: Buffer): SourceLine {
+  const { subject: _subject, predicate: _predicate, ...header } = entry;
+  return { ...header, line, evidence: evidenceOf(entry).map(([, digest]) => digest) };
 }
 
 /**

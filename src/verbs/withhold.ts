@@ -49,7 +49,7 @@ export async function withhold(options: WithholdOptions): Promise<WithholdAnswer
   const isStored = isDigest(wanted) && checkEvidence(writer.dir, wanted) !== 'missing';
   const digest = isStored ? wanted : onlyFile(mentions, wanted);
   const entry = await withholdEvidence(writer, digest, options.reason.trim());
-  const records = mentions.map(({ file: _, ...record }) => record);
+  const records = mentions.map(({ index, label, checked }) => ({ index, label, checked }));
   return { ok: true, digest, index: entry?.index ?? null, records };
 }
 
