@@ -3,7 +3,7 @@ import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
 import type { Subject } from '../core/subject.js';
 import { below, locate, namesIn } from '../subject/locate.js';
-import { found } from './wording/content.js';
+import { finding } from './wording/content.js';
 
 const README = /^readme(?:$|[._-])/i;
 const LICENCE = /(?:^|[._-])(?:(?:un)?licen[cs]es?|copying)(?:$|[._-])/i;
@@ -12,8 +12,8 @@ export const inspectFiles: Inspector = (subject, { required_files = [] }) => {
   const names = namesIn(subject, '').filter((name) => ships(subject, name));
   const findings = [
     ...required_files.flatMap((pattern) => checkRequired(subject, pattern)),
-    ...(names.some((name) => README.test(name)) ? [] : [found('readme-missing', {})]),
-    ...(names.some((name) => LICENCE.test(name)) ? [] : [found('licence-missing', {})]),
+    ...(names.some((name) => README.test(name)) ? [] : [finding('readme-missing', 'warning', {})]),
+    ...(names.some((name) => LICENCE.test(name)) ? [] : [finding('licence-missing', 'warning', {})]),
   ];
   return Promise.resolve({ findings });
 };
@@ -26,7 +26,7 @@ function checkRequired(subject: Subject, pattern: string): Finding[] {
     return [...subject.files.keys()].find((file) => matches(file) && ships(subject, file));
   };
   if (firstMatch(false) !== undefined) return [];
-  return [found('required-file-missing', { path }, pattern, firstMatch(true))];
+  return [finding('required-file-missing', 'error', { pattern, otherCase: firstMatch(true) }, { path })];
 }
 
 /** A link that dangles, or that leaves the release, delivers nothing. */

@@ -5,12 +5,12 @@ import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
 import type { Subject } from '../core/subject.js';
 import { count, listSome } from '../core/text.js';
+
 import { locate } from '../subject/locate.js';
 import { readSkills, type Skill } from '../subject/skills.js';
-import { asWarning } from './finding.js';
 import type { Link } from './links/markdown.js';
 import { MARKDOWN_FILE, Pages } from './links/pages.js';
-import { found } from './wording/content.js';
+import { finding } from './wording/content.js';
 
 interface Site {
   subject: Subject;
@@ -52,11 +52,11 @@ export const inspectLinks: Inspector = async (subject) => {
 function checkLink(site: Site, path: string, link: Link): Finding[] {
   if (OUTSIDE.test(link.target) || TEMPLATED.test(link.target)) return [];
   const skill = skillAround(site, path);
-  const finding = followLink(site, path, link, skill);
-  if (finding === undefined) return [];
+  const fault = followLink(site, path, link, skill);
+  if (fault === undefined) return [];
   const inSkill = skill && path.slice(skill.folder.length);
   const isFollowed = inSkill !== undefined && !NOT_INSTRUCTIONS.test(inSkill) && !STAND_IN.test(link.target);
-  return [isFollowed ? finding : asWarning(finding)];
+  return [isFollowed ? fault : { ...fault, severity: 'warning' }];
 }
 
 function followLink(site: Site, path: string, { target, line }: Link, skill?: Skill): Finding | undefined {
@@ -67,18 +67,19 @@ function followLink(site: Site, path: string, { target, line }: Link, skill?: Sk
   if (skill && !('path' in location)) location = locate(site.subject, pathFrom(skill.folder, written));
   if (!('path' in location)) {
     const shipped = site.pages.inOtherCase(wanted);
-    if (shipped !== undefined) return found('link-target-case', { path, line }, target, shipped);
-    return found('link-target-missing', { path, line }, target);
+    if (shipped !== undefined)
+      return finding('link-target-case', 'error', { target, shipped }, { path, line });
+    return finding('link-target-missing', 'error', { target }, { path, line });
   }
   const page = location.kind === 'file' ? site.pages.at(location.path) : site.pages.readmeOf(location.path);
   const name = unescape(anchor)
     .toLowerCase()
     .replace(/^user-content-/, '');
   if (page && !page.anchors.has(name) && !/^l\d+(?:-l\d+)?$/.test(name)) {
-    return found('link-anchor-missing', { path, line }, target);
+    return finding('link-anchor-missing', 'error', { target }, { path, line });
   }
   const leavesSkill = skill && skill.plugin === undefined && !skillAround(site, location.path);
-  return leavesSkill ? found('link-leaves-skill', { path, line }, target) : undefined;
+  return leavesSkill ? finding('link-leaves-skill', 'warning', { target }, { path, line }) : undefined;
 }
 
 function pathFrom(folder: string, written: string): string {

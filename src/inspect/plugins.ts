@@ -2,14 +2,14 @@ import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
 import type { Subject } from '../core/subject.js';
 import { listSome } from '../core/text.js';
+import { errorIf, onePer } from '../core/wording.js';
 import { below, locate } from '../subject/locate.js';
 import { declaredPaths, type Plugin, readCatalogs, readPlugins } from '../subject/plugins.js';
-import { asWarning, withoutRepeats } from './finding.js';
 import { checkCatalog } from './plugins/catalogs.js';
 import { checkHooks } from './plugins/hooks.js';
 import { checkManifests } from './plugins/manifests.js';
 import { checkServers } from './plugins/servers.js';
-import { found } from './wording/plugins.js';
+import { finding } from './wording/plugins.js';
 
 const COMPONENTS = ['skills', 'commands', 'agents', 'hooks'];
 
@@ -31,7 +31,8 @@ export const inspectPlugins: Inspector = (subject) => {
   );
   const untested =
     elsewhere.length > 0 ? [`Plugins that a catalog offers from elsewhere: ${listSome(elsewhere)}.`] : [];
-  return Promise.resolve({ findings: withoutRepeats(findings), untested });
+  // Several hosts may read the same file, and meet the same fault in it.
+return Promise.resolve({ findings: onePer(findings, ({ path, message }) => `${path} ${message}`), untested });
 };
 
 function checkLayout(subject: Subject, plugin: Plugin): Finding[] {
@@ -42,7 +43,7 @@ function checkLayout(subject: Subject, plugin: Plugin): Finding[] {
         locate(subject, path).kind === 'folder' &&
         locate(subject, below(plugin.root, name)).kind === 'missing' &&
         declaredPaths(plugin, name).length === 0;
-      return isMisplaced ? found('plugin-folder-misplaced', { path }, `${name}/`) : [];
+      return isMisplaced ? finding('plugin-folder-misplaced', 'error', { name: `${name}/` }, { path }) : [];
     }),
   );
 }
@@ -54,8 +55,8 @@ function checkLinks(subject: Subject, plugin: Plugin, links: readonly string[]):
     if (!isBelow(plugin.root, path) || path === plugin.root) return [];
     const target = locate(subject, path);
     if ('path' in target && isBelow(plugin.root, target.path)) return [];
-    const finding = found('plugin-link-outside', { path });
-    return loaded.some((folder) => isBelow(folder, path)) ? finding : asWarning(finding);
+    const isLoaded = loaded.some((folder) => isBelow(folder, path));
+return finding('plugin-link-outside', errorIf(isLoaded), {}, { path });
   });
 }
 

@@ -5,7 +5,7 @@ import { checkEnvFile } from './privacy/env-files.js';
 import { PrivatePatterns } from './privacy/private-patterns.js';
 import { type Passage, passagesOf } from './scan/passages.js';
 import { publishedFiles, unsearchable } from './scan/published-files.js';
-import { found } from './wording/content.js';
+import { finding } from './wording/content.js';
 
 const HOME_PATH = /(?:\/(?:home|Users)\/|:\\{1,4}Users\\{1,4})([\p{L}\d][\p{L}\d._-]{0,40})[\\/]/gu;
 /** A path starts here, rather than going on from a site's name or another folder. */
@@ -20,9 +20,9 @@ export const inspectPrivacy: Inspector = async (subject, { private_patterns = []
   const findings = new Map<string, Finding>();
   for await (const passage of passagesOf(files)) {
     patterns.add(passage);
-    for (const finding of [checkEnvFile(passage), checkCredentialFile(passage), checkHomePath(passage)]) {
-      const key = `${finding?.code} ${passage.file.path}`;
-      if (finding !== undefined && !findings.has(key)) findings.set(key, finding);
+    for (const fault of [checkEnvFile(passage), checkCredentialFile(passage), checkHomePath(passage)]) {
+      const key = `${fault?.code} ${passage.file.path}`;
+      if (fault !== undefined && !findings.has(key)) findings.set(key, fault);
     }
   }
   return {
@@ -35,7 +35,7 @@ function checkHomePath(passage: Passage): Finding | undefined {
   for (const { 0: match, 1: user = '', index } of passage.text.matchAll(HOME_PATH)) {
     const before = passage.text.slice(Math.max(0, index - 3), index);
     if (STOCK_USER.test(user) || !(match.startsWith(':') || PATH_START.test(before))) continue;
-    return found('home-path', { path: passage.file.path, line: passage.lineAt(index) });
+    return finding('home-path', 'warning', {}, { path: passage.file.path, line: passage.lineAt(index) });
   }
   return undefined;
 }

@@ -1,17 +1,18 @@
 import { posix } from 'node:path';
 import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
-import { withoutRepeats } from './finding.js';
+import { onePer } from '../core/wording.js';
 import { type Passage, passagesOf } from './scan/passages.js';
 import { isPlaceholder, looksTyped } from './scan/placeholders.js';
 import { publishedFiles, unsearchable } from './scan/published-files.js';
 import { findPasswords } from './secrets/passwords.js';
 import { findPrivateKeys } from './secrets/private-keys.js';
 import { findTokens } from './secrets/tokens.js';
-import { found } from './wording/content.js';
+import { finding } from './wording/content.js';
 
 const DOCUMENT =
   /\.(?:mdx?|markdown|rst|adoc|html?|d\.[cm]?ts)$|^readme|[._-](?:example|sample|template)s?(?:\.|$)/i;
+const UNIT_TEST = /\.(?:test|spec)\.[cm]?[jt]sx?(?:\.map)?$/;
 const COMMENT_LINE = /(?:\n|\\n)[ \t]*(?:\*|\/\/ )(?:(?!\\n).)*$/;
 /** Web and mobile apps carry these on purpose. */
 const PUBLIC_BY_DESIGN = new Set(['Google API key', 'Google OAuth secret']);
@@ -23,21 +24,22 @@ export const inspectSecrets: Inspector = async (subject) => {
   for await (const passage of passagesOf(files)) {
     findings.push(await checkTokens(passage), checkPrivateKeys(passage), checkPasswords(passage));
   }
-  return { findings: withoutRepeats(findings.flat()), untested: unsearchable(files) };
+  const distinct = onePer(findings.flat(), ({ path, line, message }) => `${path}:${line} ${message}`);
+return { findings: distinct, untested: unsearchable(files) };
 };
 
 async function checkTokens(passage: Passage): Promise<Finding[]> {
   return (await findTokens(passage.text)).flatMap(({ kind, value, offset }) => {
     if (isPlaceholder(value)) return [];
     const place = { path: passage.file.path, line: passage.lineAt(offset) };
-    const isDoubtful = PUBLIC_BY_DESIGN.has(kind) || (looksTyped(value) && isDocumentation(passage, offset));
-    return found(isDoubtful ? 'secret-possible' : 'secret-token', place, kind);
-  });
+    const isMadeUp = looksTyped(value) && (isDocumentation(passage, offset) || UNIT_TEST.test(place.path));
+return isMadeUp || PUBLIC_BY_DESIGN.has(kind) ? finding('secret-possible', 'warning', { kind }, place) : finding('secret-token', 'error', { kind }, place);
+});
 }
 
 function checkPrivateKeys(passage: Passage): Finding[] {
   return findPrivateKeys(passage.text).map((offset) =>
-    found('secret-private-key', { path: passage.file.path, line: passage.lineAt(offset) }),
+    finding('secret-private-key', 'error', {}, { path: passage.file.path, line: passage.lineAt(offset) }),
   );
 }
 
@@ -46,8 +48,8 @@ function checkPasswords(passage: Passage): Finding[] {
     const place = { path: passage.file.path, line: passage.lineAt(offset) };
     const isReal = isDocumentation(passage, offset) ? isGenerated && isRealHost : isGenerated || isRealHost;
     return isReal
-      ? found('secret-url-password', place)
-      : found('secret-possible', place, 'password in an address');
+      ? finding('secret-url-password', 'error', {}, place)
+      : finding('secret-possible', 'warning', { kind: 'password in an address' }, place);
   });
 }
 

@@ -5,9 +5,8 @@ import type { Subject } from '../core/subject.js';
 import { locate } from '../subject/locate.js';
 import type { SkillFault } from '../subject/skill-file.js';
 import { readSkills, type Skill } from '../subject/skills.js';
-import { asWarning } from './finding.js';
 import { checkFields } from './skills/fields.js';
-import { found } from './wording/skills.js';
+import { finding } from './wording/skills.js';
 
 const ADVISED_LINES = 500;
 
@@ -20,13 +19,14 @@ export const inspectSkills: Inspector = (subject) => {
   ];
   if (!skills.some(({ incidental }) => incidental)) return Promise.resolve({ findings });
   const untested = ['Whether the skills load: the package is no plugin, so their faults are only warnings.'];
-  return Promise.resolve({ findings: findings.map(asWarning), untested });
+  const warnings = findings.map((fault): Finding => ({ ...fault, severity: 'warning' }));
+return Promise.resolve({ findings: warnings, untested });
 };
 
 function checkFile({ path, faults }: Skill): Finding[] {
   const name = posix.basename(path);
   return [
-    ...(name === 'SKILL.md' ? [] : [found('skill-file-name', { path }, name)]),
+    ...(name === 'SKILL.md' ? [] : [finding('skill-file-name', 'error', { name }, { path })]),
     ...faults.map((fault) => describeFault(path, fault)),
   ];
 }
@@ -35,29 +35,29 @@ function describeFault(path: string, { kind, line, detail = '' }: SkillFault): F
   const place = { path, line };
   switch (kind) {
     case 'too-large':
-      return found('skill-too-large', place);
+      return finding('skill-too-large', 'error', {}, place);
     case 'not-utf8':
-      return found('skill-encoding', place);
+      return finding('skill-encoding', 'error', {}, place);
     case 'bom':
-      return found('skill-bom', place);
+      return finding('skill-bom', 'error', {}, place);
     case 'padded-fence':
-      return found('skill-fence-padded', place);
+      return finding('skill-fence-padded', 'error', {}, place);
     case 'unquoted-colon':
-      return found('skill-yaml-colon', place);
+      return finding('skill-yaml-colon', 'error', {}, place);
     case 'yaml':
-      return found('skill-yaml-invalid', place, detail);
+      return finding('skill-yaml-invalid', 'error', { detail }, place);
     case 'absent':
     case 'unclosed':
     case 'late-fence':
-      return found('skill-frontmatter-missing', place, kind);
+      return finding('skill-frontmatter-missing', 'error', { fault: kind }, place);
   }
 }
 
 function checkBody({ path, body, fields }: Skill): Finding[] {
   if (fields === undefined) return [];
-  if (body.trim() === '') return [found('skill-body-empty', { path })];
+  if (body.trim() === '') return [finding('skill-body-empty', 'warning', {}, { path })];
   const lines = body.trim().split('\n').length;
-  return lines > ADVISED_LINES ? [found('skill-body-long', { path }, lines)] : [];
+  return lines > ADVISED_LINES ? [finding('skill-body-long', 'warning', { lines }, { path })] : [];
 }
 
 /** Each plugin has names of its own. Copies of a skill in folders of the same name are meant for different hosts. */
@@ -68,9 +68,14 @@ function checkDuplicates(skills: readonly Skill[]): Finding[] {
     const first = firsts.get(key) ?? skill;
     firsts.set(key, first);
     if (first === skill) return [];
-    const finding = found('skill-name-duplicate', { path: skill.path }, skill.name, first.path);
+    const fault = finding(
+      'skill-name-duplicate',
+      'error',
+      { name: skill.name, otherPath: first.path },
+      { path: skill.path },
+    );
     const isCopy = posix.basename(first.folder) === posix.basename(skill.folder);
-    return isCopy && (skill.plugin !== undefined || first.body === skill.body) ? [] : [finding];
+    return isCopy && (skill.plugin !== undefined || first.body === skill.body) ? [] : [fault];
   });
 }
 
@@ -82,5 +87,5 @@ function checkSymbolicLinks(subject: Subject, skills: readonly Skill[]): Finding
   return [...subject.files]
     .filter(([path, { link }]) => link !== undefined && !('path' in locate(subject, path)))
     .filter(([path]) => prefixes.some((prefix) => path.startsWith(prefix)))
-    .map(([path]) => found('skill-link-broken', { path }));
+    .map(([path]) => finding('skill-link-broken', 'error', {}, { path }));
 }

@@ -4,9 +4,9 @@ import { findCheckout } from '../core/folders.js';
 import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
 import type { Subject } from '../core/subject.js';
-import { asWarning } from './finding.js';
+import { errorIf } from '../core/wording.js';
 import { type StatedVersion, statedVersions } from './versions/stated.js';
-import { found } from './wording/content.js';
+import { finding } from './wording/content.js';
 
 /** `v1.2.3`, or with a package's name before it: `name@1.2.3`, `name-v1.2.3`, `packages/name/v1.2.3`. */
 const TAG = /^(?:(.*?)(?:@|--|[-/_]))??v?(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$/;
@@ -27,9 +27,9 @@ function checkAgreement([first, ...others]: readonly StatedVersion[]): Finding[]
   return others
     .filter(({ version }) => !isSame(version, first.version))
     .map((other) => {
-      const finding = found('version-mismatch', other, other.version, first.version, first.path);
-      return other.isTooling ? asWarning(finding) : finding;
-    });
+const facts = { version: other.version, other: first.version, otherPath: first.path };
+return finding('version-mismatch', errorIf(!other.isTooling), facts, other);
+});
 }
 
 /** A monorepo puts many packages' tags on one commit. Only those that name this one, or no package, count. */
@@ -47,13 +47,8 @@ function checkTags(subject: Subject, stated: readonly StatedVersion[], isOwn: bo
   const unnamed = tags.filter(({ name }) => name === undefined || /^(?:releases?|version)$/.test(name));
   const relevant = named.length > 0 || !isOwn || isPartOfCheckout(subject) ? named : unnamed;
   if (relevant.length === 0 || relevant.some(({ version }) => isSame(version, first.version))) return [];
-  const finding = found(
-    'version-tag-mismatch',
-    first,
-    first.version,
-    relevant.map(({ tag }) => tag).join(', '),
-  );
-  return [first.isTooling ? asWarning(finding) : finding];
+  const facts = { version: first.version, tags: relevant.map(({ tag }) => tag).join(', ') };
+return [finding('version-tag-mismatch', errorIf(!first.isTooling), facts, first)];
 }
 
 /** There, a tag that names no package belongs to the repository as a whole. */

@@ -4,7 +4,7 @@ import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../subject/json-file.js';
 import { locate } from '../../subject/locate.js';
 import type { Catalog, CatalogEntry } from '../../subject/plugins.js';
-import { found } from '../wording/plugins.js';
+import { finding } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
 import { checkPaths, isPluginPath } from './manifests.js';
 
@@ -22,7 +22,7 @@ export function checkCatalog(subject: Subject, catalog: Catalog): Finding[] {
   return checkJson(catalog, () => {
     const { path, data, entries } = catalog;
     if (data.plugins === undefined && ['version', 'author', 'skills'].some((key) => key in data)) {
-      return [found('plugin-manifest-swapped', { path }, 'a plugin manifest')];
+      return [finding('plugin-manifest-swapped', 'error', { holds: 'a plugin manifest' }, { path })];
     }
     return [
       ...checkHead(catalog),
@@ -36,18 +36,21 @@ function checkHead(catalog: Catalog): Finding[] {
   const { host, path, name = '', data, entries } = catalog;
   const required = host === 'claude-code' ? ['name', 'owner', 'plugins'] : ['name', 'plugins'];
   const missing = required.filter((key) => !data[key]);
-  if (missing.length > 0) return missing.map((key) => found('plugin-field-missing', { path }, key, host));
+  if (missing.length > 0)
+    return missing.map((key) => finding('plugin-field-missing', 'error', { field: key, host }, { path }));
   const mistyped = (key: string, wanted: string): Finding =>
-    found('plugin-field-type', placeOf(catalog, key), key, wanted, host);
+    finding('plugin-field-type', 'error', { field: key, wanted, host }, placeOf(catalog, key));
   const findings: Finding[] = [];
   if (!Array.isArray(data.plugins) || data.plugins.length > entries.length) {
     findings.push(mistyped('plugins', 'a list of objects'));
   }
-  if (!/^\S+$/.test(name)) findings.push(found('plugin-name-invalid', placeOf(catalog, 'name'), name, host));
+  if (!/^\S+$/.test(name))
+    findings.push(finding('plugin-name-invalid', 'error', { name, host }, placeOf(catalog, 'name')));
   if (host === 'codex') return findings;
   if (!isObject(data.owner) || !textOf(data.owner.name))
     findings.push(mistyped('owner', 'an object with a `name`'));
-  if (RESERVED_NAMES.has(name)) findings.push(found('catalog-name-reserved', placeOf(catalog, name), name));
+  if (RESERVED_NAMES.has(name))
+    findings.push(finding('catalog-name-reserved', 'error', { name }, placeOf(catalog, name)));
   return findings;
 }
 
@@ -55,7 +58,7 @@ function checkDuplicates(catalog: Catalog): Finding[] {
   const seen = new Set<string>();
   return catalog.entries.flatMap(({ name }) => {
     if (name === undefined) return [];
-    if (seen.has(name)) return found('catalog-entry-duplicate', placeOf(catalog, name), name);
+    if (seen.has(name)) return finding('catalog-entry-duplicate', 'error', { name }, placeOf(catalog, name));
     seen.add(name);
     return [];
   });
@@ -63,12 +66,20 @@ function checkDuplicates(catalog: Catalog): Finding[] {
 
 function checkEntry(subject: Subject, catalog: Catalog, entry: CatalogEntry): Finding[] {
   const { host, path, name, root, data } = entry;
-  if (!name) return [found('plugin-field-missing', { path }, 'plugins[].name', host)];
+  if (!name) return [finding('plugin-field-missing', 'error', { field: 'plugins[].name', host }, { path })];
   const why = sourceFault(catalog, data.source);
-  if (why !== undefined) return [found('catalog-source-invalid', placeOf(catalog, name), name, why, host)];
+  if (why !== undefined)
+    return [finding('catalog-source-invalid', 'error', { entry: name, why, host }, placeOf(catalog, name))];
   if (root === undefined) return [];
   if (locate(subject, root).kind !== 'folder') {
-    return [found('catalog-source-missing', placeOf(catalog, name), name, `./${root}`)];
+    return [
+      finding(
+        'catalog-source-missing',
+        'error',
+        { entry: name, folder: `./${root}` },
+        placeOf(catalog, name),
+      ),
+    ];
   }
   return checkPaths(subject, root, { ...catalog, data }, host);
 }

@@ -5,7 +5,7 @@ import { type JsonFile, readJsonFile, textOf, textsIn } from '../../subject/json
 import { below } from '../../subject/locate.js';
 import { SCRIPT_FILE } from '../../subject/mcp-servers.js';
 import { declaredPaths, type Plugin } from '../../subject/plugins.js';
-import { found } from '../wording/plugins.js';
+import { finding } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
 import { checkScript } from './scripts.js';
 
@@ -29,10 +29,13 @@ export function checkHooks(subject: Subject, plugin: Plugin): Finding[] {
 function checkEvents(subject: Subject, plugin: Plugin, file: JsonFile, events: unknown): Finding[] {
   if (!isObject(events)) {
     const isEmpty = Object.keys(file.data).length === 0;
-    return isEmpty ? [] : [found('hook-invalid', { path: file.path }, 'there is no `hooks` object')];
+    return isEmpty
+      ? []
+      : [finding('hook-invalid', 'error', { why: 'there is no `hooks` object' }, { path: file.path })];
   }
   return Object.entries(events).flatMap(([event, groups]) => {
-    const invalid = (why: string): Finding => found('hook-invalid', placeOf(file, event), `${event} ${why}`);
+    const invalid = (why: string): Finding =>
+      finding('hook-invalid', 'error', { why: `${event} ${why}` }, placeOf(file, event));
     if (!Array.isArray(groups)) return invalid('is not a list');
     return groups.flatMap((group: unknown) => {
       if (!isObject(group) || !Array.isArray(group.hooks))
@@ -42,7 +45,7 @@ function checkEvents(subject: Subject, plugin: Plugin, file: JsonFile, events: u
         if (hook.type !== 'command') return [];
         const command = textOf(hook.command);
         if (!command) return invalid('has a hook with no `command`');
-        const use = { user: `the ${event} hook`, place: placeOf(file, command) };
+        const use = { user: `The ${event} hook`, place: placeOf(file, command) };
         return scriptsIn([...(command.match(SHELL_WORD) ?? []), ...textsIn(hook.args)]).flatMap(
           ({ path, isProgram }) =>
             checkScript(subject, { ...use, script: below(plugin.root, path), isProgram }),

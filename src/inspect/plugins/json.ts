@@ -1,13 +1,13 @@
 import type { Finding } from '../../core/generated/types.js';
+import type { Place } from '../../core/wording.js';
 import { type JsonFile, lineOf } from '../../subject/json-file.js';
-import type { Place } from '../finding.js';
-import { found } from '../wording/plugins.js';
+import { finding } from '../wording/plugins.js';
 
 /** Runs `check` only on a file that hosts can parse, since one fault would otherwise look like many. */
 export function checkJson({ path, fault }: JsonFile, check: () => Finding[]): Finding[] {
   return fault === undefined
     ? check()
-    : [found('plugin-json-invalid', { path, line: fault.line }, fault.reason)];
+    : [finding('plugin-json-invalid', 'error', { reason: fault.reason }, { path, line: fault.line })];
 }
 
 /** Where a key or a value first stands in a file. */

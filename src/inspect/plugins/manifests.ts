@@ -3,11 +3,11 @@ import { nearestName } from '../../config/schema-messages.js';
 import type { Finding } from '../../core/generated/types.js';
 import { isObject } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
+import { errorIf } from '../../core/wording.js';
 import { type JsonFile, textOf, textsIn } from '../../subject/json-file.js';
 import { below, locate } from '../../subject/locate.js';
 import { hostsOf, manifestFor, type Plugin, type PluginHost } from '../../subject/plugins.js';
-import { asWarning } from '../finding.js';
-import { found } from '../wording/plugins.js';
+import { finding } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
 
 const NAMES: Record<PluginHost, RegExp> = {
@@ -35,7 +35,7 @@ export function checkManifests(subject: Subject, plugin: Plugin): Finding[] {
     if (file === undefined) return [];
     return checkJson(file, () =>
       Array.isArray(file.data.plugins)
-        ? [found('plugin-manifest-swapped', { path: file.path }, 'a catalog')]
+        ? [finding('plugin-manifest-swapped', 'error', { holds: 'a catalog' }, { path: file.path })]
         : [
             ...checkName(file, host, plugin),
             ...checkVersion(file, host, plugin),
@@ -53,13 +53,13 @@ export function checkPaths(subject: Subject, root: string, file: JsonFile, host:
       if (/^https?:/.test(path)) return [];
       const place = placeOf(file, path);
       if (host !== 'gemini' && !isPluginPath(path)) {
-        const finding = found('plugin-path-invalid', place, field, path, host);
         // Codex ignores such a path, and loads the usual folder all the same.
-        return host === 'codex' && below(path) === field ? asWarning(finding) : finding;
+const isHarmless = host === 'codex' && below(path) === field;
+return finding('plugin-path-invalid', errorIf(!isHarmless), { field, path, host }, place);
       }
       return 'path' in locate(subject, below(root, path))
         ? []
-        : found('plugin-path-missing', place, field, path);
+        : finding('plugin-path-missing', 'error', { field, path }, place);
     }),
   );
 }
@@ -70,35 +70,47 @@ export function isPluginPath(path: string): boolean {
 
 function checkName(file: JsonFile, host: PluginHost, plugin: Plugin): Finding[] {
   const name = textOf(file.data.name);
-  if (!name) return [found('plugin-field-missing', { path: file.path }, 'name', host)];
-  if (!NAMES[host].test(name)) return [found('plugin-name-invalid', placeOf(file, name), name, host)];
+  if (!name) return [finding('plugin-field-missing', 'error', { field: 'name', host }, { path: file.path })];
+  if (!NAMES[host].test(name))
+    return [finding('plugin-name-invalid', 'error', { name, host }, placeOf(file, name))];
   if (host === 'gemini') return [];
   // Codex reads its own catalog where there is one, and otherwise Claude Code's.
   const own = plugin.entries.filter((entry) => entry.host === host);
   const [entry, ...others] = own.length > 0 ? own : plugin.entries;
   if (entry?.name === undefined || [entry, ...others].some((listed) => listed.name === name)) return [];
-  const finding = found('plugin-name-mismatch', placeOf(file, name), entry.name, name);
-  if (host === 'codex') return [finding];
-  return hostsOf(plugin).includes('codex') ? [] : [asWarning(finding)];
+  const facts = { entry: entry.name, manifest: name };
+return [finding('plugin-name-mismatch', errorIf(host === 'codex'), facts, placeOf(file, name))];
 }
 
 function checkVersion(file: JsonFile, host: PluginHost, { entries }: Plugin): Finding[] {
   const version = file.data.version ?? entries.find((entry) => entry.host === host)?.data.version;
   if (version === undefined && host === 'gemini') {
-    return [found('plugin-field-missing', { path: file.path }, 'version', host)];
+    return [finding('plugin-field-missing', 'error', { field: 'version', host }, { path: file.path })];
   }
-  return semver.valid(textOf(version)) ? [] : [found('plugin-version-unusable', placeOf(file, 'version'))];
+  return semver.valid(textOf(version))
+    ? []
+    : [finding('plugin-version-unusable', 'warning', {}, placeOf(file, 'version'))];
 }
 
 function checkClaudeFields(file: JsonFile): Finding[] {
   return Object.entries(file.data).flatMap(([key, value]) => {
     if (!CLAUDE_KEYS.includes(key)) {
-      return found('plugin-key-unknown', placeOf(file, key), key, nearestName(key, CLAUDE_KEYS));
+      return finding(
+        'plugin-key-unknown',
+        'warning',
+        { key, nearest: nearestName(key, CLAUDE_KEYS) },
+        placeOf(file, key),
+      );
     }
     const wanted = wantedType(key, value);
     return wanted === undefined
       ? []
-      : found('plugin-field-type', placeOf(file, key), key, wanted, 'claude-code');
+      : finding(
+          'plugin-field-type',
+          'error',
+          { field: key, wanted, host: 'claude-code' },
+          placeOf(file, key),
+        );
   });
 }
 

@@ -1,8 +1,8 @@
 import type { Finding } from '../../core/generated/types.js';
 import type { Subject } from '../../core/subject.js';
+import type { Place } from '../../core/wording.js';
 import { locate, readShipped } from '../../subject/locate.js';
-import type { Place } from '../finding.js';
-import { found } from '../wording/plugins.js';
+import { finding } from '../wording/plugins.js';
 
 export interface ScriptUse {
   /** Who runs it, in words, and where that is declared. */
@@ -19,10 +19,13 @@ export function checkScript(subject: Subject, { user, place, script, isProgram }
   // An install makes these.
   if (/(?:^|\/)(?:node_modules|\.?venv)\//.test(script)) return [];
   const location = locate(subject, script);
-  if (!('path' in location)) return [found('plugin-script-missing', place, user, script)];
+  if (!('path' in location)) return [finding('plugin-script-missing', 'error', { user, script }, place)];
   if (!isProgram || location.kind !== 'file') return [];
   const { path } = location;
-  if (!subject.files.get(path)?.executable) return [found('plugin-script-not-executable', { path }, user)];
+  if (!subject.files.get(path)?.executable)
+    return [finding('plugin-script-not-executable', 'error', { user }, { path })];
   const start = readShipped(subject, path)?.toString('latin1', 0, 256) ?? '';
-  return /^#![^\n]*\r\n/.test(start) ? [found('plugin-script-crlf', { path, line: 1 }, user)] : [];
+  return /^#![^\n]*\r\n/.test(start)
+    ? [finding('plugin-script-crlf', 'error', { user }, { path, line: 1 })]
+    : [];
 }

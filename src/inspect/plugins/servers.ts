@@ -11,7 +11,7 @@ import {
   SCRIPT_FILE,
 } from '../../subject/mcp-servers.js';
 import { hostsOf, type PluginHost } from '../../subject/plugins.js';
-import { found } from '../wording/plugins.js';
+import { finding } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
 import { checkScript } from './scripts.js';
 
@@ -30,7 +30,9 @@ export function checkServers(subject: Subject): Finding[] {
 function checkShapes({ file, servers }: McpConfig): Finding[] {
   return Object.entries(servers).flatMap(([name, server]) => {
     const why = shapeFault(server);
-    return why === undefined ? [] : found('mcp-server-invalid', placeOf(file, name), name, why);
+    return why === undefined
+      ? []
+      : finding('mcp-server-invalid', 'error', { server: name, why }, placeOf(file, name));
   });
 }
 
@@ -52,7 +54,7 @@ function checkFiles(subject: Subject, { file }: McpConfig, server: DeclaredServe
   const fromRoot = (path: string): string => path.replaceAll(ROOT_VARIABLE, '.').replaceAll('${/}', '/');
   const script = below(server.root, isRooted(word) ? '' : fromRoot(server.cwd ?? ''), fromRoot(word));
   if (script.includes('$')) return [];
-  const user = `the server "${server.name}"`;
+  const user = `The server "${server.name}"`;
   return checkScript(subject, {
     user,
     script,
@@ -67,7 +69,9 @@ function checkPortability({ file, plugin }: McpConfig, server: DeclaredServer): 
   if (plugin === undefined || word === undefined) return [];
   return hostsOf(plugin)
     .filter((host) => server.hosts.includes(host) && !resolves(host, word, server.cwd))
-    .map((host) => found('mcp-path-unportable', placeOf(file, word), server.name, word, host));
+    .map((host) =>
+      finding('mcp-path-unportable', 'error', { server: server.name, path: word, host }, placeOf(file, word)),
+    );
 }
 
 function resolves(host: PluginHost, word: string, cwd: string | undefined): boolean {

@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/generated/types.js';
 import type { Passage } from '../scan/passages.js';
 import { isPlaceholder } from '../scan/placeholders.js';
-import { found } from '../wording/content.js';
+import { finding } from '../wording/content.js';
 
 interface CredentialFile {
   /** Matches the end of a path, from the start of a name. */
@@ -63,5 +63,8 @@ export function checkCredentialFile(passage: Passage): Finding | undefined {
     // A password hash starts with a dollar sign, as a variable does.
     ([, value = '']) => !isPlaceholder(value) || /^\$\w+\$./.test(value),
   );
-  return match && found('credential-file', { path, line: passage.lineAt(match.index) }, known.holds);
+  return (
+    match &&
+    finding('credential-file', 'error', { holds: known.holds }, { path, line: passage.lineAt(match.index) })
+  );
 }

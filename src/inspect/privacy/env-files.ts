@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
 import type { Passage } from '../scan/passages.js';
 import { isPlaceholder } from '../scan/placeholders.js';
-import { found } from '../wording/content.js';
+import { finding } from '../wording/content.js';
 
 const ENV_FILE = /^\.env(?:\.[\w.-]+)?$|^\.dev\.vars$/i;
 const MEANT_TO_SHIP =
@@ -18,7 +18,7 @@ export function checkEnvFile({ file: { path }, text }: Passage): Finding | undef
   if (!ENV_FILE.test(name) || MEANT_TO_SHIP.test(name)) return undefined;
   const isStarter = STARTER_FOLDER.test(path);
   const isPrivate = text.split('\n').some((line) => isPrivateSetting(line.trim(), isStarter));
-  return found(isPrivate ? 'env-file' : 'env-file-harmless', { path });
+  return isPrivate ? finding('env-file', 'error', {}, { path }) : finding('env-file-harmless', 'warning', {}, { path });
 }
 
 /** A project template or a fixture has its file on purpose, so there only a filled-in secret counts. */

@@ -3,7 +3,7 @@ import { compilePattern, withinPatternLimit } from '../../checks/pattern.js';
 import type { Finding } from '../../core/generated/types.js';
 import type { Subject } from '../../core/subject.js';
 import type { Passage } from '../scan/passages.js';
-import { found } from '../wording/content.js';
+import { finding } from '../wording/content.js';
 
 /** Starting the clock costs more than searching a small file, so files are searched in batches of this size. */
 const BATCH_CHARACTERS = 256 * 1024;
@@ -31,7 +31,7 @@ export class PrivatePatterns {
     this.#searchBatch();
     this.#search([...files], ([path, { link }], pattern, number) => {
       const matches = pattern.test(path) || (link !== undefined && pattern.test(link));
-      return matches ? found('private-pattern', { path }, number, 'name') : undefined;
+      return matches ? finding('private-pattern', 'error', { number, where: 'name' }, { path }) : undefined;
     });
     return [...this.#findings.values()];
   }
@@ -40,11 +40,11 @@ export class PrivatePatterns {
     this.#search(this.#batch, (passage, pattern, number) => {
       const offset = passage.text.search(pattern);
       if (offset === -1) return undefined;
-      return found(
+      return finding(
         'private-pattern',
+        'error',
+        { number, where: 'text' },
         { path: passage.file.path, line: passage.lineAt(offset) },
-        number,
-        'text',
       );
     });
     this.#batch = [];
@@ -60,9 +60,9 @@ export class PrivatePatterns {
         () => items.flatMap((item) => check(item, pattern, index + 1) ?? []),
         () => `pattern ${index + 1} of private_patterns`,
       );
-      for (const finding of findings) {
-        const key = `${finding.path} ${finding.message}`;
-        if (!this.#findings.has(key)) this.#findings.set(key, finding);
+      for (const fault of findings) {
+        const key = `${fault.path} ${fault.message}`;
+        if (!this.#findings.has(key)) this.#findings.set(key, fault);
       }
     }
   }

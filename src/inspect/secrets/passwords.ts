@@ -9,6 +9,8 @@ export interface UrlPassword {
 }
 
 const CREDENTIALS = /:\/\/([\w.%+~-]{0,128}):([\w.%+~!$&*^=#-]{6,256})@([\w.-]{1,256})/g;
+/** The address to which a program reports its errors, which is meant to ship in it. */
+const SENTRY_KEYS = /^[\da-f]{32}:[\da-f]{32}$/;
 const STOCK_PASSWORD =
   /pass|pwd|secret|token|key|test|oauth|^[a-z]+$|^\d+$|^[A-Z_-]+$|^[a-z]+(?:[_-][a-z]+)+$/i;
 const STOCK_HOST =
@@ -19,7 +21,7 @@ export function findPasswords(text: string): UrlPassword[] {
   return [...text.matchAll(CREDENTIALS)].flatMap(({ 1: user, 2: written = '', 3: host = '', index }) => {
     const password = written.replaceAll(/%[\dA-F]{2}/gi, '_');
     const isGenerated = looksGenerated(password);
-    if (isPlaceholder(password) || written === user) return [];
+    if (isPlaceholder(password) || written === user || SENTRY_KEYS.test(`${user}:${written}`)) return [];
     if (!isGenerated && (STOCK_PASSWORD.test(password) || looksTyped(password))) return [];
     return { offset: index, isGenerated, isRealHost: !STOCK_HOST.test(host) };
   });

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
 import { isObject } from '../../core/json.js';
+import type { Place } from '../../core/wording.js';
 import type { Skill } from '../../subject/skills.js';
-import type { Place } from '../finding.js';
-import { found } from '../wording/skills.js';
+import { finding } from '../wording/skills.js';
 
 type Fields = NonNullable<Skill['fields']>;
 
@@ -22,7 +22,7 @@ export function checkFields(skill: Skill): Finding[] {
   const at = (key: string): Place => ({ path: skill.path, line: skill.lines.get(key) ?? 1 });
   return [
     ...checkName(skill, fields.name, at('name')),
-    ...(skill.description ? [] : [found('skill-description-missing', at('description'))]),
+    ...(skill.description ? [] : [finding('skill-description-missing', 'error', {}, at('description'))]),
     ...checkLengths(fields, at),
     // What was recovered from broken YAML has lost its types, and may take a line of text for a key.
     ...(skill.faults.some(({ detail }) => detail)
@@ -34,13 +34,17 @@ export function checkFields(skill: Skill): Finding[] {
 function checkName(skill: Skill, declared: unknown, place: Place): Finding[] {
   const folder = posix.basename(skill.folder).normalize('NFKC');
   if (typeof declared !== 'string' || declared.trim() === '')
-    return [found('skill-name-missing', place, skill.name)];
+    return [finding('skill-name-missing', 'error', { suggestion: skill.name }, place)];
   const name = skill.name.normalize('NFKC');
   // A skill at the root of a plugin or of the subject is installed into a folder of the host's choosing.
   const hasOwnFolder = skill.folder !== (skill.plugin ?? '');
   return [
-    ...(NAME.test(name) && name === name.toLowerCase() ? [] : [found('skill-name-invalid', place, name)]),
-    ...(hasOwnFolder && name !== folder ? [found('skill-name-mismatch', place, name, folder)] : []),
+    ...(NAME.test(name) && name === name.toLowerCase()
+      ? []
+      : [finding('skill-name-invalid', 'error', { name }, place)]),
+    ...(hasOwnFolder && name !== folder
+      ? [finding('skill-name-mismatch', 'error', { name, folder }, place)]
+      : []),
   ];
 }
 
@@ -48,7 +52,9 @@ function checkLengths(fields: Fields, at: (key: string) => Place): Finding[] {
   return Object.entries(LONGEST).flatMap(([key, most]) => {
     const value = fields[key];
     const length = typeof value === 'string' ? Array.from(value.trim()).length : 0;
-    return length > most ? found('skill-field-too-long', at(key), key, length, most) : [];
+    return length > most
+      ? finding('skill-field-too-long', 'error', { field: key, length, most }, at(key))
+      : [];
   });
 }
 
@@ -57,8 +63,19 @@ function checkTypes(fields: Fields, at: (key: string) => Place): Finding[] {
   const isFlat = isObject(metadata) && Object.values(metadata).every((value) => typeof value === 'string');
   const mistyped = TEXT_FIELDS.filter((key) => key in fields && typeof fields[key] !== 'string');
   return [
-    ...mistyped.map((key) => found('skill-field-type', at(key), key, 'one text')),
-    ...(isFlat ? [] : [found('skill-field-type', at('metadata'), 'metadata', 'a map of texts')]),
+    ...mistyped.map((key) =>
+      finding('skill-field-type', 'warning', { field: key, wanted: 'one text' }, at(key)),
+    ),
+    ...(isFlat
+      ? []
+      : [
+          finding(
+            'skill-field-type',
+            'warning',
+            { field: 'metadata', wanted: 'a map of texts' },
+            at('metadata'),
+          ),
+        ]),
   ];
 }
 
@@ -67,7 +84,11 @@ function checkKeys(fields: Fields, at: (key: string) => Place): Finding[] {
   const customary = extra.filter((key) => CUSTOMARY_KEY.test(key));
   const listed = customary.map((key) => `\`${key}\``).join(', ');
   return [
-    ...extra.filter((key) => !CUSTOMARY_KEY.test(key)).map((key) => found('skill-key-unknown', at(key), key)),
-    ...customary.slice(0, 1).map((key) => found('skill-key-unportable', at(key), listed)),
+    ...extra
+      .filter((key) => !CUSTOMARY_KEY.test(key))
+      .map((key) => finding('skill-key-unknown', 'error', { key }, at(key))),
+    ...customary
+      .slice(0, 1)
+      .map((key) => finding('skill-key-unportable', 'warning', { keys: listed }, at(key))),
   ];
 }

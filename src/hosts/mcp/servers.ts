@@ -1,0 +1,67 @@
+import { closest } from 'fastest-levenshtein';
+import { HarnessError } from '../../core/errors.js';
+import type { McpServers } from '../../core/generated/types.js';
+import type { Subject } from '../../core/subject.js';
+import { type DeclaredServer, ownCommand, readMcpServers } from '../../subject/mcp-servers.js';
+import { binsOf, readManifest } from '../../subject/npm-manifest.js';
+
+/** `path` is the manifest that declares it, where one does. */
+export type Server = Pick<DeclaredServer, 'name' | 'root' | 'argv' | 'env' | 'cwd'> & { path?: string };
+
+export interface Roster {
+  /** A server that is declared in another way for each agent host is here once for each way. */
+  servers: Server[];
+  /** The servers that cannot be proved here, in words. */
+  untested: string[];
+}
+
+const ELSEWHERE = { remote: 'is remote', 'third-party': 'needs code from outside this release' };
+
+/** The config's servers, and the manifests' under any other name. Failing both, a package's only command. */
+export function rosterOf(subject: Subject, configured: McpServers = {}): Roster {
+  const declared = readMcpServers(subject).filter(({ name }) => !Object.hasOwn(configured, name));
+  const commands = Object.keys(configured).length + declared.length > 0 ? configured : onlyCommandOf(subject);
+  const servers: Server[] = [
+    ...Object.entries(commands).map(([name, argv]) => ({
+      name,
+      root: '',
+      argv: ownCommand(subject, argv) ?? argv,
+      env: {},
+    })),
+    ...declared.filter(({ origin }) => origin === 'release'),
+  ];
+  const untested = declared.flatMap(({ name, origin }) =>
+    origin === 'release' ? [] : `The server "${name}", which ${ELSEWHERE[origin]}.`,
+  );
+  if (servers.length === 0) {
+    throw new HarnessError(
+      'the release declares no MCP server of its own for the host mcp to start',
+      'Name its command in proof.yaml, such as `mcp_servers: { greet: [greet, serve] }`.',
+    );
+  }
+  return { servers, untested: [...new Set(untested)] };
+}
+
+/** The server that a `call` is for. */
+export function serverNamed({ servers }: Roster, name: string | undefined): Server {
+  const names = [...new Set(servers.map((server) => server.name))];
+  if (name === undefined && names.length > 1) {
+    throw new HarnessError('the call names no server', `Set \`call.server\` to one of ${names.join(', ')}.`);
+  }
+  const named = servers.filter((server) => name === undefined || server.name === name);
+  // One that starts in the workspace can see the case's files.
+  const server = named.find(({ cwd }) => cwd === undefined) ?? named[0];
+  if (server !== undefined) return server;
+  throw new HarnessError(
+    `the release has no server of its own named ${name}`,
+    `Did you mean ${closest(name ?? '', names)}? Its servers are ${names.join(', ')}.`,
+  );
+}
+
+function onlyCommandOf(subject: Subject): McpServers {
+  const bins = subject.isNpmPackage
+    ? binsOf(readManifest(subject) ?? {}, subject)
+    : new Map<string, string>();
+  const [name] = bins.keys();
+  return name !== undefined && new Set(bins.values()).size === 1 ? { [name]: [name] } : {};
+}
