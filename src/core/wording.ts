@@ -8,7 +8,7 @@ export type Place = Pick<Finding, 'path' | 'line'>;
 export type FindingMaker<Table extends Wording> = <Code extends keyof Table & string>(
   code: Code,
   severity: Severity,
-  facts: Parameters<Table[Code]>[0],
+  facts: Parameters<Table[Code]> extends [infer Facts] ? Facts : Record<string, never>,
   place?: Place,
 ) => Finding;
 
@@ -16,7 +16,7 @@ export function findingMaker<Table extends Wording>(table: Table): FindingMaker<
   return (code, severity, facts, { path, line } = {}) => ({
     code,
     severity,
-    ...(table[code] as Table[typeof code])(facts),
+    ...(table[code] as Table[typeof code])(facts as never),
     ...(path === undefined ? {} : { path }),
     ...(line === undefined ? {} : { line }),
   });
