@@ -25,7 +25,8 @@ export interface DeclaredServer {
 
 /** The variables by which hosts name a plugin's folder. */
 export const ROOT_VARIABLE = /\$\{(?:CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\}/g;
-export const SCRIPT_FILE = /^[^\s@$:=-][^\s:=]*\.(?:[cm]?[jt]s|py|sh|rb)$/;
+/** A word that names a script, and is no flag, address, package or line of code. */
+export const SCRIPT_FILE = /^[^@$:=-][^:=;\n]*\.(?:[cm]?[jt]s|py|sh|rb)$/;
 const FETCHERS = new Set(['npx', 'bunx', 'pnpx', 'pnpm', 'yarn', 'uvx', 'uv', 'pipx', 'docker', 'podman']);
 
 /** Every declaration. A server that is declared for several hosts in several files appears once for each file. */

@@ -100,7 +100,7 @@ const PLUGINS = [
   ],
   ['a link within it', { ...claude(), 'skills/a': linkTo('../a'), 'a/SKILL.md': valid }, []],
   ['another name in the catalog', { ...claude(), ...market({}, { name: 'b' }) }, ['plugin-name-mismatch?']],
-  ['the same for Codex', { ...claude(), ...codex(), ...market({}, { name: 'b' }) }, ['plugin-name-mismatch']],
+  ['the same for Codex', { ...claude(), ...codex(), ...market({}, { name: 'b' }) }, ['plugin-name-mismatch?', 'plugin-name-mismatch']],
 
   ['no owner', market({ owner: undefined }), ['plugin-field-missing']],
   ['a reserved name', market({ name: 'claude-plugins-official' }), ['catalog-name-reserved']],
