@@ -32,7 +32,10 @@ export const inspectPlugins: Inspector = (subject) => {
   const untested =
     elsewhere.length > 0 ? [`Plugins that a catalog offers from elsewhere: ${listSome(elsewhere)}.`] : [];
   // Several hosts may read the same file, and meet the same fault in it.
-return Promise.resolve({ findings: onePer(findings, ({ path, message }) => `${path} ${message}`), untested });
+  return Promise.resolve({
+    findings: onePer(findings, ({ path, message }) => `${path} ${message}`),
+    untested,
+  });
 };
 
 function checkLayout(subject: Subject, plugin: Plugin): Finding[] {
@@ -56,7 +59,7 @@ function checkLinks(subject: Subject, plugin: Plugin, links: readonly string[]):
     const target = locate(subject, path);
     if ('path' in target && isBelow(plugin.root, target.path)) return [];
     const isLoaded = loaded.some((folder) => isBelow(folder, path));
-return finding('plugin-link-outside', errorIf(isLoaded), {}, { path });
+    return finding('plugin-link-outside', errorIf(isLoaded), {}, { path });
   });
 }
 

@@ -25,7 +25,7 @@ export const inspectSecrets: Inspector = async (subject) => {
     findings.push(await checkTokens(passage), checkPrivateKeys(passage), checkPasswords(passage));
   }
   const distinct = onePer(findings.flat(), ({ path, line, message }) => `${path}:${line} ${message}`);
-return { findings: distinct, untested: unsearchable(files) };
+  return { findings: distinct, untested: unsearchable(files) };
 };
 
 async function checkTokens(passage: Passage): Promise<Finding[]> {
@@ -33,8 +33,10 @@ async function checkTokens(passage: Passage): Promise<Finding[]> {
     if (isPlaceholder(value)) return [];
     const place = { path: passage.file.path, line: passage.lineAt(offset) };
     const isMadeUp = looksTyped(value) && (isDocumentation(passage, offset) || UNIT_TEST.test(place.path));
-return isMadeUp || PUBLIC_BY_DESIGN.has(kind) ? finding('secret-possible', 'warning', { kind }, place) : finding('secret-token', 'error', { kind }, place);
-});
+    return isMadeUp || PUBLIC_BY_DESIGN.has(kind)
+      ? finding('secret-possible', 'warning', { kind }, place)
+      : finding('secret-token', 'error', { kind }, place);
+  });
 }
 
 function checkPrivateKeys(passage: Passage): Finding[] {

@@ -20,7 +20,7 @@ export const inspectSkills: Inspector = (subject) => {
   if (!skills.some(({ incidental }) => incidental)) return Promise.resolve({ findings });
   const untested = ['Whether the skills load: the package is no plugin, so their faults are only warnings.'];
   const warnings = findings.map((fault): Finding => ({ ...fault, severity: 'warning' }));
-return Promise.resolve({ findings: warnings, untested });
+  return Promise.resolve({ findings: warnings, untested });
 };
 
 function checkFile({ path, faults }: Skill): Finding[] {

@@ -27,9 +27,9 @@ function checkAgreement([first, ...others]: readonly StatedVersion[]): Finding[]
   return others
     .filter(({ version }) => !isSame(version, first.version))
     .map((other) => {
-const facts = { version: other.version, other: first.version, otherPath: first.path };
-return finding('version-mismatch', errorIf(!other.isTooling), facts, other);
-});
+      const facts = { version: other.version, other: first.version, otherPath: first.path };
+      return finding('version-mismatch', errorIf(!other.isTooling), facts, other);
+    });
 }
 
 /** A monorepo puts many packages' tags on one commit. Only those that name this one, or no package, count. */
@@ -48,7 +48,7 @@ function checkTags(subject: Subject, stated: readonly StatedVersion[], isOwn: bo
   const relevant = named.length > 0 || !isOwn || isPartOfCheckout(subject) ? named : unnamed;
   if (relevant.length === 0 || relevant.some(({ version }) => isSame(version, first.version))) return [];
   const facts = { version: first.version, tags: relevant.map(({ tag }) => tag).join(', ') };
-return [finding('version-tag-mismatch', errorIf(!first.isTooling), facts, first)];
+  return [finding('version-tag-mismatch', errorIf(!first.isTooling), facts, first)];
 }
 
 /** There, a tag that names no package belongs to the repository as a whole. */

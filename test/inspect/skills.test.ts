@@ -42,9 +42,17 @@ const SKILLS = [
   ['a list of tools', skill(skillText('a', 'allowed-tools: [Read]\n')), ['skill-field-type?']],
   ['no instructions', skill(skillText('a', '', '')), ['skill-body-empty?']],
   ['long instructions', skill(skillText('a', '', 'x\n'.repeat(501))), ['skill-body-long?']],
-  ['one name twice', { ...skill(valid), 'skills/x/a/SKILL.md': skillText('a', '', 'Other.') }, ['skill-name-duplicate']],
+  [
+    'one name twice',
+    { ...skill(valid), 'skills/x/a/SKILL.md': skillText('a', '', 'Other.') },
+    ['skill-name-duplicate'],
+  ],
   ['a link out of the release', { ...skill(valid), 'skills/b': linkTo('../../b') }, ['skill-link-broken']],
-  ['in an ordinary package', { ...skill(skillText('b')), 'package.json': { main: 'a.js' } }, ['skill-name-mismatch?']],
+  [
+    'in an ordinary package',
+    { ...skill(skillText('b')), 'package.json': { main: 'a.js' } },
+    ['skill-name-mismatch?'],
+  ],
   ['in a package of skills', { ...skill(skillText('b')), 'package.json': {} }, ['skill-name-mismatch']],
 ];
 
@@ -72,7 +80,11 @@ const script = '"${CLAUDE_PLUGIN_ROOT}/hooks/a b.sh"';
 const twice = { name: 'a', source: './' };
 
 const PLUGINS = [
-  ['healthy', { ...claude({ skills: './skills/' }), ...codex(), ...gemini(), ...market(), ...skill(valid) }, []],
+  [
+    'healthy',
+    { ...claude({ skills: './skills/' }), ...codex(), ...gemini(), ...market(), ...skill(valid) },
+    [],
+  ],
   ['broken JSON', { '.claude-plugin/plugin.json': '{ "name": "a", }' }, ['plugin-json-invalid']],
   ['a BOM', { '.codex-plugin/plugin.json': `\ufeff${JSON.stringify(head)}` }, ['plugin-json-invalid']],
   [
@@ -92,7 +104,11 @@ const PLUGINS = [
   ['a path that climbs', claude({ agents: ['./../a.md'] }), ['plugin-path-invalid']],
   ['a missing path', codex({ skills: './gone' }), ['plugin-path-missing']],
   ['a missing context file', gemini({ contextFileName: 'A.md' }), ['plugin-path-missing']],
-  ['skills beside the manifest', { ...claude(), '.claude-plugin/skills/a/SKILL.md': valid }, ['plugin-folder-misplaced']],
+  [
+    'skills beside the manifest',
+    { ...claude(), '.claude-plugin/skills/a/SKILL.md': valid },
+    ['plugin-folder-misplaced'],
+  ],
   [
     'a skill linked from outside the plugin',
     { ...market({}, { source: './p' }), 'p/skills/a': linkTo('../../a'), 'a/SKILL.md': valid },
@@ -100,15 +116,27 @@ const PLUGINS = [
   ],
   ['a link within it', { ...claude(), 'skills/a': linkTo('../a'), 'a/SKILL.md': valid }, []],
   ['another name in the catalog', { ...claude(), ...market({}, { name: 'b' }) }, ['plugin-name-mismatch?']],
-  ['the same for Codex', { ...claude(), ...codex(), ...market({}, { name: 'b' }) }, ['plugin-name-mismatch?', 'plugin-name-mismatch']],
+  [
+    'the same for Codex',
+    { ...claude(), ...codex(), ...market({}, { name: 'b' }) },
+    ['plugin-name-mismatch?', 'plugin-name-mismatch'],
+  ],
 
   ['no owner', market({ owner: undefined }), ['plugin-field-missing']],
   ['a reserved name', market({ name: 'claude-plugins-official' }), ['catalog-name-reserved']],
   ['one entry twice', market({ plugins: [twice, twice] }), ['catalog-entry-duplicate']],
   ['a missing source', market({}, { source: './gone' }), ['catalog-source-missing']],
   ['a source that climbs', market({}, { source: '../a' }), ['catalog-source-invalid']],
-  ["Codex's form of source", market({}, { source: { source: 'local', path: './' } }), ['catalog-source-invalid']],
-  ['a short sha', market({}, { source: { source: 'github', repo: 'a/b', sha: 'abc1234' } }), ['catalog-source-invalid']],
+  [
+    "Codex's form of source",
+    market({}, { source: { source: 'local', path: './' } }),
+    ['catalog-source-invalid'],
+  ],
+  [
+    'a short sha',
+    market({}, { source: { source: 'github', repo: 'a/b', sha: 'abc1234' } }),
+    ['catalog-source-invalid'],
+  ],
   ['a source elsewhere', market({}, { source: { source: 'npm', package: 'a' } }), []],
   ["an entry's missing skill", market({}, { skills: ['./gone'] }), ['plugin-path-missing']],
 
@@ -119,7 +147,11 @@ const PLUGINS = [
   ['a missing server script', { ...claude(), ...rooted, 'server.js': undefined }, ['plugin-script-missing']],
   ['a server with no command', { ...claude(), ...server({ args: [] }) }, ['mcp-server-invalid']],
   ['a remote server', { ...claude(), ...server({ url: 'https://example.invalid' }) }, []],
-  ['a server that cannot be run', { ...claude(), ...server({ command: '${CLAUDE_PLUGIN_ROOT}/server.js' }) }, ['plugin-script-not-executable']],
+  [
+    'a server that cannot be run',
+    { ...claude(), ...server({ command: '${CLAUDE_PLUGIN_ROOT}/server.js' }) },
+    ['plugin-script-not-executable'],
+  ],
 
   ['a hook', hook(`${script} > \${CLAUDE_PLUGIN_ROOT}/log`, '#!/bin/sh\n'), []],
   ['no execute bit', hook(`cd . && ${script}`, 'true\n'), ['plugin-script-not-executable']],
@@ -130,9 +162,13 @@ const PLUGINS = [
   ['a hook with no command', hook(undefined), ['hook-invalid']],
 ];
 
-t.test('skills', async (t) => checkCoverage(t, SKILL_WORDING, 'skills.md', await checkRows(t, inspectSkills, SKILLS)));
+t.test('skills', async (t) =>
+  checkCoverage(t, SKILL_WORDING, 'skills.md', await checkRows(t, inspectSkills, SKILLS)),
+);
 
-t.test('plugins', async (t) => checkCoverage(t, PLUGIN_WORDING, 'skills.md', await checkRows(t, inspectPlugins, PLUGINS)));
+t.test('plugins', async (t) =>
+  checkCoverage(t, PLUGIN_WORDING, 'skills.md', await checkRows(t, inspectPlugins, PLUGINS)),
+);
 
 t.test('a finding has its place, and names the hosts that drop the skill', async (t) => {
   const { findings } = await inspectSkills(treeOf(t, skill(`\ufeff${valid.replace('when', 'when:')}`)), {});

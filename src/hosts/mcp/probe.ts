@@ -28,7 +28,10 @@ export async function listServers(stage: Stage, servers: readonly Server[]): Pro
     return `${name} lists ${count(tools.length, 'tool')}${names}`;
   });
   const tools = Object.fromEntries([...listings].map(([name, listing]) => [name, listing.tools]));
-  return { ...judge(sessions, described.join('; ')), attachments: { tools: JSON.stringify(tools, null, 2) } };
+  return {
+    ...judge(stage, sessions, described.join('; ')),
+    attachments: { tools: JSON.stringify(tools, null, 2) },
+  };
 }
 
 /** Each server must also stay up, with nothing but messages on stdout, until it is asked to end. */
@@ -38,7 +41,7 @@ export async function watchServers(stage: Stage, servers: readonly Server[]): Pr
     ([name, { protocol }]) => `${name} serves protocol ${protocol}`,
   );
   return {
-    ...judge(sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
+    ...judge(stage, sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
     untested: ['What the tools do: only a `call` case calls one.'],
   };
 }
@@ -59,7 +62,7 @@ async function visit(
   servers: readonly Server[],
   patience: Patience,
 ): Promise<Session<Listing>[]> {
-  const answerMs = Math.min(ANSWER_MS, stage.testCase.timeout_ms);
+  const answerMs = deadlineOf(stage);
   const launches = servers.map((server) => launchOf(stage, server));
   // Manifests for different agent hosts often come to the same command.
   const distinct = new Map(
@@ -84,8 +87,8 @@ function listingsOf(sessions: readonly Session<Listing>[]): Map<string, Listing>
   );
 }
 
-function judge(sessions: readonly Session<Listing>[], saw: string): Observation {
-  const troubles = sessions.flatMap((session) => troubleOf(session) ?? []);
+function judge(stage: Stage, sessions: readonly Session<Listing>[], saw: string): Observation {
+  const troubles = sessions.flatMap((session) => troubleOf(stage, session) ?? []);
   const stderr = outputOf(sessions.map(({ exited }) => exited.stderr.text).join(''));
   if (troubles.length === 0) return { stderr, present: true, saw };
   const findings = troubles.flatMap((trouble) => trouble.findings ?? []);
@@ -93,13 +96,17 @@ function judge(sessions: readonly Session<Listing>[], saw: string): Observation 
 }
 
 /** The deadline here is ours and not the case's, so a miss is a finding that names the server. */
-function troubleOf(session: Session<Listing>): Trouble | undefined {
+function troubleOf(stage: Stage, session: Session<Listing>): Trouble | undefined {
   const trouble = diagnose(session);
   if (!trouble?.timedOut) return trouble;
   const { name: server, path } = session.launch.server;
   return {
     findings: [
-      finding('mcp-server-silent', 'error', { server, waited: formatDuration(ANSWER_MS) }, { path }),
+      finding('mcp-server-silent', 'error', { server, waited: formatDuration(deadlineOf(stage)) }, { path }),
     ],
   };
+}
+
+function deadlineOf({ testCase }: Stage): number {
+  return Math.min(ANSWER_MS, testCase.timeout_ms);
 }

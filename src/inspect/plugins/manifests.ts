@@ -54,8 +54,8 @@ export function checkPaths(subject: Subject, root: string, file: JsonFile, host:
       const place = placeOf(file, path);
       if (host !== 'gemini' && !isPluginPath(path)) {
         // Codex ignores such a path, and loads the usual folder all the same.
-const isHarmless = host === 'codex' && below(path) === field;
-return finding('plugin-path-invalid', errorIf(!isHarmless), { field, path, host }, place);
+        const isHarmless = host === 'codex' && below(path) === field;
+        return finding('plugin-path-invalid', errorIf(!isHarmless), { field, path, host }, place);
       }
       return 'path' in locate(subject, below(root, path))
         ? []
@@ -79,7 +79,7 @@ function checkName(file: JsonFile, host: PluginHost, plugin: Plugin): Finding[] 
   const [entry, ...others] = own.length > 0 ? own : plugin.entries;
   if (entry?.name === undefined || [entry, ...others].some((listed) => listed.name === name)) return [];
   const facts = { entry: entry.name, manifest: name };
-return [finding('plugin-name-mismatch', errorIf(host === 'codex'), facts, placeOf(file, name))];
+  return [finding('plugin-name-mismatch', errorIf(host === 'codex'), facts, placeOf(file, name))];
 }
 
 function checkVersion(file: JsonFile, host: PluginHost, { entries }: Plugin): Finding[] {

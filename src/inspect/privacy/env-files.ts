@@ -18,7 +18,9 @@ export function checkEnvFile({ file: { path }, text }: Passage): Finding | undef
   if (!ENV_FILE.test(name) || MEANT_TO_SHIP.test(name)) return undefined;
   const isStarter = STARTER_FOLDER.test(path);
   const isPrivate = text.split('\n').some((line) => isPrivateSetting(line.trim(), isStarter));
-  return isPrivate ? finding('env-file', 'error', {}, { path }) : finding('env-file-harmless', 'warning', {}, { path });
+  return isPrivate
+    ? finding('env-file', 'error', {}, { path })
+    : finding('env-file-harmless', 'warning', {}, { path });
 }
 
 /** A project template or a fixture has its file on purpose, so there only a filled-in secret counts. */
