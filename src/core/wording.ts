@@ -1,7 +1,8 @@
 import type { Finding } from './generated/types.js';
 
+export type Words = Pick<Finding, 'message' | 'fix'>;
 /** The words for each finding code, kept apart from the checks that decide when it applies. */
-export type Wording = Record<string, (facts: never) => Pick<Finding, 'message' | 'fix'>>;
+export type Wording = Record<string, (facts: never) => Words>;
 export type Severity = Finding['severity'];
 export type Place = Pick<Finding, 'path' | 'line'>;
 

@@ -1,3 +1,4 @@
+import type { Entry } from './npm-entries.js';
 import { isRecord, textsOf, type Manifest } from './npm-manifest.js';
 
 /** Frameworks whose own build tool, never Node alone, loads the libraries that are written for them. */
@@ -5,6 +6,9 @@ const FRAMEWORK_PEER =
   /^(react-native|expo|electron|svelte|astro|nuxt|next|gatsby|ember-source|@angular\/core|@nativescript\/core|@docusaurus\/core)$/;
 const FRAMEWORK_FIELDS = ['svelte', 'ember-addon', 'codegenConfig', 'nativescript', 'cordova'];
 const OTHER_ENGINES = ['vscode', 'electron', 'atom', 'bun', 'deno'];
+const BROWSER_FIELDS = ['browser', 'browserslist', 'unpkg', 'jsdelivr', 'style', 'customElements'];
+const BROWSER_WORD =
+  /\b(browsers?|dom|web|html\d?|css|canvas|front.?end|ui|components?|react|vue|jquery|workers?|polyfill|jest|mocha|vitest|cypress|deno|bun)\b/i;
 
 /** The framework or runtime that a package says it is written for, when that is not plain Node. */
 export function platformOf(manifest: Manifest): string | undefined {
@@ -27,6 +31,14 @@ export function isBundlerOnly(manifest: Manifest): boolean {
   return ['module', 'browser', 'react-native', 'sideEffects', 'style'].some((field) => field in manifest);
 }
 
+/** Whether an entry is plainly meant for Node: the package has another for browsers, or speaks of Node alone. */
+export function promisesNode(manifest: Manifest, { conditions, alternatives }: Entry): boolean {
+  if (conditions.includes('node') || alternatives.includes('browser')) return true;
+  const words = JSON.stringify([manifest.keywords, manifest.description, manifest.peerDependencies]);
+  const speaksOfBrowsers = BROWSER_FIELDS.some((field) => field in manifest) || BROWSER_WORD.test(words);
+  return textsOf(manifest.engines).has('node') && !speaksOfBrowsers;
+}
+
 export function isOptionalPeer({ peerDependenciesMeta }: Manifest, name: string): boolean {
   const meta = isRecord(peerDependenciesMeta) ? peerDependenciesMeta[name] : undefined;
   return isRecord(meta) && meta.optional === true;
@@ -38,7 +50,10 @@ export function declares(manifest: Manifest, name: string): boolean {
   return fields.some((field) => isRecord(manifest[field]) && Object.hasOwn(manifest[field], name));
 }
 
-/** Whether a consumer may lack a declared package after a good install. */
-export function mayBeAbsent(manifest: Manifest, name: string): boolean {
-  return isOptionalPeer(manifest, name) || textsOf(manifest.optionalDependencies).has(name);
+/** Whether an install brings any other package, which may in turn bring one that the manifest does not name. */
+export function hasDependencies(manifest: Manifest): boolean {
+  const fields = ['dependencies', 'optionalDependencies', 'peerDependencies'];
+  return fields.some((field) =>
+    [...textsOf(manifest[field]).keys()].some((name) => !isOptionalPeer(manifest, name)),
+  );
 }

@@ -8,7 +8,11 @@ import { npmLifecycle } from './lifecycle.js';
 /** Looks at the release as it is installed in the folder `modules`, which the bench's workspace resolves from. */
 type Probe = (bench: Workbench, modules: string) => Promise<Observation>;
 
-const PROBES: Partial<Record<HostAction, Probe>> = {};
+const PROBES: Partial<Record<HostAction, Probe>> = {
+  entries: async (bench, modules) => (await import('./entries.js')).probeEntries(bench, modules),
+  bins: async (bench, modules) => (await import('./bins.js')).probeBins(bench, modules),
+  types: async (bench, modules) => (await import('./types.js')).probeTypes(bench, modules),
+};
 
 /** The real npm: a consumer's project that installs the archive. */
 export function npmHost(context: RunContext, spec: HostSpec): Host {

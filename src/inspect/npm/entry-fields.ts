@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
-import { readShipped } from '../../subject/locate.js';
 import { platformOf } from '../../subject/npm-audience.js';
 import { entriesOf } from '../../subject/npm-entries.js';
 import { subpathsOf } from '../../subject/npm-exports.js';
 import { findFile, ships, tidyPath } from '../../subject/npm-files.js';
-import { binsOf, DECLARATION_FILE, declarationBeside } from '../../subject/npm-manifest.js';
+import { whyMainIsUnused } from '../../subject/npm-main.js';
+import { DECLARATION_FILE, declarationBeside } from '../../subject/npm-manifest.js';
 import { missingTarget } from './missing-target.js';
 import type { Package } from './package.js';
 import { finding } from './wording.js';
@@ -23,8 +23,6 @@ export const BUNDLER_EXTENSIONS = [
   '.svelte',
 ];
 const TYPE_EXTENSIONS = ['.d.ts', '.ts', '.tsx'];
-const SOURCE_FILE = /\.([cm]?[jt]sx?|coffee)$/;
-const PAPERWORK = /^(package\.json$|readme|licen[cs]e|changelog|history|notice|\.)/i;
 
 /** `main`, `types` and their like: the fields that came before `exports`. */
 export function checkFields(pkg: Package): Finding[] {
@@ -41,7 +39,7 @@ function checkMain(pkg: Package): Finding[] {
   if (typeof main !== 'string' || main === '') return [];
   const extensions = platformOf(pkg.manifest) === undefined ? undefined : BUNDLER_EXTENSIONS;
   if (findFile(pkg.tree, tidyPath(main), extensions) !== undefined) return [];
-  const harmless = whyMainIsUnused(pkg, tidyPath(main));
+  const harmless = whyMainIsUnused(pkg.manifest, pkg.tree);
   return [
     missingTarget(pkg, {
       code: 'entry-missing',
@@ -51,25 +49,6 @@ function checkMain(pkg: Package): Finding[] {
       harmless,
     }),
   ];
-}
-
-function whyMainIsUnused(pkg: Package, main: string): string | undefined {
-  const { manifest, tree } = pkg;
-  if (subpathsOf(manifest) !== undefined) return 'Node reads "exports" instead';
-  if (ships(tree, 'index.js')) return 'Node falls back to index.js';
-  // `npm init` writes this value, and packages that offer nothing to import rarely remove it.
-  if (main !== 'index.js' || declaresValues(pkg)) return undefined;
-  if (binsOf(manifest, tree).size > 0) return 'the package is used through its commands';
-  const content = [...tree.files.keys()].filter((path) => !PAPERWORK.test(path));
-  const hasCode = content.some((path) => SOURCE_FILE.test(path) && !DECLARATION_FILE.test(path));
-  return content.length > 0 && !hasCode ? 'the package holds no code' : undefined;
-}
-
-/** Whether the declarations tell of something to import at run time, not of types alone. */
-function declaresValues({ manifest, tree }: Package): boolean {
-  const named = manifest.types ?? manifest.typings;
-  const text = readShipped(tree, typeof named === 'string' ? named : 'index.d.ts')?.toString() ?? '';
-  return /^export (=|default |(declare )?(function|const|class|enum) )/m.test(text);
 }
 
 /** Node refuses TypeScript below node_modules, even in the versions that run it elsewhere. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
 import { errorIf, type Place } from '../../core/wording.js';
 import { locate } from '../../subject/locate.js';
-import { declares, platformOf } from '../../subject/npm-audience.js';
+import { declares, hasDependencies, platformOf } from '../../subject/npm-audience.js';
 import { nodeConditions, privateImportsOf, resolveSubpath, subpathsOf } from '../../subject/npm-exports.js';
 import {
   findFile,
@@ -121,7 +121,8 @@ function followBare(pkg: Package, site: Site, specifier: string): Followed {
   if (declares(manifest, name) || isMapped || isVendored(pkg, site.path, name) || site.reach === 'maybe')
     return {};
   // A subpath or a later call may be an integration for users who have that package; a platform brings its own.
-  const met = site.reach === 'root' && platformOf(manifest) === undefined;
+  // And a dependency may bring it along, which the host layer shows.
+  const met = site.reach === 'root' && platformOf(manifest) === undefined && !hasDependencies(manifest);
   const dev = textsOf(manifest.devDependencies).has(name);
   return { fault: finding('import-undeclared', errorIf(met), { ...site.facts, name, dev }, site.place) };
 }

@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/generated/types.js';
 import { errorIf } from '../../core/wording.js';
-import { declares } from '../../subject/npm-audience.js';
+import { declares, hasDependencies } from '../../subject/npm-audience.js';
 import { findFile, tidyPath } from '../../subject/npm-files.js';
 import { installScriptsOf, textsOf, type Manifest } from '../../subject/npm-manifest.js';
 import { missingTarget } from './missing-target.js';
@@ -28,7 +28,7 @@ export function checkInstallScripts(pkg: Package): Finding[] {
     const [program = ''] = words;
     if (textsOf(manifest.devDependencies).has(program) && !declares(manifest, program)) {
       // A dependency may bring a command of the same name; the install itself shows whether one does.
-      const met = textsOf(manifest.dependencies).size === 0;
+      const met = !hasDependencies(manifest);
       return [finding('install-script-dev-tool', errorIf(met), { event, program }, place)];
     }
     const target = fileRunBy(words);

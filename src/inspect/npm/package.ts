@@ -19,7 +19,7 @@ export interface Package {
   /** An install script may write a file that did not ship. Whether it does is for the host layer to show. */
   buildsOnInstall: boolean;
   /** The line of package.json that holds these keys or values, each found after the one before. */
-  placeOf(...words: unknown[]): Place;
+  placeOf: (...words: unknown[]) => Place;
 }
 
 /** Runs a check that needs a readable manifest. Without one nothing can be shown, so the check fails. */

@@ -1,3 +1,4 @@
+import type { Words } from '../../core/wording.js';
 import { SHIP_IT } from './wording-entries.js';
 
 export interface Import {
@@ -8,27 +9,27 @@ export interface Import {
 }
 
 export const IMPORT_WORDING = {
-  'import-missing': ({ from, specifier, when }: Import) => ({
+  'import-missing': ({ from, specifier, when }: Import): Words => ({
     message: `${from} imports ${specifier} ${when}, but no such file is in the archive.`,
     fix: `Ship the file, or correct the path. ${SHIP_IT}.`,
   }),
-  'import-case': ({ from, specifier, twin }: Import & { twin: string }) => ({
+  'import-case': ({ from, specifier, twin }: Import & { twin: string }): Words => ({
     message: `${from} imports ${specifier}, but the file is ${twin}. That fails where letter case counts, as on Linux.`,
     fix: 'Spell the import as the file is spelled. To change only the case of a name in git, use git mv.',
   }),
-  'import-not-exact': ({ from, specifier, exact }: Import & { exact: string }) => ({
+  'import-not-exact': ({ from, specifier, exact }: Import & { exact: string }): Words => ({
     message: `${from} imports ${specifier}, but in an ES import Node adds no extension and opens no folder.`,
     fix: `Write ${exact}. TypeScript insists on that under "moduleResolution": "nodenext".`,
   }),
-  'import-undeclared': ({ from, name, when, dev }: Import & { name: string; dev: boolean }) => ({
+  'import-undeclared': ({ from, name, when, dev }: Import & { name: string; dev: boolean }): Words => ({
     message: `${from} imports ${name} ${when}, but ${dev ? 'it is only a devDependency, which consumers do not get' : 'package.json does not declare it'}.`,
     fix: `${dev ? 'Move' : 'Add'} ${name} to "dependencies". If users bring it, make it a peer, optional in "peerDependenciesMeta".`,
   }),
-  'import-unmapped': ({ from, specifier, map }: Import & { map: string }) => ({
+  'import-unmapped': ({ from, specifier, map }: Import & { map: string }): Words => ({
     message: `${from} imports ${specifier}, which "${map}" in package.json does not map for Node.`,
     fix: `Add it to "${map}", or use a relative path.`,
   }),
-  'asset-missing': ({ from, specifier, when }: Import) => ({
+  'asset-missing': ({ from, specifier, when }: Import): Words => ({
     message: `${from} reads ${specifier} ${when}, but it is not in the archive.`,
     fix: 'Add it to "files", or have the build copy it to where the code looks.',
   }),

@@ -1,0 +1,85 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { diagnose, isPackagingFault, type Diagnosis } from './probe/diagnose.js';
+import { failureFrom, failurePrinted } from './probe/failure.js';
+import { placeScripts, splitReports, type Installed } from './probe/inside.js';
+
+/** What was seen of one start of a command. */
+export interface Start {
+  exit: number | null;
+  signal?: string;
+  stdout: string;
+  stderr: string;
+  /** The uncaught error that ended it, or the fault of packaging that it printed. */
+  crash?: Diagnosis;
+  /** It listened on a port, or was still running when its time ran out. */
+  keptRunning: boolean;
+  readStdin: boolean;
+  spawned: boolean;
+  /** It printed, failed, kept running, read its input, wrote a file or started a program. */
+  didSomething: boolean;
+  /** It read its arguments or asked for its folder, so it may have chosen to do nothing. */
+  lookedAround: boolean;
+  /** Only a Node program can be watched from within. */
+  isNode: boolean;
+}
+
+export type Starter = (argv: readonly string[], nodeFlags?: readonly string[]) => Promise<Start>;
+
+const START_TIMEOUT_MS = 15_000;
+
+export function starterFor(installed: Installed): Starter {
+  const { bench } = installed;
+  const watcher = `--require ${JSON.stringify(join(placeScripts(bench), 'watch.cjs'))}`;
+  let starts = 0;
+  return async (argv, nodeFlags = []) => {
+    const cwd = bench.folder(`start-${++starts}`);
+    const env = { NODE_OPTIONS: [watcher, ...nodeFlags].join(' ') };
+    const exited = await bench.run([...argv], { cwd, env, stdin: ' ', timeoutMs: START_TIMEOUT_MS });
+    const { reports, printed } = splitReports(exited.stderr.text);
+    const seen = reports[0];
+    const stdout = stripVTControlCharacters(exited.stdout.text).trim();
+    const stderr = withoutNodeWarnings(stripVTControlCharacters(printed)).trim();
+    const acts = {
+      keptRunning: exited.timedOut || seen?.serving === true,
+      readStdin: seen?.readStdin === true,
+      spawned: seen?.spawned === true,
+    };
+    const left = stdout !== '' || stderr !== '' || exited.exit !== 0 || readdirSync(cwd).length > 0;
+    return {
+      exit: exited.exit,
+      signal: exited.signal,
+      stdout,
+      stderr,
+      crash: exited.timedOut
+        ? undefined
+        : crashOf(installed, seen?.failure, exited.exit, `${stderr}\n${stdout}`),
+      ...acts,
+      didSomething: left || Object.values(acts).includes(true),
+      lookedAround: seen?.lookedAround === true,
+      isNode: seen !== undefined,
+    };
+  };
+}
+
+function crashOf(
+  installed: Installed,
+  uncaught: unknown,
+  exit: number | null,
+  output: string,
+): Diagnosis | undefined {
+  const failure = failureFrom(uncaught);
+  if (failure !== undefined) return diagnose(installed, failure);
+  // Help can quote any error. One that ends in exit 0 counts only with the stack or the importer that Node adds.
+  const printed =
+    exit !== 0 || /^\s+at .*node:internal\/modules|Require stack:/m.test(output)
+      ? failurePrinted(output)
+      : undefined;
+  const diagnosis = printed && diagnose(installed, printed);
+  return diagnosis?.owner !== undefined && isPackagingFault(diagnosis) ? diagnosis : undefined;
+}
+
+function withoutNodeWarnings(stderr: string): string {
+  return stderr.replaceAll(/^\((node:\d+\)|Use `node --trace).*\n/gm, '');
+}

@@ -1,0 +1,59 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding } from '../../core/generated/types.js';
+import { parseJsonObject } from '../../core/json.js';
+import { escapeRegExp } from '../../core/text.js';
+import { errorIf, type Place } from '../../core/wording.js';
+import { readShipped } from '../../subject/locate.js';
+import { isScript } from '../../subject/npm-files.js';
+import { textsOf } from '../../subject/npm-manifest.js';
+import type { Start } from './bins-start.js';
+import type { Installed } from './probe/inside.js';
+import { finding } from './probe/wording.js';
+
+const VERSION_LINE = /^(.*?)(?<![\w.-])v?(\d+\.\d+\.\d+(?:-[\w.-]*\w)?)(?![\w]|\.\d)/;
+const MOST_LINES = 3;
+
+/** `--version` is no safe probe, so only an answer that plainly is the package's own version is compared. */
+export function checkVersion(installed: Installed, name: string, start: Start): Finding | undefined {
+  const version = (installed.subject.release.version ?? '').replace(/\+.*/, '');
+  const lines = (start.stdout || start.stderr).split('\n');
+  const stated = lines.map((line) => VERSION_LINE.exec(line)).filter((match) => match !== null);
+  if (start.exit !== 0 || lines.length > MOST_LINES || stated.some((match) => match[2] === version))
+    return undefined;
+
+  const printed = stated.find(([, label = '']) => namesItself(installed, name, label))?.[2];
+  if (printed === undefined) return undefined;
+  const place = whereWritten(installed, printed);
+  if (isOfDependency(installed, printed) && place === undefined) return undefined;
+  // A wrapper answers for the program that it starts, and 1.2.3-4 is often the fourth packaging of 1.2.3.
+  const mayBeWrapped =
+    (place === undefined && start.spawned) || !start.isNode || version.startsWith(`${printed}-`);
+  return finding('bin-version', errorIf(!mayBeWrapped), { name, printed, version }, place);
+}
+
+/** Whether the words before a version name this package or this command, and no other program. */
+function namesItself({ subject }: Installed, name: string, label: string): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const own = wordsOf(`${subject.release.name} ${name} version cli v`);
+  const words = wordsOf(label);
+  return words.every((word) => own.includes(word)) || own.includes(words.join(''));
+}
+
+function isOfDependency({ manifest, modules }: Installed, version: string): boolean {
+  const names = ['dependencies', 'peerDependencies'].flatMap((field) => [...textsOf(manifest[field]).keys()]);
+  return names
+    .map((name) => join(modules, name, 'package.json'))
+    .some((path) => existsSync(path) && parseJsonObject(readFileSync(path, 'utf8'))?.version === version);
+}
+
+/** The first shipped script that holds the version in quotes. */
+function whereWritten({ subject }: Installed, version: string): Place | undefined {
+  const quoted = new RegExp(`["'\`][^"'\`\\n]{0,40}(?<![\\d.^~])${escapeRegExp(version)}(\\\\n)?["'\`]`);
+  for (const path of [...subject.files.keys()].filter(isScript)) {
+    const text = readShipped(subject, path)?.toString() ?? '';
+    const at = text.includes(version) ? text.search(quoted) : -1;
+    if (at !== -1) return { path, line: text.slice(0, at).split('\n').length };
+  }
+  return undefined;
+}

@@ -1,0 +1,126 @@
+import { errorIf } from '../../core/wording.js';
+import { isBundlerOnly, isOptionalPeer, platformOf, promisesNode } from '../../subject/npm-audience.js';
+import type { Entry } from '../../subject/npm-entries.js';
+import { isDeclaredEsm } from '../../subject/npm-files.js';
+import { binsOf, textsOf } from '../../subject/npm-manifest.js';
+import type { Load } from './entries-load.js';
+import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
+import { nodeRange } from './probe/engines.js';
+import { specifierOf, type Installed } from './probe/inside.js';
+import { asksForSetting, loadFinding, newerNodeFinding, type Verdict } from './probe/load-finding.js';
+import { finding } from './probe/wording.js';
+
+/** Conditions that pick another build of the same code, and so give no reason for this one to throw. */
+const BUILD_VARIANT = /^(browser|development|production|umd|script|module-sync|es\w*)$|source|src/;
+const NAMES_OTHER_SETTING =
+  /browser|worker|client|deno|bun|edge|native|electron|web|register|loader|setup|runtime|internal|test|cli|bin/i;
+const EXPLAINS_ITS_USE =
+  /\b(only|must|should|requires?|instead|no longer|deprecated|removed|not (supported|meant|intended|allowed|available))\b/i;
+
+/** Draws the line between a broken entry and one that is not for a plain Node project. */
+export function judgeEntry(installed: Installed, load: Load): Verdict {
+  const { entry, failed, failedOnOldest, ended } = load;
+  const what = `${entry.way}("${specifierOf(installed, entry.subpath)}")`;
+  if (load.notReached) return { excuse: 'not reached within the limits on time and processes' };
+  if (ended) return judgeEnded(installed, what, load, ended);
+  if (failed) {
+    const excuse = excuseFor(installed, load, failed);
+    // A package whose root does not load here is worth a word even when that is by design.
+    const isWorthAWord = excuse === undefined || entry.rank === 'root';
+    return {
+      excuse,
+      finding: isWorthAWord ? loadFinding(installed, what, failed, excuse === undefined) : undefined,
+    };
+  }
+  if (!failedOnOldest || entry.rank === 'exposed') return {};
+  return {
+    finding: newerNodeFinding(
+      installed,
+      what,
+      failedOnOldest,
+      isForOldNode(installed, entry, failedOnOldest),
+    ),
+  };
+}
+
+function judgeEnded(
+  { manifest, subject }: Installed,
+  what: string,
+  { entry }: Load,
+  ended: NonNullable<Load['ended']>,
+): Verdict {
+  if (entry.rank !== 'root' || binsOf(manifest, subject).size > 0)
+    return { excuse: 'loading it runs a program' };
+  const error = ended.timedOut
+    ? 'it was still loading when time ran out'
+    : `it ends the process (exit ${ended.exit ?? 'by signal'})`;
+  return {
+    finding: finding(
+      'load-never-returns',
+      errorIf(platformOf(manifest) === undefined),
+      { what, error },
+      { path: entry.path },
+    ),
+  };
+}
+
+function excuseFor(installed: Installed, load: Load, failed: Diagnosis): string | undefined {
+  const { manifest, subject } = installed;
+  const { entry } = load;
+  const { cause, absent = '', owner = '' } = failed;
+  const platform = platformOf(manifest);
+  if (cause === 'sandbox') return "it needs the network, a project's files, or to write to its own folder";
+  if (cause === 'missing-package' && (entry.rank !== 'root' || isOptionalPeer(manifest, absent))) {
+    return `it needs ${absent}, which \`with\` can install`;
+  }
+  if (entry.rank === 'exposed') return 'a catch-all pattern exposes it, and it does not load by itself';
+  if (platform !== undefined) return `it is written for ${platform}`;
+  if (cause === 'needs-bundler' || isBuildForBundlers(installed, load, failed)) return 'it needs a bundler';
+  if (cause === 'other-runtime') {
+    const isForNode = entry.rank === 'root' && promisesNode(manifest, entry);
+    return isForNode ? undefined : `it needs another runtime${absent && ` (${absent})`}`;
+  }
+  if (
+    owner !== subject.release.name &&
+    textsOf(manifest.peerDependencies).has(owner) &&
+    cause !== 'missing-export'
+  ) {
+    return `its peer ${owner} does not load by itself`;
+  }
+  return isPackagingFault(failed) ? undefined : excuseForThrowing(load, failed);
+}
+
+/** ES syntax in files that are not declared so, with imports that only a bundler resolves. */
+function isBuildForBundlers(
+  { manifest, subject }: Installed,
+  { entry, failedOnOldest }: Load,
+  { cause }: Diagnosis,
+): boolean {
+  const isUndeclaredEsm = failedOnOldest?.cause === 'module-format' && !isDeclaredEsm(subject, entry.path);
+  return isUndeclaredEsm && cause !== 'missing-package' && (isBundlerOnly(manifest) || entry.rank !== 'root');
+}
+
+function excuseForThrowing({ entry, shared }: Load, failed: Diagnosis): string | undefined {
+  const condition = entry.alternatives.find((each) => !BUILD_VARIANT.test(each));
+  if (condition !== undefined && failed.deliberate && failed.place.path === entry.path) {
+    return `it throws on purpose without a condition such as ${condition}`;
+  }
+  if (asksForSetting(failed)) return 'it asks for a setting or another environment';
+  if (entry.rank === 'root') return undefined;
+  const isByDesign =
+    NAMES_OTHER_SETTING.test(entry.subpath) || (failed.deliberate && EXPLAINS_ITS_USE.test(failed.error));
+  return isByDesign || entry.pattern !== undefined || shared
+    ? 'it throws outside the setting that it is for'
+    : undefined;
+}
+
+function isForOldNode({ manifest, subject }: Installed, entry: Entry, { error }: Diagnosis): boolean {
+  if (platformOf(manifest) !== undefined) return false;
+  const statesRange = nodeRange(manifest) !== undefined;
+  // An ES module under a `require` condition is offered on purpose, to the Nodes that can take it.
+  if (error.includes('require() of ES Module')) return statesRange || !isDeclaredEsm(subject, entry.path);
+  if (entry.rank !== 'root' || isBundlerOnly(manifest)) return false;
+  return (
+    statesRange || entry.conditions.includes('require') || (entry.way === 'require' && 'module' in manifest)
+  );
+}

@@ -1,0 +1,48 @@
+// Runs in the sandbox, beside the release's code, so it uses only Node. probe/inside.ts reads what it writes.
+const { writeSync } = require('node:fs') as typeof import('node:fs');
+const Module = require('node:module') as { _resolveFilename: (...args: unknown[]) => string };
+
+const MARK = '\u001eproofledger ';
+const LONGEST_TEXT = 2000;
+let missed: string[] = [];
+
+// Code that catches a failed `require` often throws its own error, which hides the cause.
+const resolveFilename = Module._resolveFilename;
+Module._resolveFilename = function (request, ...rest) {
+  try {
+    return resolveFilename.call(this, request, ...rest);
+  } catch (error) {
+    missed.push(String(request));
+    throw error;
+  }
+};
+
+function failureOf(thrown: unknown): object {
+  const { name, code, message, stack } = Object(thrown) as Record<string, unknown>;
+  const text = (value: unknown): string => (typeof value === 'string' ? value.slice(0, LONGEST_TEXT) : '');
+  // A syntax error's stack starts with the line at fault, which in minified code is the whole file.
+  const lines = typeof stack === 'string' ? stack.split('\n').map((line) => line.slice(0, 400)) : [];
+  const described = typeof thrown === 'object' ? text(message) : text(String(thrown as string));
+  return {
+    name: text(name),
+    code: text(code),
+    message: described,
+    stack: text(lines.join('\n')),
+    missed: missed.slice(-20),
+  };
+}
+
+function report(event: object): void {
+  let rest = Buffer.from(`${MARK}${JSON.stringify(event)}\n`);
+  missed = [];
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(writeSync(2, rest));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return;
+    }
+  }
+}
+
+module.exports = { report, failureOf };
+export type Reporter = { report: typeof report; failureOf: typeof failureOf };

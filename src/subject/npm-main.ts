@@ -1,0 +1,28 @@
+import { textOf } from './json-file.js';
+import { readShipped } from './locate.js';
+import { subpathsOf } from './npm-exports.js';
+import { ships, tidyPath } from './npm-files.js';
+import { binsOf, DECLARATION_FILE, type Manifest, type PackageTree } from './npm-manifest.js';
+
+const SOURCE_FILE = /\.([cm]?[jt]sx?|coffee)$/;
+const PAPERWORK = /^(package\.json$|readme|licen[cs]e|changelog|history|notice|\.)/i;
+
+/** For a `main` whose file did not ship: why no user meets that, if none does. */
+export function whyMainIsUnused(manifest: Manifest, tree: PackageTree): string | undefined {
+  if (subpathsOf(manifest) !== undefined) return 'Node reads "exports" instead';
+  if (ships(tree, 'index.js')) return 'Node falls back to index.js';
+  // `npm init` writes this value, and packages that offer nothing to import rarely remove it.
+  if (tidyPath(textOf(manifest.main) ?? '') !== 'index.js' || declaresValues(manifest, tree))
+    return undefined;
+  if (binsOf(manifest, tree).size > 0) return 'the package is used through its commands';
+  const content = [...tree.files.keys()].filter((path) => !PAPERWORK.test(path));
+  const hasCode = content.some((path) => SOURCE_FILE.test(path) && !DECLARATION_FILE.test(path));
+  return content.length > 0 && !hasCode ? 'the package holds no code' : undefined;
+}
+
+/** Whether the declarations tell of something to import at run time, not of types alone. */
+function declaresValues(manifest: Manifest, tree: PackageTree): boolean {
+  const path = textOf(manifest.types ?? manifest.typings) ?? 'index.d.ts';
+  const text = readShipped(tree, path)?.toString() ?? '';
+  return /^export (=|default |(declare )?(function|const|class|enum) )/m.test(text);
+}
