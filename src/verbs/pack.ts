@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { loadCases } from '../config/cases.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { PackAnswer } from '../report/terminal/pack.js';
+import { withScratch } from '../sandbox/scratch.js';
 import { ARCHIVE_ENDING } from '../subject/spec.js';
 import { loadProjectSubject } from './load-subject.js';
 
@@ -29,8 +29,7 @@ export async function pack(options: PackOptions): Promise<PackAnswer> {
   const out = resolve(project.cwd, options.out);
   checkTarget(out, options.out);
 
-  const scratch = await mkdtemp(join(tmpdir(), 'proofledger-'));
-  try {
+  return withScratch(async (scratch) => {
     const { subject: spec, signal } = options;
     const subject = await loadProjectSubject(project, cases, {
       subject: spec,
@@ -47,9 +46,7 @@ export async function pack(options: PackOptions): Promise<PackAnswer> {
       left_out: [...subject.leftOut],
       warnings: [...subject.warnings],
     };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 function checkTarget(out: string, shownAs: string): void {

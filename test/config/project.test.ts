@@ -129,5 +129,5 @@ const refusals = [
 ];
 t.test('refusals', async (t) => {
   for (const [files, message] of refusals)
-    await t.rejects(load(tempFolder(t, files)), { message }, String(message));
+    await t.rejects(load(tempFolder(t, files)), { message });
 });

@@ -32,7 +32,7 @@ t.test('a file means the same however it was saved', async (t) => {
 
 t.test('a number or boolean is taken as the text that was written', async (t) => {
   const more = 'run: [sleep, &n 1]\ntrials: *n\nenv: {N: 1, B: false}\nfiles: {1.10: x}\ntools:';
-  const [source] = read('cases', aCase(`${more}\nexpect: {stdout: {equals: 42}, then: [true]}`)).value.cases;
+  const [source] = read('cases', aCase(`${more}\nexpect: {stdout: {equals: 42, contains: [true]}}`)).value.cases;
   t.strictSame(source, {
     id: 'a',
     kind: 'positive',
@@ -41,7 +41,7 @@ t.test('a number or boolean is taken as the text that was written', async (t) =>
     trials: 1,
     env: { N: '1', B: 'false' },
     files: { '1.10': 'x' },
-    expect: { stdout: { equals: '42' }, then: ['true'] },
+    expect: { stdout: { equals: '42', contains: ['true'] } },
   });
   t.strictSame(
     read('config', 'require:\n  layers:\n').value,

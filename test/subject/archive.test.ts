@@ -152,7 +152,7 @@ t.test('specs', async (t) => {
     const git = parseSpec(`git+ssh://git@example.invalid/${name}#${scope}/${version}`, '/');
     return npm.name === `@${scope}/${name}` && npm.version === version && git.ref === `${scope}/${version}`;
   });
-  const tail = fc.string({ unit: fc.constantFrom(...'a1@/#:.- \n\0é') });
+  const tail = fc.string({ unit: fc.constantFrom(...'a1@/#:.- \n\0é'.split('')) });
   const neverAnOption = fc.property(fc.constantFrom('', 'npm:', 'git+', 'git+ssh://'), tail, (head, rest) => {
     try {
       return Object.values(parseSpec(head + rest, '/')).every(
