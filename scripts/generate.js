@@ -53,8 +53,14 @@ function writeValidators() {
   });
   mkdirSync(validatorsFolder, { recursive: true });
   for (const { name, file } of documents) {
-    writeFileSync(join(validatorsFolder, `${name}.cjs`), standaloneCode(ajv, ajv.getSchema(file)));
+    writeFileSync(join(validatorsFolder, `${name}.cjs`), linear(standaloneCode(ajv, ajv.getSchema(file))));
   }
+}
+
+// ajv copies its list of errors for each one that it adds, which takes minutes on a long list of faults.
+function linear(code) {
+  const append = 'function appended(list, more) { for (const item of more) list.push(item); return list; }';
+  return `${code.replaceAll('vErrors.concat(', 'appended(vErrors, ')}\n${append}\n`;
 }
 
 if (!process.argv.includes('--check')) {

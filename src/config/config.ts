@@ -42,10 +42,12 @@ function checkHosts(file: YamlFile<Config>): void {
   const lines = new Map<string, number>();
   for (const [index, entry] of (file.value.hosts ?? []).entries()) {
     const path = ['hosts', index];
-    const host = typeof entry === 'string' ? { name: entry.replace(/@.+/, '') } : entry;
-    const fault = hostFault(host, lines.get(host.name));
+    const host: HostConfig = typeof entry === 'string' ? { name: entry.replace(/@.+/, '') } : entry;
+    // Two versions of a built-in host are two hosts.
+    const label = typeof entry === 'string' ? entry : host.name + (host.version ? `@${host.version}` : '');
+    const fault = hostFault(host, lines.get(label));
     if (fault) throw errorAt(file, path, ...fault);
-    lines.set(host.name, file.lineOf(path));
+    lines.set(label, file.lineOf(path));
   }
 }
 

@@ -44,7 +44,11 @@ function* tokensOf(text: string, lines: LineCounter, source: Source): Generator<
   const parser = new Parser(lines.addNewLine);
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      // Only the first error is shown, and each further one costs memory.
+      if (token.type === 'error') return;
+    }
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > LIMITS.nesting + 2) source.refuse(parser.offset, ...TOO_DEEP);
     if (++count > LIMITS.yamlTokens) {

@@ -12,15 +12,12 @@ export interface YamlNode {
   items?: YamlNode[];
   entries?: Map<string, YamlNode>;
   /** What it comes to once every alias is written out. */
-  expanded: { aliases: number; size: number; depth: number };
+  expanded: { aliases: number; values: number; size: number; depth: number };
 }
 
 interface Context extends Source {
   anchors: Map<string, YamlNode>;
 }
-
-/** What a value counts for beside its text, so that many small values are bounded too. */
-const NODE_SIZE = 32;
 
 export function resolveTree(root: ParsedNode | null, source: Source): YamlNode {
   return resolve(root, { ...source, anchors: new Map() });
@@ -41,7 +38,7 @@ export function descend(node: YamlNode, [step, ...rest]: YamlPath): YamlNode {
 
 function resolve(parsed: ParsedNode | null, context: Context): YamlNode {
   if (parsed === null)
-    return { offset: 0, scalar: null, expanded: { aliases: 0, size: NODE_SIZE, depth: 0 } };
+    return { offset: 0, scalar: null, expanded: { aliases: 0, values: 1, size: 0, depth: 0 } };
   const [offset] = parsed.range;
   if (isAlias(parsed)) {
     const target = context.anchors.get(parsed.source);
@@ -65,7 +62,7 @@ function resolve(parsed: ParsedNode | null, context: Context): YamlNode {
 function resolveScalar({ value, source, tag, range: [offset] }: Scalar.Parsed, context: Context): YamlNode {
   // YAML would drop the ! of `run: ! grep x`, and so turn the command into its opposite.
   if (tag === '!') context.refuse(offset, 'YAML reads a leading ! as a tag', 'Put the value in quotes.');
-  const expanded = { aliases: 0, size: NODE_SIZE + source.length, depth: 0 };
+  const expanded = { aliases: 0, values: 1, size: source.length, depth: 0 };
   const isJson = value === null || typeof value === 'boolean' || Number.isFinite(value);
   if (isJson) return { offset, scalar: value, spelling: source, expanded };
   return { offset, scalar: source, expanded };
@@ -99,9 +96,10 @@ function resolveMapping({ items, range: [offset] }: YAMLMap.Parsed, context: Con
 }
 
 function measure(children: readonly YamlNode[], offset: number, source: Source): YamlNode['expanded'] {
-  const total = { aliases: 0, size: NODE_SIZE, depth: 1 };
+  const total = { aliases: 0, values: 1, size: 0, depth: 1 };
   for (const { expanded } of children) {
     total.aliases += expanded.aliases;
+    total.values += expanded.values;
     total.size += expanded.size;
     total.depth = Math.max(total.depth, expanded.depth + 1);
   }
@@ -110,9 +108,9 @@ function measure(children: readonly YamlNode[], offset: number, source: Source):
     const message = `the aliases expand more often than the limit of ${LIMITS.yamlAliases} times`;
     source.refuse(offset, message, 'Use fewer aliases, or split the file.');
   }
-  if (total.size > LIMITS.yamlExpandedBytes) {
-    const message = `with its aliases written out, this is past the limit of ${LIMITS.yamlExpandedBytes / 2 ** 20} MiB`;
-    source.refuse(offset, message, 'Use fewer aliases, or split the file.');
+  if (total.values > LIMITS.yamlValues || total.size > LIMITS.yamlExpandedBytes) {
+    const limits = `${LIMITS.yamlValues} values or ${LIMITS.yamlExpandedBytes / 2 ** 20} MiB`;
+    source.refuse(offset, `written out in full, this is past the limit of ${limits}`, 'Split the file.');
   }
   return total;
 }

@@ -11,6 +11,7 @@ export const LIMITS = {
   yamlAliases: 10_000,
   /** A YAML file with its aliases written out. */
   yamlExpandedBytes: 32 * MIB,
+  yamlValues: 100_000,
   /** Words, marks and spaces. Parsing takes memory for each. */
   yamlTokens: 600_000,
   fixtureBytes: 16 * MIB,

@@ -16,7 +16,7 @@ const load = async (cwd) => loadCases(await locateProject({ cwd }));
 t.test('the config and the ledger are found in the stated order', async (t) => {
   const cwd = tempFolder(t, {
     'sub/proof.yml': 'ledger: ../kept\ntrust: [key.pem, "SHA256:abc"]',
-    'ci/other.yaml': 'ledger: here',
+    'ci/other.yaml': 'ledger: here\nhosts: [npm@10.9.0, npm@11.0.0]',
     'a.tgz': '',
   });
   const ledger = async (options) => (await locateProject({ cwd, ...options })).ledger;
@@ -128,6 +128,5 @@ const refusals = [
   [{ ...one('run: x, fixture: big'), 'cases/big/a': Buffer.alloc(2 ** 24) }, /larger than the limit/],
 ];
 t.test('refusals', async (t) => {
-  for (const [files, message] of refusals)
-    await t.rejects(load(tempFolder(t, files)), { message });
+  for (const [files, message] of refusals) await t.rejects(load(tempFolder(t, files)), { message });
 });

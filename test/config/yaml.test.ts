@@ -32,7 +32,8 @@ t.test('a file means the same however it was saved', async (t) => {
 
 t.test('a number or boolean is taken as the text that was written', async (t) => {
   const more = 'run: [sleep, &n 1]\ntrials: *n\nenv: {N: 1, B: false}\nfiles: {1.10: x}\ntools:';
-  const [source] = read('cases', aCase(`${more}\nexpect: {stdout: {equals: 42, contains: [true]}}`)).value.cases;
+  const [source] = read('cases', aCase(`${more}\nexpect: {stdout: {equals: 42, contains: [true]}}`)).value
+    .cases;
   t.strictSame(source, {
     id: 'a',
     kind: 'positive',
@@ -70,6 +71,7 @@ const refusals = [
   ['config', '__proto__: {ledger: x}', /^f.yaml:1: unknown key "__proto__"/],
   ['config', 'pack: tre', /^f.yaml:1: pack must be npm, tree or a mapping, not "tre"; did you mean "tree"/],
   ['config', 'pack: {run: make}', /^f.yaml:1: pack needs the key "output"/],
+  ['config', `x-a: &a [${'1,'.repeat(999)}]\nx-b: [${'*a,'.repeat(999)}]`, /limit of 100000 values/],
   ['config', 'hosts: npm', /^f.yaml:1: hosts must be a list/],
   [
     'config',
@@ -89,7 +91,7 @@ const refusals = [
   [
     'config',
     `x-a: &a ${'x'.repeat(100_000)}\nx-b: [${Array(999).fill('*a').join()}]`,
-    /past the limit of 32 MiB/,
+    /past the limit of .* 32 MiB/,
   ],
   ['config', `x-a: ${'['.repeat(65)}${']'.repeat(65)}`, /deeper than the limit of 64/],
   ['config', `x-a: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, /deeper than the limit of 64/],
