@@ -79,9 +79,14 @@ export function ownCommand(subject: Subject, argv: readonly string[]): string[] 
   if (spec !== name && !spec.startsWith(`${name}@`)) return undefined;
   if (['-p', '--package'].includes(words[at - 1] ?? ''))
     return rest.slice(rest.findIndex((word) => !word.startsWith('-')));
-  // npx takes the only command, or else the one that is named like the package.
-  const [first] = bins.keys();
-  return [first !== undefined && new Set(bins.values()).size === 1 ? first : posix.basename(name), ...rest];
+  return [defaultCommand(subject) ?? posix.basename(name), ...rest];
+}
+
+/** The command that `npx PACKAGE` runs: the only one, or else the one that is named like the package. */
+export function defaultCommand(subject: Subject): string | undefined {
+  const bins = binsOf(readManifest(subject) ?? {}, subject);
+  const isOnly = new Set(bins.values()).size === 1;
+  return [...bins.keys()].find((name) => isOnly || name === posix.basename(subject.release.name));
 }
 
 function runsReleasedCode(subject: Subject, { plugin }: McpConfig, argv: readonly string[]): boolean {

@@ -2,8 +2,12 @@ import { closest } from 'fastest-levenshtein';
 import { HarnessError } from '../../core/errors.js';
 import type { McpServers } from '../../core/generated/types.js';
 import type { Subject } from '../../core/subject.js';
-import { type DeclaredServer, ownCommand, readMcpServers } from '../../subject/mcp-servers.js';
-import { binsOf, readManifest } from '../../subject/npm-manifest.js';
+import {
+  type DeclaredServer,
+  defaultCommand,
+  ownCommand,
+  readMcpServers,
+} from '../../subject/mcp-servers.js';
 
 /** `path` is the manifest that declares it, where one does. */
 export type Server = Pick<DeclaredServer, 'name' | 'root' | 'argv' | 'env' | 'cwd'> & { path?: string };
@@ -17,10 +21,11 @@ export interface Roster {
 
 const ELSEWHERE = { remote: 'is remote', 'third-party': 'needs code from outside this release' };
 
-/** The config's servers, and the manifests' under any other name. Failing both, a package's only command. */
+/** The config's servers, and the manifests' under any other name. Failing both, what `npx PACKAGE` runs. */
 export function rosterOf(subject: Subject, configured: McpServers = {}): Roster {
   const declared = readMcpServers(subject).filter(({ name }) => !Object.hasOwn(configured, name));
-  const commands = Object.keys(configured).length + declared.length > 0 ? configured : onlyCommandOf(subject);
+  const commands =
+    Object.keys(configured).length + declared.length > 0 ? configured : serverByDefault(subject);
   const servers: Server[] = [
     ...Object.entries(commands).map(([name, argv]) => ({
       name,
@@ -33,9 +38,9 @@ export function rosterOf(subject: Subject, configured: McpServers = {}): Roster 
   const untested = declared.flatMap(({ name, origin }) =>
     origin === 'release' ? [] : `The server "${name}", which ${ELSEWHERE[origin]}.`,
   );
-  if (servers.length === 0) {
+  if (servers.length + untested.length === 0) {
     throw new HarnessError(
-      'the release declares no MCP server of its own for the host mcp to start',
+      'the release declares no MCP server for the host mcp to start',
       'Name its command in proof.yaml, such as `mcp_servers: { greet: [greet, serve] }`.',
     );
   }
@@ -58,10 +63,7 @@ export function serverNamed({ servers }: Roster, name: string | undefined): Serv
   );
 }
 
-function onlyCommandOf(subject: Subject): McpServers {
-  const bins = subject.isNpmPackage
-    ? binsOf(readManifest(subject) ?? {}, subject)
-    : new Map<string, string>();
-  const [name] = bins.keys();
-  return name !== undefined && new Set(bins.values()).size === 1 ? { [name]: [name] } : {};
+function serverByDefault(subject: Subject): McpServers {
+  const command = subject.isNpmPackage ? defaultCommand(subject) : undefined;
+  return command === undefined ? {} : { [command]: [command] };
 }

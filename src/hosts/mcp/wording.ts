@@ -1,4 +1,4 @@
-import { findingMaker } from '../../core/wording.js';
+import { findingMaker, type Wording } from '../../core/wording.js';
 
 interface Server {
   server: string;
@@ -34,6 +34,6 @@ export const MCP_WORDING = {
     message: `The server "${server}" lists no tool "${tool}". It has ${listed}.`,
     fix: 'Correct `call.tool`, or register the tool.',
   }),
-};
+} satisfies Wording;
 
 export const finding = findingMaker(MCP_WORDING);

@@ -1,13 +1,14 @@
 import type { Finding } from '../../core/generated/types.js';
-import type { Place } from '../../core/wording.js';
+import { errorIf, type Place } from '../../core/wording.js';
 import { type JsonFile, lineOf } from '../../subject/json-file.js';
 import { finding } from '../wording/plugins.js';
 
 /** Runs `check` only on a file that hosts can parse, since one fault would otherwise look like many. */
 export function checkJson({ path, fault }: JsonFile, check: () => Finding[]): Finding[] {
-  return fault === undefined
-    ? check()
-    : [finding('plugin-json-invalid', 'error', { reason: fault.reason }, { path, line: fault.line })];
+  if (fault === undefined) return check();
+// Claude Code reads past a byte order mark, though its validator refuses one.
+const isRead = fault.isOnlyBom === true && path.includes('.claude-plugin/');
+return [finding('plugin-json-invalid', errorIf(!isRead), fault, { path, line: fault.line }), ...(isRead ? check() : [])];
 }
 
 /** Where a key or a value first stands in a file. */

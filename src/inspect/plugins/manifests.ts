@@ -20,12 +20,14 @@ const PATH_FIELDS: Record<PluginHost, readonly string[]> = {
   codex: ['skills', 'hooks', 'mcpServers', 'apps'],
   gemini: ['contextFileName'],
 };
+const CLAUDE_KINDS: Readonly<Record<string, string>> = { skills: 'folder', agents: 'file' };
 const TEXT_FIELDS = ['name', 'version', 'description', 'homepage', 'repository', 'license'];
 const CLAUDE_KEYS = [
   ...TEXT_FIELDS,
   ...PATH_FIELDS['claude-code'],
   ...'$schema displayName author keywords metadata dependencies userConfig settings channels'.split(' '),
   ...'defaultEnabled experimental monitors themes workflows'.split(' '),
+...'icon documentationUrl supportUrl privacyPolicyUrl termsOfServiceUrl'.split(' '),
 ];
 
 /** Each manifest, as each host that the plugin ships for would read it. */
@@ -57,9 +59,10 @@ export function checkPaths(subject: Subject, root: string, file: JsonFile, host:
         const isHarmless = host === 'codex' && below(path) === field;
         return finding('plugin-path-invalid', errorIf(!isHarmless), { field, path, host }, place);
       }
-      return 'path' in locate(subject, below(root, path))
-        ? []
-        : finding('plugin-path-missing', 'error', { field, path }, place);
+const { kind } = locate(subject, below(root, path));
+if (kind === 'missing' || kind === 'outside') return finding('plugin-path-missing', 'error', { field, path }, place);
+const wanted = host === 'claude-code' ? (CLAUDE_KINDS[field] ?? kind) : kind;
+return kind === wanted ? [] : finding('plugin-field-type', 'error', { field, wanted: `a list of ${wanted}s`, host }, place);
     }),
   );
 }
@@ -92,6 +95,7 @@ function checkVersion(file: JsonFile, host: PluginHost, { entries }: Plugin): Fi
     : [finding('plugin-version-unusable', 'warning', {}, placeOf(file, 'version'))];
 }
 
+/** Claude Code installs a plugin whose descriptive fields have the wrong type. Only its validator minds. */
 function checkClaudeFields(file: JsonFile): Finding[] {
   return Object.entries(file.data).flatMap(([key, value]) => {
     if (!CLAUDE_KEYS.includes(key)) {
@@ -106,9 +110,7 @@ function checkClaudeFields(file: JsonFile): Finding[] {
     return wanted === undefined
       ? []
       : finding(
-          'plugin-field-type',
-          'error',
-          { field: key, wanted, host: 'claude-code' },
+          'plugin-field-type', errorIf(key === 'skills'), { field: key, wanted, host: 'claude-code' },
           placeOf(file, key),
         );
   });

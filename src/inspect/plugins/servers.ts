@@ -19,7 +19,7 @@ export function checkServers(subject: Subject): Finding[] {
   const released = readMcpServers(subject).filter(({ origin }) => origin === 'release');
   return readMcpConfigs(subject).flatMap((config) =>
     checkJson(config.file, () => [
-      ...(config.plugin === undefined ? [] : checkShapes(config)),
+      ...checkShapes(config),
       ...released
         .filter(({ path }) => path === config.file.path)
         .flatMap((server) => [...checkFiles(subject, config, server), ...checkPortability(config, server)]),
@@ -27,19 +27,24 @@ export function checkServers(subject: Subject): Finding[] {
   );
 }
 
-function checkShapes({ file, servers }: McpConfig): Finding[] {
+function checkShapes({ file, servers, hosts, plugin }: McpConfig): Finding[] {
+// Outside a plugin, the file is for the project's own developers.
+if (plugin === undefined) return [];
+const isForClaude = hosts.includes('claude-code') && hostsOf(plugin).includes('claude-code');
   return Object.entries(servers).flatMap(([name, server]) => {
-    const why = shapeFault(server);
+    const why = shapeFault(server, isForClaude);
     return why === undefined
       ? []
       : finding('mcp-server-invalid', 'error', { server: name, why }, placeOf(file, name));
   });
 }
 
-function shapeFault(server: unknown): string | undefined {
+function shapeFault(server: unknown, isForClaude: boolean): string | undefined {
   if (!isObject(server)) return 'is not an object';
-  const { command, url, httpUrl, args = [] } = server;
-  if (typeof (url ?? httpUrl) === 'string') return undefined;
+  const { command, type, url, httpUrl, args = [] } = server;
+  if (typeof (url ?? httpUrl) === 'string') {
+return isForClaude && type === undefined ? 'has a `url` and no `type`, which Claude Code needs' : undefined;
+}
   if (typeof command !== 'string' || command === '') return 'has no command';
   if (/^(?:node|npx|python3?|uvx?|bunx?|deno|docker) /.test(command))
     return 'has its arguments inside `command`';

@@ -1,4 +1,4 @@
-import { findingMaker } from '../../core/wording.js';
+import { findingMaker, type Wording } from '../../core/wording.js';
 
 const LEAVE_OUT = 'Leave it out of the release (the `files` list, .npmignore or .gitignore)';
 const REVOKE = 'Remove it. If it is real, revoke it; if it is a throwaway, waive this path in proof.yaml.';
@@ -92,6 +92,6 @@ export const CONTENT_WORDING = {
     message: `The version is ${version}, but this commit is tagged ${tags}.`,
     fix: 'Correct the version, or move the tag.',
   }),
-};
+} satisfies Wording;
 
 export const finding = findingMaker(CONTENT_WORDING);

@@ -1,4 +1,4 @@
-import { findingMaker } from '../../core/wording.js';
+import { findingMaker, type Wording } from '../../core/wording.js';
 import type { PluginHost } from '../../subject/plugins.js';
 
 const HOSTS: Record<PluginHost, string> = {
@@ -16,7 +16,7 @@ const SHIP_IT = 'Correct the path, or ship the file: check the `files` list and 
 /** docs/findings/skills.md has an entry for each. */
 export const PLUGIN_WORDING = {
   'plugin-json-invalid': ({ reason }: { reason: string }) => ({
-    message: `Hosts cannot read this file: ${reason}.`,
+    message: `This file is not plain JSON: ${reason}.`,
     fix: 'Save it as plain JSON in UTF-8, with no comments or BOM.',
   }),
   'plugin-manifest-swapped': ({ holds }: { holds: 'a catalog' | 'a plugin manifest' }) => ({
@@ -28,7 +28,7 @@ export const PLUGIN_WORDING = {
     fix: `Add \`${field}\`.`,
   }),
   'plugin-field-type': ({ field, wanted, host }: { field: string; wanted: string; host: PluginHost }) => ({
-    message: `\`${field}\` is not ${wanted}, so ${HOSTS[host]} refuses the file.`,
+    message: `\`${field}\` is not ${wanted}, as ${HOSTS[host]} wants it to be.`,
     fix: `Make it ${wanted}.`,
   }),
   'plugin-name-invalid': ({ name, host }: { name: string; host: PluginHost }) => ({
@@ -36,7 +36,7 @@ export const PLUGIN_WORDING = {
     fix: 'Use lower-case letters, digits and hyphens.',
   }),
   'plugin-name-mismatch': ({ entry, manifest }: { entry: string; manifest: string }) => ({
-    message: `The catalog calls the plugin "${entry}" and its manifest "${manifest}", so Codex refuses to install it.`,
+    message: `The catalog calls the plugin "${entry}" and its manifest "${manifest}", which Codex refuses.`,
     fix: 'Make the two the same.',
   }),
   'plugin-version-unusable': () => ({
@@ -83,7 +83,7 @@ export const PLUGIN_WORDING = {
 
   'mcp-server-invalid': ({ server, why }: { server: string; why: string }) => ({
     message: `The server "${server}" ${why}, so it never starts.`,
-    fix: 'Give it a `command` with a list of texts in `args`, or a `url`.',
+    fix: 'Give it a `command` with a list of texts in `args`, or a `url` with `"type": "http"`.',
   }),
   'mcp-path-unportable': ({ server, path, host }: { server: string; path: string; host: PluginHost }) => ({
     message: `${HOSTS[host]} cannot resolve ${path}, so there the server "${server}" never starts.`,
@@ -105,6 +105,6 @@ export const PLUGIN_WORDING = {
     message: `${user} runs this file, whose #! line ends in CR, so it cannot start.`,
     fix: 'Save it with LF line endings.',
   }),
-};
+} satisfies Wording;
 
 export const finding = findingMaker(PLUGIN_WORDING);

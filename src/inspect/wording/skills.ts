@@ -1,4 +1,4 @@
-import { findingMaker } from '../../core/wording.js';
+import { findingMaker, type Wording } from '../../core/wording.js';
 
 const ALL_DROP = 'every host drops the skill';
 const SPEC_BREAK = 'hosts that hold to the Agent Skills spec skip the skill';
@@ -91,6 +91,6 @@ export const SKILL_WORDING = {
     message: 'This symbolic link leads to nothing in the release, so it dangles after an install.',
     fix: 'Ship the files themselves in its place.',
   }),
-};
+} satisfies Wording;
 
 export const finding = findingMaker(SKILL_WORDING);
