@@ -1,4 +1,13 @@
-import { Composer, type CST, Lexer, LineCounter, type ParsedNode, Parser, type YAMLError } from 'yaml';
+import {
+  Composer,
+  type CST,
+  type Document,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  Parser,
+  type YAMLError,
+} from 'yaml';
 import { LIMITS } from '../core/limits.js';
 import { cutMiddle } from '../core/text.js';
 import { errorAtLine } from './yaml-file.js';
@@ -23,9 +32,7 @@ export function parseSyntax(text: string, shownAs: string): { root: ParsedNode |
       throw errorAtLine(shownAs, source.lineAt(offset), message, next);
     },
   };
-  // The library's own check of doubled keys is quadratic, and does not name the key.
-  const composer = new Composer({ uniqueKeys: false });
-  const [document, second] = composer.compose(tokensOf(text, lines, source), true, text.length);
+  const [document, second] = compose(tokensOf(text, lines, source), text.length);
 
   // Text that was decoded wrongly would never match, and so would pass every `not_contains`.
   const garbled = Math.max(text.indexOf('\0'), text.indexOf('\ufffd'));
@@ -37,6 +44,20 @@ export function parseSyntax(text: string, shownAs: string): { root: ParsedNode |
     source.refuse(second.range[0], 'a second YAML document starts here', next);
   }
   return { root: document?.contents ?? null, source };
+}
+
+/** The first two documents. */
+function compose(tokens: Iterable<CST.Token>, length: number): (Document.Parsed | undefined)[] {
+  // The composer makes an Error of every fault, and a stack trace for each would fill the heap.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    // Its own check of doubled keys is quadratic, and does not name the key.
+    const [first, second] = new Composer({ uniqueKeys: false }).compose(tokens, true, length);
+    return [first, second];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** The limits apply here, because the composer recurses and a deep text would take the process down with it. */
@@ -66,6 +87,8 @@ function explain({ code, message, pos }: YAMLError, text: string): [message: str
   const line = text.slice(text.lastIndexOf('\n', pos[0] - 1) + 1).split('\n', 1)[0] ?? '';
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
     return ['a tab indents this line', 'Indent with spaces.'];
+  if (line.includes('\u00a0'))
+    return ['this line has a no-break space', 'Type an ordinary space in its place.'];
   switch (code) {
     case 'TAG_RESOLVE_FAILED':
       return ['YAML reads a value that starts with ! as a tag', QUOTE];

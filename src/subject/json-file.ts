@@ -24,7 +24,8 @@ export function readJsonFile(tree: PackageTree, path: string): JsonFile | undefi
     const data: unknown = JSON.parse(text);
     if (!isObject(data)) return { path, text, data: {}, fault: { reason: 'it holds no object' } };
     if (bytes.includes(0)) return { path, text, data, fault: { reason: 'it is saved as UTF-16' } };
-    if (bytes[0] === 0xef) return { path, text, data, fault: { reason: 'it starts with a byte order mark', isOnlyBom: true } };
+    if (bytes[0] === 0xef)
+      return { path, text, data, fault: { reason: 'it starts with a byte order mark', isOnlyBom: true } };
     return { path, text, data };
   } catch (error) {
     return { path, text, data: {}, fault: syntaxFault(text, messageOf(error)) };

@@ -98,9 +98,17 @@ const PLUGINS = [
   ['no version', claude({ version: undefined }), ['plugin-version-unusable?']],
   ['no version for Gemini', gemini({ version: undefined }), ['plugin-field-missing']],
   ['a text for an author', claude({ author: 'test' }), ['plugin-field-type?']],
-['a folder of agents', { ...claude({ agents: './agents' }), 'agents/a.md': 'x' }, ['plugin-field-type']],
-['a file for a skill', { ...claude({ skills: ['./skills/a/SKILL.md'] }), ...skill(valid) }, ['plugin-field-type']],
-['a BOM that is read past', { '.claude-plugin/plugin.json': `\ufeff${JSON.stringify(head)}` }, ['plugin-json-invalid?']],
+  ['a folder of agents', { ...claude({ agents: './agents' }), 'agents/a.md': 'x' }, ['plugin-field-type']],
+  [
+    'a file for a skill',
+    { ...claude({ skills: ['./skills/a/SKILL.md'] }), ...skill(valid) },
+    ['plugin-field-type'],
+  ],
+  [
+    'a BOM that is read past',
+    { '.claude-plugin/plugin.json': `\ufeff${JSON.stringify(head)}` },
+    ['plugin-json-invalid?'],
+  ],
   ['an unknown key', claude({ skils: './x' }), ['plugin-key-unknown?']],
   ['a path without ./', { ...claude({ skills: 'skills' }), ...skill(valid) }, ['plugin-path-invalid']],
   ['the same for Codex', { ...codex({ skills: 'skills' }), ...skill(valid) }, ['plugin-path-invalid?']],
@@ -150,7 +158,11 @@ const PLUGINS = [
   ['a missing server script', { ...claude(), ...rooted, 'server.js': undefined }, ['plugin-script-missing']],
   ['a server with no command', { ...claude(), ...server({ args: [] }) }, ['mcp-server-invalid']],
   ['a remote server', { ...claude(), ...server({ type: 'http', url: 'https://example.invalid' }) }, []],
-['one with no type', { ...claude(), ...server({ url: 'https://example.invalid' }) }, ['mcp-server-invalid']],
+  [
+    'one with no type',
+    { ...claude(), ...server({ url: 'https://example.invalid' }) },
+    ['mcp-server-invalid'],
+  ],
   [
     'a server that cannot be run',
     { ...claude(), ...server({ command: '${CLAUDE_PLUGIN_ROOT}/server.js' }) },

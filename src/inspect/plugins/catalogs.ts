@@ -8,7 +8,12 @@ import { finding } from '../wording/plugins.js';
 import { checkJson, placeOf } from './json.js';
 import { checkPaths, isPluginPath } from './manifests.js';
 
-const RESERVED_NAMES = new Set(['claude-plugins-official', 'claude-code-plugins', 'anthropic-plugins', 'agent-skills']);
+const RESERVED_NAMES = new Set([
+  'claude-plugins-official',
+  'claude-code-plugins',
+  'anthropic-plugins',
+  'agent-skills',
+]);
 /** The field that each kind of source cannot do without. */
 const SOURCE_FIELDS = new Map([
   ['github', 'repo'],

@@ -29,7 +29,7 @@ export function checkHooks(subject: Subject, plugin: Plugin): Finding[] {
 function checkEvents(subject: Subject, plugin: Plugin, file: JsonFile, events: unknown): Finding[] {
   if (!isObject(events)) {
     const needsNone = Object.keys(file.data).length === 0 || 'modules' in file.data;
-return needsNone
+    return needsNone
       ? []
       : [finding('hook-invalid', 'error', { why: 'there is no `hooks` object' }, { path: file.path })];
   }

@@ -27,7 +27,7 @@ const CLAUDE_KEYS = [
   ...PATH_FIELDS['claude-code'],
   ...'$schema displayName author keywords metadata dependencies userConfig settings channels'.split(' '),
   ...'defaultEnabled experimental monitors themes workflows'.split(' '),
-...'icon documentationUrl supportUrl privacyPolicyUrl termsOfServiceUrl'.split(' '),
+  ...'icon documentationUrl supportUrl privacyPolicyUrl termsOfServiceUrl'.split(' '),
 ];
 
 /** Each manifest, as each host that the plugin ships for would read it. */
@@ -59,10 +59,13 @@ export function checkPaths(subject: Subject, root: string, file: JsonFile, host:
         const isHarmless = host === 'codex' && below(path) === field;
         return finding('plugin-path-invalid', errorIf(!isHarmless), { field, path, host }, place);
       }
-const { kind } = locate(subject, below(root, path));
-if (kind === 'missing' || kind === 'outside') return finding('plugin-path-missing', 'error', { field, path }, place);
-const wanted = host === 'claude-code' ? (CLAUDE_KINDS[field] ?? kind) : kind;
-return kind === wanted ? [] : finding('plugin-field-type', 'error', { field, wanted: `a list of ${wanted}s`, host }, place);
+      const { kind } = locate(subject, below(root, path));
+      if (kind === 'missing' || kind === 'outside')
+        return finding('plugin-path-missing', 'error', { field, path }, place);
+      const wanted = host === 'claude-code' ? (CLAUDE_KINDS[field] ?? kind) : kind;
+      return kind === wanted
+        ? []
+        : finding('plugin-field-type', 'error', { field, wanted: `a list of ${wanted}s`, host }, place);
     }),
   );
 }
@@ -110,7 +113,9 @@ function checkClaudeFields(file: JsonFile): Finding[] {
     return wanted === undefined
       ? []
       : finding(
-          'plugin-field-type', errorIf(key === 'skills'), { field: key, wanted, host: 'claude-code' },
+          'plugin-field-type',
+          errorIf(key === 'skills'),
+          { field: key, wanted, host: 'claude-code' },
           placeOf(file, key),
         );
   });

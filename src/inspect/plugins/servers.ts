@@ -28,9 +28,9 @@ export function checkServers(subject: Subject): Finding[] {
 }
 
 function checkShapes({ file, servers, hosts, plugin }: McpConfig): Finding[] {
-// Outside a plugin, the file is for the project's own developers.
-if (plugin === undefined) return [];
-const isForClaude = hosts.includes('claude-code') && hostsOf(plugin).includes('claude-code');
+  // Outside a plugin, the file is for the project's own developers.
+  if (plugin === undefined) return [];
+  const isForClaude = hosts.includes('claude-code') && hostsOf(plugin).includes('claude-code');
   return Object.entries(servers).flatMap(([name, server]) => {
     const why = shapeFault(server, isForClaude);
     return why === undefined
@@ -43,8 +43,10 @@ function shapeFault(server: unknown, isForClaude: boolean): string | undefined {
   if (!isObject(server)) return 'is not an object';
   const { command, type, url, httpUrl, args = [] } = server;
   if (typeof (url ?? httpUrl) === 'string') {
-return isForClaude && type === undefined ? 'has a `url` and no `type`, which Claude Code needs' : undefined;
-}
+    return isForClaude && type === undefined
+      ? 'has a `url` and no `type`, which Claude Code needs'
+      : undefined;
+  }
   if (typeof command !== 'string' || command === '') return 'has no command';
   if (/^(?:node|npx|python3?|uvx?|bunx?|deno|docker) /.test(command))
     return 'has its arguments inside `command`';
