@@ -1,0 +1,4 @@
+export function greet(name) {
+  if (!name) throw new TypeError('greet needs a name');
+  return `Hello, ${name}`;
+}
