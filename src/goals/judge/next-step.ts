@@ -1,0 +1,39 @@
+import { shortDigest } from '../../core/digest.js';
+import type { Decision, KeptTree, ScoredCriterion } from '../../core/judge-report.js';
+import type { Facts } from './rules.js';
+
+/** What to do after a verdict. */
+export function nextStep({ verdict, stop, keep }: Decision, facts: Facts, blessed: KeptTree): string {
+  if (verdict === 'ROLLBACK') return `Go back to ${whereIs(blessed)}. The judge changed nothing.`;
+  if (stop === 'achieved') return 'Keep the candidate, which is now the blessed state.';
+  if (stop) {
+    const kept = keep === 'candidate' ? 'the candidate, which improves on the blessed state' : whereIs(blessed);
+    return `Keep ${kept}. To go on, set a new starting point with: proofledger goal bless`;
+  }
+  return verdict === 'CONTINUE' ? whatToTry(facts) : `The candidate is now the blessed state. ${whatToImprove(facts.criteria)}`;
+}
+
+function whereIs({ commit, digest, archive }: KeptTree): string {
+  const tree = `the blessed state, digest ${shortDigest(digest)}`;
+  if (!archive) return `${tree}, which is commit ${commit}`;
+  return `${tree}, ${commit ? `commit ${commit} with uncommitted changes, ` : ''}kept as the tar.gz archive ${archive}`;
+}
+
+function whatToTry({ criteria, failures, contractEdited }: Facts): string {
+  if (contractEdited) return 'Restore goal.yaml, or adopt the edit on the record with: proofledger goal bless';
+  const regressed = criteria.find(({ change }) => change === 'worse');
+  if (regressed) return `Undo the regression in ${regressed.name}.`;
+  const unmeasured = criteria.find(({ met }) => met === null) ?? failures.find(({ value }) => value === null);
+  return unmeasured ? `Get a reading of ${unmeasured.name}: ${unmeasured.detail}` : whatToImprove(criteria);
+}
+
+/** An unmet criterion goes first, and then the one that holds the score down most. */
+function whatToImprove(criteria: readonly ScoredCriterion[]): string {
+  const cost = ({ weight, score }: ScoredCriterion): number => weight * (1 - score);
+  const open = criteria.filter(({ met, kind, target }) => !met || (kind !== 'check' && target === undefined));
+  const [first] = open.sort((a, b) => Number(a.met) - Number(b.met) || cost(b) - cost(a));
+  if (!first) return 'Judge again.';
+  const { name, kind, value, target } = first;
+  if (kind === 'check') return `Next, make the check ${name} pass.`;
+  return target === undefined ? `Next, improve ${name}.` : `Next, bring ${name} from ${value} to its target of ${target}.`;
+}

@@ -1,0 +1,66 @@
+import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
+import { DRIFT_QUESTIONS, type Drift, type DriftAnswer, type DriftId } from '../../core/judge-report.js';
+import { type Facts, firedIn } from './rules.js';
+import { scoreCriteria, weightedMean } from './score.js';
+import { termsOf } from './terms.js';
+
+/** What the ledger holds of a goal. */
+export interface Course {
+  blessing: Blessing;
+  /** The id of that record. */
+  blessingId: string;
+  /** Since the starting point, oldest first. */
+  judgements: Judgement[];
+}
+
+export type DriftAnswers = Partial<Record<DriftId, DriftAnswer>>;
+
+/** Compares a candidate with the blessed state and with the candidates before it, under the blessed contract. */
+export function weigh(course: Course, candidate: MeasuredTree, answers: DriftAnswers, contractEdited: boolean): Facts {
+  const { blessing, judgements } = course;
+  const criteria = scoreCriteria(blessing.contract, candidate, blessing.state);
+  const unchanged = candidate.tree.digest === blessing.state.tree.digest;
+  // On the same bytes, a better number is noise.
+  const better = unchanged ? [] : criteria.filter(({ change }) => change === 'better');
+  const improved = better.length > 0;
+  const seen: DriftAnswers = {};
+  if (better.some(({ supplied }) => !supplied)) Object.assign(seen, { 'off-goal': 'no', 'no-improvement': 'no' });
+  else if (unchanged || (!improved && criteria.every(({ change }) => change !== 'unknown'))) seen['no-improvement'] = 'yes';
+  const drift = driftOf(answers, seen);
+
+  const discarded = firedIn(candidate.failures).length > 0 || drift.filter(({ answer }) => answer === 'yes').length >= 2;
+  const progress = !discarded && better.some(({ name }) => isBestSoFar(course, candidate, name));
+  const lastProgress = judgements.findLastIndex((judgement) => judgement.progress);
+  return {
+    terms: termsOf(blessing.contract),
+    score: weightedMean(criteria),
+    criteria,
+    failures: candidate.failures,
+    drift,
+    improved,
+    contractEdited,
+    iteration: judgements.length + 1,
+    idle: progress ? 0 : judgements.length - lastProgress,
+  };
+}
+
+function driftOf(answers: DriftAnswers, seen: DriftAnswers): Drift[] {
+  return (Object.keys(DRIFT_QUESTIONS) as DriftId[]).map((id) => ({
+    id,
+    question: DRIFT_QUESTIONS[id],
+    answer: answers[id] ?? seen[id] ?? 'unknown',
+    supplied: answers[id] !== undefined,
+  }));
+}
+
+/** Otherwise one early gain that was never accepted would count again in every later iteration. */
+function isBestSoFar({ blessing, blessingId, judgements }: Course, candidate: MeasuredTree, name: string): boolean {
+  const contract = { ...blessing.contract, criteria: blessing.contract.criteria.filter((each) => each.name === name) };
+  return judgements
+    .filter((judgement) => judgement.blessing === blessingId && judgement.verdict !== 'ROLLBACK')
+    .every(({ state }) => {
+      const [scored] = scoreCriteria(contract, candidate, state);
+      if (!scored || scored.blessed === null) return true;
+      return scored.kind === 'supplied' ? scored.score > Number(scored.blessed) : scored.change === 'better';
+    });
+}
