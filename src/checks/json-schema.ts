@@ -48,7 +48,8 @@ function compileAfresh({ $schema, ...schema }: Record<string, unknown>): SchemaC
 /** Each schema gets an instance of its own, so that two may share an `$id`. */
 function ajvFor(dialect: unknown, options: Options): Ajv {
   const { default: Dialect } = require(moduleFor(dialect)) as { default: new (options: Options) => Ajv };
-  return new Dialect(options);
+  const addFormats = require('ajv-formats') as (ajv: Ajv) => Ajv;
+  return addFormats(new Dialect(options));
 }
 
 function moduleFor(dialect: unknown = '2020-12'): string {
