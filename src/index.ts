@@ -24,3 +24,7 @@ export type {
   ShowKeyAnswer,
   WithholdAnswer,
 } from './report/ledger-answers.js';
+export { goalContract, type GoalContractOptions } from './verbs/goal-contract.js';
+export type { GoalContractAnswer } from './core/judge-report.js';
+export { missionValidate, type MissionValidateOptions } from './verbs/mission-validate.js';
+export type { MissionValidateAnswer } from './report/terminal/mission.js';

@@ -7,6 +7,7 @@ import { declareKey } from './commands/key.js';
 import { declareLint } from './commands/lint.js';
 import { declareLog } from './commands/log.js';
 import { declareMerge } from './commands/merge.js';
+import { declareMission } from './commands/mission.js';
 import { declarePack } from './commands/pack.js';
 import { declareShow } from './commands/show.js';
 import { declareWithhold } from './commands/withhold.js';
@@ -22,6 +23,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   declareWithhold,
   declareKey,
   declareLint,
+  declareMission,
   declareGoal,
 ];
 

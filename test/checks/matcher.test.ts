@@ -18,7 +18,11 @@ const CASES = [
   [{ matches: ['^\\p{L}+$', 'a\\-?'] }, ['añ'], ['p{L}']],
   [{ max_lines: 2 }, ['', 'a\nb', 'a\nb\n'], ['a\nb\nc', '\n\n\n']],
   [{ max_lines: 0 }, [''], ['\n']],
-  [{ json: { a: { b: 1 } } }, ['{"a":{"b":1,"c":2},"d":3}', '\ufeff{"a":{"b":1.0}}'], ['{"a":{"b":"1"}}', '{"a":1}', 'x', '']],
+  [
+    { json: { a: { b: 1 } } },
+    ['{"a":{"b":1,"c":2},"d":3}', '\ufeff{"a":{"b":1.0}}'],
+    ['{"a":{"b":"1"}}', '{"a":1}', 'x', ''],
+  ],
   [{ json: { errors: [] } }, ['{"errors":[]}'], ['{"errors":[1]}', '{"errors":{}}', '{}']],
   [{ json: [{ a: 1 }, 2] }, ['[{"a":1,"b":0},2]'], ['[2,{"a":1}]', '[{"a":1},2,3]']],
   [{ json: { a: null } }, ['{"a":null}'], ['{}']],
@@ -27,25 +31,50 @@ const CASES = [
   [{ json: JSON.parse('{"__proto__":{}}') }, ['{"__proto__":{}}'], ['{}']],
   [{ schema: { required: ['toString'] } }, ['{"toString":1}'], ['{}', 'no']],
   [{ schema: { type: 'string', format: 'date' } }, ['"2024-02-29"'], ['"soon"']],
-  [{ schema: { $schema: 'http://json-schema.org/draft-07/schema#', items: [{ const: 1 }] } }, ['[1]'], ['[2]']],
-  [{ schema: { properties: { a: { pattern: '^a' }, b: { pattern: '^b' } } } }, ['{"a":"a","b":"b"}'], ['{"b":"a"}']],
-  [{ structure: { required_sections: ['Summary'], max_bytes: 30 } }, ['# Summary'], ['```\n# Summary\n```', '# summary']],
+  [
+    { schema: { $schema: 'http://json-schema.org/draft-07/schema#', items: [{ const: 1 }] } },
+    ['[1]'],
+    ['[2]'],
+  ],
+  [
+    { schema: { properties: { a: { pattern: '^a' }, b: { pattern: '^b' } } } },
+    ['{"a":"a","b":"b"}'],
+    ['{"b":"a"}'],
+  ],
+  [
+    { structure: { required_sections: ['Summary'], max_bytes: 30 } },
+    ['# Summary'],
+    ['```\n# Summary\n```', '# summary'],
+  ],
   [{ structure: { forbidden_phrases: ['As an AI'] }, ignore_case: true }, ['fine'], ['as an ai']],
-  [{ three_segment: { opening_heading: 'A', closing_heading: 'C' } }, ['# A\na\n# B\nb\n# C\nc'], ['# A\na\n# C\nc']],
+  [
+    { three_segment: { opening_heading: 'A', closing_heading: 'C' } },
+    ['# A\na\n# B\nb\n# C\nc'],
+    ['# A\na\n# C\nc'],
+  ],
 ];
 
 for (const [matcher, good, bad] of CASES) {
   t.test(JSON.stringify(matcher), async (t) => {
     t.equal(matcherFault(matcher), undefined);
-    t.strictSame([...good, ...bad].filter((text) => passes(matcher, text)), good);
-    t.strictSame(describeMatcher(matcher), matchText(matcher, '').map(({ expected }) => expected));
+    t.strictSame(
+      [...good, ...bad].filter((text) => passes(matcher, text)),
+      good,
+    );
+    t.strictSame(
+      describeMatcher(matcher),
+      matchText(matcher, '').map(({ expected }) => expected),
+    );
   });
 }
 
 t.test('a failure shows where it is', async (t) => {
   const long = Array.from({ length: 100 }, (_, index) => `row ${index + 1}`).join('\n');
   const observed = (matcher, text) => matchText(matcher, text)[0].observed;
-  t.equal(observed({ equals: long }, long.replace('row 70', 'row 7O')), 'line 70: "row 7O", in place of line 70: "row 70"');
+  t.equal(
+    observed({ equals: long }, long.replace('row 70', 'row 7O')),
+    'line 70: "row 7O", in place of line 70: "row 70"',
+  );
   t.equal(observed({ not_contains: 'row 55' }, long), 'line 55: "row 55"');
   t.equal(observed({ contains: 'x' }, ''), 'nothing');
   t.equal(observed({ json: { a: [{ b: 1 }] } }, '{"a":[{"b":2}]}'), '$.a[0].b is 2, not 1');
@@ -54,12 +83,20 @@ t.test('a failure shows where it is', async (t) => {
 
 t.test('the raw text decides, and only the cleaned one is quoted', async (t) => {
   const secret = `hush"${'0123456789'.repeat(30)}`;
-  const clean = (text) => text.replaceAll(secret, '[secret]').replaceAll(JSON.stringify(secret).slice(1, -1), '[secret]');
+  const clean = (text) =>
+    text.replaceAll(secret, '[secret]').replaceAll(JSON.stringify(secret).slice(1, -1), '[secret]');
   const rows = [
-    ...matchText({ equals: 'x', contains: secret, not_contains: '0123', matches: 'hush' }, `key=${secret}`, clean),
+    ...matchText(
+      { equals: 'x', contains: secret, not_contains: '0123', matches: 'hush' },
+      `key=${secret}`,
+      clean,
+    ),
     ...matchText({ json: { a: 'x' } }, JSON.stringify({ a: secret }), clean),
   ];
-  t.strictSame(rows.map(({ ok }) => ok), [false, true, false, true, false]);
+  t.strictSame(
+    rows.map(({ ok }) => ok),
+    [false, true, false, true, false],
+  );
   t.notMatch(JSON.stringify(rows), /3456789/);
 });
 

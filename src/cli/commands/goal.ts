@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { declareGoalContract } from './goal-contract.js';
 
-const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [];
+const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [declareGoalContract];
 
 export function declareGoal(program: Command): void {
   const goal = program.command('goal').description('judge work that is under way against its goal');

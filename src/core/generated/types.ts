@@ -1,5 +1,17 @@
 // Generated from schemas/ by `npm run build`. Do not edit.
 
+/**
+ * A SHA-256 value in lower-case hex.
+ */
+export type Digest = string;
+/**
+ * Sets the thresholds. Default balanced.
+ */
+export type Risk = 'conservative' | 'balanced' | 'aggressive';
+/**
+ * Replaces the stop threshold.
+ */
+export type StopWhen = 'perfect' | 'works-well' | 'functional' | 'minimum-viable';
 export type Kind = 'positive' | 'negative';
 /**
  * Text runs in bash -eo pipefail; a list is an argv.
@@ -22,11 +34,8 @@ export type PackMethod =
        */
       output: string;
     };
+export type JudgeVerdict = 'ACCEPT_AS_BLESSED' | 'CONTINUE' | 'ROLLBACK' | 'STOP';
 export type Role = 'worker' | 'reviewer' | 'owner';
-/**
- * A SHA-256 value in lower-case hex.
- */
-export type Digest = string;
 export type Isolation = 'bubblewrap' | 'process' | 'none';
 /**
  * With partial: why nothing failed and yet something was not shown.
@@ -38,10 +47,13 @@ export type Step = ExecStep | InspectStep | HostStep | PromptStep | CallStep | A
 export type HostAction = 'discover' | 'install' | 'list' | 'invoke' | 'remove' | 'entries' | 'bins' | 'types';
 
 export interface Schemas {
+  blessing: Blessing;
   cases: CaseFile;
   config: Config;
   expect: Expect;
   genesis: Genesis;
+  goal: GoalContract;
+  judgement: Judgement;
   key: KeyChange;
   matcher: Matcher;
   merge: Merge;
@@ -52,6 +64,195 @@ export interface Schemas {
   verdict: Verdict;
   withhold: Withhold;
   work: Work;
+}
+/**
+ * urn:proofledger:blessing:v1: the state that later candidates are compared with. A tree that is not a commit is in the `archive` evidence.
+ */
+export interface Blessing {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * The goal's folder, relative to the top of its checkout.
+   */
+  project: string;
+  state: MeasuredTree;
+  contract: GoalContract;
+  /**
+   * `bless` sets a starting point, from which iterations are counted; `judge` accepted a candidate.
+   */
+  by: 'bless' | 'judge';
+  evidence: EvidenceFiles;
+}
+/**
+ * A tree, and what a contract's commands found in it.
+ */
+export interface MeasuredTree {
+  tree: Release;
+  criteria: Reading[];
+  failures: Reading[];
+}
+/**
+ * The bytes being judged.
+ */
+export interface Release {
+  name: string;
+  /**
+   * Null when the subject declares none.
+   */
+  version: string | null;
+  /**
+   * The git commit that it was packed from, where known.
+   */
+  commit: string | null;
+  /**
+   * Whether the working tree differed from that commit.
+   */
+  dirty: boolean | null;
+  /**
+   * A public spec (npm:NAME@VERSION, git+https://...), or else only the kind of source: folder, archive, registry or git.
+   */
+  source: string;
+  digest: Digest;
+}
+export interface Reading {
+  name: string;
+  /**
+   * A measure's number, a supplied score, or whether a check passed or a condition held. Null when it is not known.
+   */
+  value: number | boolean | null;
+  /**
+   * The caller's word, not a command's.
+   */
+  supplied: boolean;
+  /**
+   * What was seen, the caller's evidence, or why there is no value.
+   */
+  detail: string;
+}
+/**
+ * goal.yaml: what the judge measures, and when it accepts, stops or rolls back.
+ */
+export interface GoalContract {
+  /**
+   * What the work is for, in prose.
+   */
+  goal: string;
+  risk?: Risk;
+  stop_when?: StopWhen;
+  /**
+   * Replaces single thresholds.
+   */
+  thresholds?: {
+    /**
+     * The least score that is accepted.
+     */
+    accept?: number;
+    /**
+     * The least score that achieves the goal.
+     */
+    stop?: number;
+    /**
+     * Below this score, a regression is rolled back.
+     */
+    rollback?: number;
+  };
+  /**
+   * Iterations. Default 10.
+   */
+  budget?: number;
+  /**
+   * Iterations in a row with no improvement. Default 3.
+   */
+  patience?: number;
+  /**
+   * How long each command may take, such as 90s. Default 10m.
+   */
+  timeout?: string | number;
+  tolerances?: Tolerances;
+  /**
+   * The goal's hard clauses, for readers. Failure conditions enforce them.
+   */
+  constraints?: string[];
+  /**
+   * The goal's soft clauses, for readers. Criteria score them.
+   */
+  preferences?: string[];
+  /**
+   * A list of what is scored.
+   *
+   * @minItems 1
+   */
+  criteria: GoalCriterion[];
+  /**
+   * Outcomes that roll a candidate back, whatever its score.
+   */
+  failures?: GoalFailure[];
+}
+export interface Tolerances {
+  /**
+   * Sets the default tolerance of a measure: 0, 0.01 or 0.05.
+   */
+  quality_vs_speed?: 'quality' | 'balanced' | 'speed';
+  /**
+   * Guides whoever answers the drift question on complexity.
+   */
+  simplicity_vs_completeness?: 'simplicity' | 'balanced' | 'completeness';
+}
+/**
+ * With neither check nor measure, the caller scores it.
+ */
+export interface GoalCriterion {
+  /**
+   * A name has no = in it, so that --score NAME=VALUE can be read.
+   */
+  name: string;
+  description?: string;
+  /**
+   * Above 0. Default 1.
+   */
+  weight?: number;
+  /**
+   * A command. The criterion is met on exit 0.
+   */
+  check?: string;
+  /**
+   * A command whose last line of output is a number.
+   */
+  measure?: string;
+  /**
+   * Which way a measure improves.
+   */
+  direction?: 'lower' | 'higher';
+  /**
+   * The value at which a measure is met.
+   */
+  target?: number;
+  /**
+   * The share of the blessed value by which a measure may differ and be the same, from 0 to 1.
+   */
+  tolerance?: number;
+}
+/**
+ * With no command, the caller says whether it held.
+ */
+export interface GoalFailure {
+  /**
+   * A name has no = in it, so that --score NAME=VALUE can be read.
+   */
+  name: string;
+  description?: string;
+  /**
+   * A command that must succeed.
+   */
+  unless?: string;
+}
+/**
+ * The files in evidence/ that this record names, by label.
+ */
+export interface EvidenceFiles {
+  [k: string]: Digest;
 }
 /**
  * One family of cases. Their ids become FILE/ID.
@@ -440,6 +641,25 @@ export interface KeyInfo {
   pem: string;
 }
 /**
+ * urn:proofledger:judgement:v1: the verdict on one candidate. `blessing` is the id of the record that it was compared with, and the whole report is the `report` evidence.
+ */
+export interface Judgement {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  project: string;
+  state: MeasuredTree;
+  blessing: Digest;
+  verdict: JudgeVerdict;
+  score: number;
+  /**
+   * Whether it beat the blessed state and every candidate since. Patience counts those that did not.
+   */
+  progress: boolean;
+  evidence: EvidenceFiles;
+}
+/**
  * urn:proofledger:key:v1: an owner admits a key, changes its role, or retires it.
  */
 export interface KeyChange {
@@ -641,38 +861,9 @@ export interface Plan {
   shard?: string;
   evidence: EvidenceFiles;
 }
-/**
- * The bytes being judged.
- */
-export interface Release {
-  name: string;
-  /**
-   * Null when the subject declares none.
-   */
-  version: string | null;
-  /**
-   * The git commit that it was packed from, where known.
-   */
-  commit: string | null;
-  /**
-   * Whether the working tree differed from that commit.
-   */
-  dirty: boolean | null;
-  /**
-   * A public spec (npm:NAME@VERSION, git+https://...), or else only the kind of source: folder, archive, registry or git.
-   */
-  source: string;
-  digest: Digest;
-}
 export interface Policy {
   require: Requirements;
   waive: Waiver[];
-}
-/**
- * The files in evidence/ that this record names, by label.
- */
-export interface EvidenceFiles {
-  [k: string]: Digest;
 }
 /**
  * urn:proofledger:result:v1: one trial of one claim.

@@ -1,5 +1,12 @@
 import { ProofError } from '../../core/errors.js';
-import type { GoalContract, GoalCriterion, GoalFailure, Risk, StopWhen, Tolerances } from '../../core/generated/types.js';
+import type {
+  GoalContract,
+  GoalCriterion,
+  GoalFailure,
+  Risk,
+  StopWhen,
+  Tolerances,
+} from '../../core/generated/types.js';
 import { type Clauses, nameFor } from './clauses.js';
 import { DEFAULTS } from './terms.js';
 
@@ -24,11 +31,18 @@ const RANK_WEIGHTS = [1, 0.7, 0.4];
 const PREFERENCE_WEIGHT = 0.4;
 
 /** Constraints become failure conditions, and preferences light criteria. Keys with no value are undefined. */
-export function compileContract(input: ContractInput, { constraints, preferences, aims }: Clauses): GoalContract {
+export function compileContract(
+  input: ContractInput,
+  { constraints, preferences, aims }: Clauses,
+): GoalContract {
   const { goal, priority = [], unacceptable = [], criteria = [], failures = [] } = input;
   if (priority.length > RANK_WEIGHTS.length) {
     const next = 'Keep three, and add further criteria to goal.yaml.';
-    throw new ProofError('usage', `there are ${priority.length} priorities, and at most three can be ranked`, next);
+    throw new ProofError(
+      'usage',
+      `there are ${priority.length} priorities, and at most three can be ranked`,
+      next,
+    );
   }
   const taken = new Set([...criteria, ...failures].map(({ name }) => name));
   const ranked = priority.map((text, rank) => ({
@@ -38,7 +52,10 @@ export function compileContract(input: ContractInput, { constraints, preferences
   const stated = [...ranked, ...criteria.filter(({ name }) => !priority.includes(name))];
   const main = stated.length > 0 ? stated : (aims.length > 0 ? aims : [goal]).map((aim) => named(aim, taken));
   const outcomes = unacceptable.filter((text) => !failures.some(({ name }) => name === text));
-  const tolerances = { quality_vs_speed: input.qualityVsSpeed, simplicity_vs_completeness: input.simplicityVsCompleteness };
+  const tolerances = {
+    quality_vs_speed: input.qualityVsSpeed,
+    simplicity_vs_completeness: input.simplicityVsCompleteness,
+  };
   return {
     goal: goal.trim(),
     risk: input.risk ?? DEFAULTS.risk,

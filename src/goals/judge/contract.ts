@@ -10,7 +10,11 @@ import { readText } from '../../core/read-text.js';
 export async function loadContract(dir: string): Promise<GoalContract> {
   const path = findYaml(join(dir, 'goal'), dir);
   if (!path) {
-    throw new ProofError('goal-missing', 'there is no goal.yaml here', 'Write one with: proofledger goal contract "GOAL"');
+    throw new ProofError(
+      'goal-missing',
+      'there is no goal.yaml here',
+      'Write one with: proofledger goal contract "GOAL"',
+    );
   }
   const shownAs = shownPath(dir, path);
   return parseContract(await readText(path, shownAs), shownAs);
@@ -21,7 +25,8 @@ export function parseContract(text: string, shownAs: string): GoalContract {
   refuseDoubledNames(file);
   for (const [index, criterion] of file.value.criteria.entries()) {
     const fault = faultIn(criterion);
-    if (fault) throw errorAt(file, ['criteria', index], `the criterion "${criterion.name}" ${fault[0]}`, fault[1]);
+    if (fault)
+      throw errorAt(file, ['criteria', index], `the criterion "${criterion.name}" ${fault[0]}`, fault[1]);
   }
   return file.value;
 }
@@ -41,7 +46,8 @@ function refuseDoubledNames(file: YamlFile<GoalContract>): void {
 function faultIn(criterion: GoalCriterion): [message: string, next: string] | undefined {
   const { check, measure, direction } = criterion;
   if (check && measure) return ['has both a check and a measure', 'Split it in two.'];
-  if (measure) return direction ? undefined : ['needs a direction', 'Add direction: lower or direction: higher.'];
+  if (measure)
+    return direction ? undefined : ['needs a direction', 'Add direction: lower or direction: higher.'];
   const stray = (['direction', 'target', 'tolerance'] as const).find((key) => criterion[key] !== undefined);
   return stray && [`has a ${stray} but no measure`, `Add a measure, or remove the ${stray}.`];
 }

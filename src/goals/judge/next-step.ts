@@ -7,10 +7,13 @@ export function nextStep({ verdict, stop, keep }: Decision, facts: Facts, blesse
   if (verdict === 'ROLLBACK') return `Go back to ${whereIs(blessed)}. The judge changed nothing.`;
   if (stop === 'achieved') return 'Keep the candidate, which is now the blessed state.';
   if (stop) {
-    const kept = keep === 'candidate' ? 'the candidate, which improves on the blessed state' : whereIs(blessed);
+    const kept =
+      keep === 'candidate' ? 'the candidate, which improves on the blessed state' : whereIs(blessed);
     return `Keep ${kept}. To go on, set a new starting point with: proofledger goal bless`;
   }
-  return verdict === 'CONTINUE' ? whatToTry(facts) : `The candidate is now the blessed state. ${whatToImprove(facts.criteria)}`;
+  return verdict === 'CONTINUE'
+    ? whatToTry(facts)
+    : `The candidate is now the blessed state. ${whatToImprove(facts.criteria)}`;
 }
 
 function whereIs({ commit, digest, archive }: KeptTree): string {
@@ -20,7 +23,8 @@ function whereIs({ commit, digest, archive }: KeptTree): string {
 }
 
 function whatToTry({ criteria, failures, contractEdited }: Facts): string {
-  if (contractEdited) return 'Restore goal.yaml, or adopt the edit on the record with: proofledger goal bless';
+  if (contractEdited)
+    return 'Restore goal.yaml, or adopt the edit on the record with: proofledger goal bless';
   const regressed = criteria.find(({ change }) => change === 'worse');
   if (regressed) return `Undo the regression in ${regressed.name}.`;
   const unmeasured = criteria.find(({ met }) => met === null) ?? failures.find(({ value }) => value === null);
@@ -35,5 +39,7 @@ function whatToImprove(criteria: readonly ScoredCriterion[]): string {
   if (!first) return 'Judge again.';
   const { name, kind, value, target } = first;
   if (kind === 'check') return `Next, make the check ${name} pass.`;
-  return target === undefined ? `Next, improve ${name}.` : `Next, bring ${name} from ${value} to its target of ${target}.`;
+  return target === undefined
+    ? `Next, improve ${name}.`
+    : `Next, bring ${name} from ${value} to its target of ${target}.`;
 }

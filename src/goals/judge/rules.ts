@@ -41,17 +41,28 @@ export function decide(facts: Facts): Decision {
   }
   const regressed = regressedIn(facts.criteria);
   if (score < rollback && regressed.length > 0) {
-    return rollBack(5, 0.85, `The score, ${score}, is below the rollback threshold of ${rollback}, and ${listSome(regressed)} got worse.`);
+    return rollBack(
+      5,
+      0.85,
+      `The score, ${score}, is below the rollback threshold of ${rollback}, and ${listSome(regressed)} got worse.`,
+    );
   }
   const spent = spentIn(facts);
-  if (spent) return { verdict: 'STOP', rule: 6, confidence: 0.7, keep: sound ? 'candidate' : 'blessed', ...spent };
+  if (spent)
+    return { verdict: 'STOP', rule: 6, confidence: 0.7, keep: sound ? 'candidate' : 'blessed', ...spent };
 
   const reasons = [
     ...(score < accept ? [`the score, ${score}, is below the accept threshold of ${accept}`] : []),
     ...(improved ? [] : ['nothing improved on the blessed state']),
     ...obstacles,
   ];
-  return { verdict: 'CONTINUE', rule: 7, confidence: 0.6, keep: 'candidate', reasoning: `Not accepted: ${reasons.join('; ')}.` };
+  return {
+    verdict: 'CONTINUE',
+    rule: 7,
+    confidence: 0.6,
+    keep: 'candidate',
+    reasoning: `Not accepted: ${reasons.join('; ')}.`,
+  };
 }
 
 export function firedIn(failures: readonly Reading[]): string[] {
@@ -65,7 +76,10 @@ function regressedIn(criteria: readonly ScoredCriterion[]): string[] {
 /** What keeps any score from being accepted. */
 function obstaclesIn({ criteria, failures, contractEdited }: Facts): string[] {
   const regressed = regressedIn(criteria);
-  const unmeasured = [...criteria.filter(({ met }) => met === null), ...failures.filter(({ value }) => value === null)];
+  const unmeasured = [
+    ...criteria.filter(({ met }) => met === null),
+    ...failures.filter(({ value }) => value === null),
+  ];
   return [
     ...(regressed.length > 0 ? [`there is a regression in ${listSome(regressed)}`] : []),
     ...(unmeasured.length > 0 ? [`${listSome(unmeasured.map(({ name }) => name))} went unmeasured`] : []),
@@ -76,17 +90,24 @@ function obstaclesIn({ criteria, failures, contractEdited }: Facts): string[] {
 function achieved({ criteria, score, improved, terms }: Facts): string | undefined {
   // A measure with no target can always get better, so nothing says that it is done.
   if (criteria.some(({ kind, target }) => kind === 'measure' && target === undefined)) return undefined;
-  if (criteria.every(({ kind, met }) => kind !== 'supplied' && met)) return 'every criterion meets its check or target';
+  if (criteria.every(({ kind, met }) => kind !== 'supplied' && met))
+    return 'every criterion meets its check or target';
   const { stop } = terms.thresholds;
   return improved && score >= stop ? `the score, ${score}, reaches the stop threshold of ${stop}` : undefined;
 }
 
 function spentIn({ iteration, idle, terms }: Facts): Pick<Decision, 'stop' | 'reasoning'> | undefined {
   if (iteration >= terms.budget) {
-    return { stop: 'budget', reasoning: `The budget of ${count(terms.budget, 'iteration')} is spent, and the goal is not achieved.` };
+    return {
+      stop: 'budget',
+      reasoning: `The budget of ${count(terms.budget, 'iteration')} is spent, and the goal is not achieved.`,
+    };
   }
   if (idle < terms.patience) return undefined;
-  return { stop: 'plateau', reasoning: `A plateau: ${count(idle, 'iteration')} in a row brought no improvement, and the goal is not achieved.` };
+  return {
+    stop: 'plateau',
+    reasoning: `A plateau: ${count(idle, 'iteration')} in a row brought no improvement, and the goal is not achieved.`,
+  };
 }
 
 function rollBack(rule: number, confidence: number, reasoning: string): Decision {

@@ -8,7 +8,11 @@ const SCORES = { better: 1, same: 0.7, partly: 0.5, unmet: 0 } as const;
 const TOLERANCES = { quality: 0, balanced: 0.01, speed: 0.05 } as const;
 
 /** Scores each criterion of a candidate against an earlier state. */
-export function scoreCriteria(contract: GoalContract, candidate: MeasuredTree, earlier: MeasuredTree): ScoredCriterion[] {
+export function scoreCriteria(
+  contract: GoalContract,
+  candidate: MeasuredTree,
+  earlier: MeasuredTree,
+): ScoredCriterion[] {
   const readings = new Map(candidate.criteria.map((reading) => [reading.name, reading]));
   const before = new Map(earlier.criteria.map(({ name, value }) => [name, value]));
   const tolerance = TOLERANCES[contract.tolerances?.quality_vs_speed ?? 'quality'];
@@ -37,7 +41,13 @@ function scoreCriterion(criterion: GoalCriterion, reading: Reading, blessed: Val
   }
   if (kind === 'supplied') {
     const score = Number(value);
-    return { ...common, score, confidence: 'low', met: score >= SCORES.same, change: suppliedChange(score, blessed) };
+    return {
+      ...common,
+      score,
+      confidence: 'low',
+      met: score >= SCORES.same,
+      change: suppliedChange(score, blessed),
+    };
   }
   const change = blessed === null ? 'unknown' : measuredChange(criterion, Number(value), Number(blessed));
   const met = kind === 'check' ? value === true : (reaches(criterion, Number(value)) ?? change !== 'worse');

@@ -17,14 +17,21 @@ export const STOP_THRESHOLDS: Readonly<Record<StopWhen, number>> = {
 export const DEFAULTS = { risk: 'balanced', budget: 10, patience: 3 } as const;
 
 export function termsOf(contract: GoalContract): Terms {
-  const { risk = DEFAULTS.risk, stop_when, budget = DEFAULTS.budget, patience = DEFAULTS.patience } = contract;
+  const {
+    risk = DEFAULTS.risk,
+    stop_when,
+    budget = DEFAULTS.budget,
+    patience = DEFAULTS.patience,
+  } = contract;
   const stop = stop_when ? STOP_THRESHOLDS[stop_when] : THRESHOLDS[risk].stop;
   return { contract, thresholds: { ...THRESHOLDS[risk], stop, ...contract.thresholds }, budget, patience };
 }
 
 export function thresholdWarnings({ thresholds: { accept, stop, rollback } }: Terms): string[] {
   if (rollback < accept && accept < stop) return [];
-  return [`the thresholds are out of order: rollback (${rollback}) should be below accept (${accept}), and accept below stop (${stop})`];
+  return [
+    `the thresholds are out of order: rollback (${rollback}) should be below accept (${accept}), and accept below stop (${stop})`,
+  ];
 }
 
 /** Each setting that differs between two contracts, as a phrase. Layout, order and spelt-out defaults are no change. */

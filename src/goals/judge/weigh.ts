@@ -16,7 +16,12 @@ export interface Course {
 export type DriftAnswers = Partial<Record<DriftId, DriftAnswer>>;
 
 /** Compares a candidate with the blessed state and with the candidates before it, under the blessed contract. */
-export function weigh(course: Course, candidate: MeasuredTree, answers: DriftAnswers, contractEdited: boolean): Facts {
+export function weigh(
+  course: Course,
+  candidate: MeasuredTree,
+  answers: DriftAnswers,
+  contractEdited: boolean,
+): Facts {
   const { blessing, judgements } = course;
   const criteria = scoreCriteria(blessing.contract, candidate, blessing.state);
   const unchanged = candidate.tree.digest === blessing.state.tree.digest;
@@ -24,11 +29,14 @@ export function weigh(course: Course, candidate: MeasuredTree, answers: DriftAns
   const better = unchanged ? [] : criteria.filter(({ change }) => change === 'better');
   const improved = better.length > 0;
   const seen: DriftAnswers = {};
-  if (better.some(({ supplied }) => !supplied)) Object.assign(seen, { 'off-goal': 'no', 'no-improvement': 'no' });
-  else if (unchanged || (!improved && criteria.every(({ change }) => change !== 'unknown'))) seen['no-improvement'] = 'yes';
+  if (better.some(({ supplied }) => !supplied))
+    Object.assign(seen, { 'off-goal': 'no', 'no-improvement': 'no' });
+  else if (unchanged || (!improved && criteria.every(({ change }) => change !== 'unknown')))
+    seen['no-improvement'] = 'yes';
   const drift = driftOf(answers, seen);
 
-  const discarded = firedIn(candidate.failures).length > 0 || drift.filter(({ answer }) => answer === 'yes').length >= 2;
+  const discarded =
+    firedIn(candidate.failures).length > 0 || drift.filter(({ answer }) => answer === 'yes').length >= 2;
   const progress = !discarded && better.some(({ name }) => isBestSoFar(course, candidate, name));
   const lastProgress = judgements.findLastIndex((judgement) => judgement.progress);
   return {
@@ -54,8 +62,15 @@ function driftOf(answers: DriftAnswers, seen: DriftAnswers): Drift[] {
 }
 
 /** Otherwise one early gain that was never accepted would count again in every later iteration. */
-function isBestSoFar({ blessing, blessingId, judgements }: Course, candidate: MeasuredTree, name: string): boolean {
-  const contract = { ...blessing.contract, criteria: blessing.contract.criteria.filter((each) => each.name === name) };
+function isBestSoFar(
+  { blessing, blessingId, judgements }: Course,
+  candidate: MeasuredTree,
+  name: string,
+): boolean {
+  const contract = {
+    ...blessing.contract,
+    criteria: blessing.contract.criteria.filter((each) => each.name === name),
+  };
   return judgements
     .filter((judgement) => judgement.blessing === blessingId && judgement.verdict !== 'ROLLBACK')
     .every(({ state }) => {

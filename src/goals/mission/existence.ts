@@ -40,5 +40,6 @@ function pathIn(subject: string, negated: boolean): string | undefined {
   if (quoted) return quoted;
   // A Korean particle or a comma would become part of the name, and then no such file exists.
   if (negated) return /^[^\s`"',]*[./][^\s`"',]*(?<![!-\-:-@]|\w[이가은는])$/.test(path) ? path : undefined;
-  return /^[^\s`"]+$/.test(path) ? path : undefined;
+  // One word, or up to three that end in a file's extension.
+  return /^(?:[^\s`"]+|(?:[^\s`"]+ ){1,2}[^\s`"]+\.\w{1,8})$/.test(path) ? path : undefined;
 }

@@ -1,0 +1,66 @@
+import type { Release } from '../../core/generated/types.js';
+import { count, printable } from '../../core/text.js';
+import { renderWarnings } from './sections.js';
+import type { Style } from './style.js';
+
+export interface MissionValidateAnswer {
+  ok: true;
+  file: string;
+  title: string;
+  /** How many criteria there are, and how many nothing is bound to. */
+  total: number;
+  unbound: number;
+}
+
+export interface MissionCriterion {
+  criterion: string;
+  status: 'pass' | 'fail' | 'pending';
+  passed: boolean;
+  reason: string;
+}
+
+export interface MissionEvalAnswer {
+  /** Every criterion passed. */
+  ok: boolean;
+  title: string;
+  subject: Release;
+  /** `N/M criteria passed`. */
+  summary: string;
+  passed: number;
+  total: number;
+  criteria: MissionCriterion[];
+  warnings: string[];
+  /** What the mission asks for and the evaluation did not look at. */
+  untested: string[];
+}
+
+export function renderMissionValidation(
+  { file, total, unbound }: MissionValidateAnswer,
+  style: Style,
+): string[] {
+  const valid = `${printable(file)} is ${style.green('valid')}: ${count(total, 'criterion', 'criteria')}`;
+  return [unbound === 0 ? valid : `${valid}, ${unbound} with no ref or eval, which will stay pending`];
+}
+
+export function renderMissionEvaluation(answer: MissionEvalAnswer, style: Style): string[] {
+  const { ok, summary, criteria, warnings, untested } = answer;
+  return [
+    style.bold((ok ? style.green : style.red)(summary)),
+    ...criteria.flatMap(({ criterion, status, reason }) => {
+      const text = indented(criterion);
+      if (status === 'pass') return `${style.green('[x]')} ${text}`;
+      return [
+        `[ ] ${text}`,
+        `    ${(status === 'fail' ? style.red : style.yellow)(`${status}:`)} ${indented(reason)}`,
+      ];
+    }),
+    ...renderWarnings(warnings, style),
+    ...(untested.length === 0
+      ? []
+      : ['', style.bold('Untested'), ...untested.map((text) => `  - ${indented(text)}`)]),
+  ];
+}
+
+function indented(text: string): string {
+  return printable(text.trim()).replaceAll('\n', '\n    ');
+}
