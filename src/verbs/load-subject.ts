@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { loadCases, type ProjectCases } from '../config/cases.js';
+import { ownFilesOf } from '../config/own-files.js';
 import { locateProject, type Project } from '../config/project.js';
-import { isWithin, slashedPath } from '../core/folders.js';
 import type { Subject } from '../core/subject.js';
 import { type LoadOptions, loadSubject } from '../subject/load.js';
 
@@ -34,17 +33,6 @@ export async function loadCompanions(
     companions.push(await loadSubject(spec, { ...options, ...asItSays, cwd, toInstall: true }));
   }
   return companions;
-}
-
-/** The project's config, cases, fixtures and ledgers, relative to its folder. A folder ends in a slash. */
-export function ownFilesOf({ dir, configFile, ledger, goalsLedger }: Project, cases: ProjectCases): string[] {
-  return [configFile ?? [], ledger, goalsLedger, cases.paths]
-    .flat()
-    .filter((path) => path !== dir && isWithin(dir, path))
-    .flatMap((path) => {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      return stats ? slashedPath(dir, path) + (stats.isDirectory() ? '/' : '') : [];
-    });
 }
 
 function packOf({ config: { pack }, configDir }: Project): LoadOptions['pack'] {

@@ -1,0 +1,29 @@
+import { printable } from '../../core/text.js';
+import type { Style } from './style.js';
+
+export interface AgentsSetup {
+  /** The goals ledger. */
+  ledger: string;
+  keys: { name: string; id: string }[];
+  settings: HostSetting[];
+}
+
+/** Text to add to one of a host's files in the project. */
+export interface HostSetting {
+  host: string;
+  file: string;
+  text: string;
+}
+
+export function renderAgentsSetup({ ledger, keys, settings }: AgentsSetup, style: Style): string[] {
+  return [
+    `Admitted to ${printable(ledger)}:`,
+    ...keys.map(({ name, id }) => `  ${name.padEnd(8)}  ${id}`),
+    '',
+    'Install the proofledger plugin in your agent host, or else add these settings.',
+    ...settings.flatMap(({ host, file, text }) => ['', style.bold(`For ${host}, in ${file}:`), text]),
+    '',
+    "Independence is as strong as the custody of the keys: an agent that can use the reviewer's server or read",
+    'its key can confirm its own work.',
+  ];
+}

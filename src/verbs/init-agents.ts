@@ -1,0 +1,21 @@
+import { shownPath } from '../core/folders.js';
+import { AGENT_KEYS } from '../goals/access.js';
+import { hostSettings } from '../goals/acceptance/host-settings.js';
+import { locateGoals, type PlaceOptions } from '../goals/locate.js';
+import { admitKey } from '../ledger/members.js';
+import { openWriter } from '../ledger/writer.js';
+import type { AgentsSetup } from '../report/terminal/init-agents.js';
+import { loadSigner } from '../signing/signer.js';
+
+/** Makes the worker and reviewer keys and admits them to the goals ledger, of which the key `as` is an owner. */
+export async function initAgents(options: PlaceOptions & { as?: string }): Promise<AgentsSetup> {
+  const project = await locateGoals(options);
+  const writer = await openWriter(project.goalsLedger, await loadSigner(options.as));
+  const keys: AgentsSetup['keys'] = [];
+  for (const name of AGENT_KEYS) {
+    const { key } = await loadSigner(name);
+    await admitKey(writer, key, name);
+    keys.push({ name, id: key.id });
+  }
+  return { ledger: shownPath(project.cwd, project.goalsLedger), keys, settings: hostSettings() };
+}
