@@ -22,6 +22,10 @@ export interface RunOptions {
   stdin?: string;
   /** Default: the case's. */
   timeoutMs?: number;
+  /** Paths to show to this command alone. */
+  readable?: readonly string[];
+  /** Makes the workspace read-only, where the level allows. */
+  frozen?: boolean;
 }
 
 /** One trial's folders, and the means to run commands in them, sandboxed. Every host builds on it. */
@@ -168,7 +172,8 @@ export class Workbench {
     };
     const running = this.context.sandbox.start(launch, {
       writable: [this.root],
-      readable: this.#readable,
+      readable: [...this.#readable, ...(options.readable ?? [])],
+      frozen: options.frozen ? this.dir : undefined,
       tmp: this.#case.steps.length > 1 ? this.folder('system-tmp') : undefined,
       network: this.environment.network,
     });

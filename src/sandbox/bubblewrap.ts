@@ -33,6 +33,7 @@ export function bubblewrapSandbox({ bwrap, dir, path, hidden }: BubblewrapOption
       ...(reach.network ? ['--share-net', ...networkMounts()] : []),
       ...reach.readable.flatMap(readOnly),
       ...reach.writable.flatMap((folder) => ['--bind', folder, folder]),
+      ...(reach.frozen ? readOnly(reach.frozen) : []),
       ...Object.entries(launch.env).flatMap(([name, value = '']) => ['--setenv', name, value]),
     ].concat('--remount-ro', '/', '--chdir', launch.cwd);
     if (options.some((option) => option.includes('\0'))) {

@@ -6,6 +6,8 @@ export interface Reach {
   /** The case's own folder. */
   writable: readonly string[];
   readable: readonly string[];
+  /** A folder below a writable one that is read-only all the same. */
+  frozen?: string;
   /** A folder to serve as /tmp, so that it outlasts one command. */
   tmp?: string;
   network: boolean;

@@ -47,6 +47,8 @@ export function modelServer(wire: Wire, token: string, answer: Answerer): ModelS
   const server = createServer((incoming, response) => {
     serve(incoming, response).catch((error: unknown) => refuse(response, 400, messageOf(error)));
   });
+  // A host that is busy between two turns would find its connection closed, and wait before it tries again.
+  server.keepAliveTimeout = 0;
   return { server, requests };
 }
 

@@ -39,12 +39,16 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
   const mask = (text: string): string =>
     key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[secret]');
   let failure: unknown;
+  let asked = false;
+  let answered = false;
 
   const answer: Answerer = async (exchange, response) => {
     const left = new AbortController();
     response.on('close', () => left.abort());
+    asked ||= exchange.turn !== undefined;
     try {
       await passOn(await ask(wire, endpoint, exchange, left.signal), response, mask);
+      answered ||= exchange.turn !== undefined;
       // A host may offer a feature, be refused, and go on without it.
       if (exchange.turn && failure instanceof Refusal && failure.status === 400) failure = undefined;
     } catch (error) {
@@ -54,7 +58,11 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
       refuse(response, 400, mask(causeOf(error)));
     }
   };
-  return { answer, fault: () => (failure === undefined ? undefined : faultOf(failure, mask)) };
+  const fault = (): HarnessError | undefined => {
+    const cause = failure ?? (asked && !answered ? new Error('gave no answer in time') : undefined);
+    return cause === undefined ? undefined : faultOf(cause, mask);
+  };
+  return { answer, fault };
 }
 
 async function ask(
@@ -130,7 +138,14 @@ function causeOf(error: unknown): string {
 function faultOf(error: unknown, mask: (text: string) => string): HarnessError {
   const next =
     error instanceof Refusal && [401, 403].includes(error.status)
-      ? 'Check the key in the variable that model.key_env names.'
+      ? 'Check that model.key_env names the variable that holds a valid key.'
       : 'Check model.name and model.base_url, and that the endpoint is up.';
   return new HarnessError(`the model's endpoint ${mask(causeOf(error))}`, next);
+}
+
+/** Whether the endpoint is on this machine, where it may be anything, a script included. */
+export function isLocal({ baseUrl }: Endpoint): boolean {
+  return /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/.test(
+    new URL(baseUrl).hostname,
+  );
 }

@@ -21,8 +21,8 @@ export interface Wire {
   turn: RegExp;
   /** The other paths that a host needs, such as the one that counts tokens. */
   aside?: RegExp;
-  /** The vendor's own endpoint, and the variable in which its key is usually kept. */
-  vendor: { baseUrl: string; keyEnv: string };
+  /** The vendor's own endpoint. */
+  defaultBaseUrl: string;
   keyHeaders(key: string): Record<string, string>;
   read(body: unknown): ModelRequest;
   /** The reply as a stream of server-sent events. `id` is unique in the conversation. */

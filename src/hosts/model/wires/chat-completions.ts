@@ -7,7 +7,7 @@ export const chatCompletions: Wire = {
   version: '/v1',
   versionInBase: true,
   turn: /^\/chat\/completions$/,
-  vendor: responses.vendor,
+  defaultBaseUrl: responses.defaultBaseUrl,
   keyHeaders: (key) => responses.keyHeaders(key),
 
   read: (body) => ({

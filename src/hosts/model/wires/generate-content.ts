@@ -5,9 +5,9 @@ import { serverSentEvents, type Wire } from '../wire.js';
 export const generateContent: Wire = {
   version: '/v1beta',
   versionInBase: false,
-  turn: /^\/models\/[\w.-]+:streamGenerateContent$/,
-  aside: /^\/models\/[\w.-]+:(generateContent|countTokens)$/,
-  vendor: { baseUrl: 'https://generativelanguage.googleapis.com', keyEnv: 'GEMINI_API_KEY' },
+  turn: /^\/models\/[\w.:@-]+:streamGenerateContent$/,
+  aside: /^\/models\/[\w.:@-]+:(generateContent|countTokens)$/,
+  defaultBaseUrl: 'https://generativelanguage.googleapis.com',
   keyHeaders: (key) => ({ 'x-goog-api-key': key }),
 
   read: (body) => ({

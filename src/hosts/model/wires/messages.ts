@@ -7,7 +7,7 @@ export const messages: Wire = {
   versionInBase: false,
   turn: /^\/messages$/,
   aside: /^\/messages\/count_tokens$/,
-  vendor: { baseUrl: 'https://api.anthropic.com', keyEnv: 'ANTHROPIC_API_KEY' },
+  defaultBaseUrl: 'https://api.anthropic.com',
   keyHeaders: (key) => ({ 'x-api-key': key }),
 
   read: (body) => ({

@@ -7,7 +7,7 @@ export const responses: Wire = {
   versionInBase: true,
   turn: /^\/responses$/,
   aside: /^\/responses\/compact$/,
-  vendor: { baseUrl: 'https://api.openai.com', keyEnv: 'OPENAI_API_KEY' },
+  defaultBaseUrl: 'https://api.openai.com',
   keyHeaders: (key) => ({ authorization: `Bearer ${key}` }),
 
   read: (body) => ({

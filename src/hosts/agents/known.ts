@@ -1,0 +1,15 @@
+import type { Agent } from './agent.js';
+import { claudeCode } from './claude-code.js';
+import { codex } from './codex.js';
+import { gemini } from './gemini.js';
+import { opencode } from './opencode.js';
+import { skills } from './skills.js';
+
+/** Their pinned versions are in layers/hosts.ts, where the gate can read them without loading any of this. */
+export const AGENTS: Readonly<Record<string, Agent>> = {
+  'claude-code': claudeCode,
+  codex,
+  gemini,
+  opencode,
+  skills,
+};

@@ -1,0 +1,94 @@
+import { HarnessError } from '../../core/errors.js';
+import type { Model, Permission, PromptStep } from '../../core/generated/types.js';
+import { type Observation, outputOf } from '../../core/observation.js';
+import type { Conversation } from '../model/conversation.js';
+import { isLocal, relayTo } from '../model/relay.js';
+import type { HostedSkill, Talk } from './agent.js';
+import { lastWords } from './last-words.js';
+import { shareOf, showsFile } from './probe/body.js';
+import type { Session } from './session.js';
+
+/** Runs a prompt on the user's model, which the host reaches only through the relay. */
+export async function runPrompt(
+  session: Session,
+  talk: Talk,
+  model: Model,
+  step: PromptStep,
+): Promise<Observation> {
+  const { bench, agent } = session;
+  const { base_url: baseUrl = talk.wire.defaultBaseUrl, key_env: keyEnv } = model;
+  const endpoint = { baseUrl, key: keyEnv && process.env[keyEnv]?.trim() };
+  bench.environment.model = { name: model.name, endpoint: isLocal(endpoint) ? 'local' : 'remote' };
+  const relay = relayTo(talk.wire, endpoint);
+
+  return bench.watch(step.expect, async () => {
+    const turn = { model: model.name, permissions: step.permissions };
+    // Not even `pass_env` hands the key in.
+    const hidden = keyEnv === undefined ? {} : { [keyEnv]: '' };
+    const conversation = await session.converse(talk, step.prompt, relay.answer, turn, hidden);
+    const { requests, ...exited } = conversation;
+    const { stdout, stderr } = exited;
+    const transcript = talk.readOutput(stdout.text);
+    const fault = relay.fault() ?? hostFault(agent.program.command, conversation, transcript.error);
+    if (fault) throw fault;
+
+    const evidence = {
+      command: `${agent.program.command}: ${step.prompt}`,
+      attachments: { transcript: stdout.text },
+    };
+    if (requests.length === 0) return { ...evidence, stderr, shortfall: neverAsked(transcript.answer) };
+    const texts = [...new Set(requests.flatMap((request) => request.texts))];
+    return {
+      ...evidence,
+      ...exited,
+      response: outputOf(transcript.answer),
+      skillUsed: session.skills.some((skill) => texts.some((text) => bringsSkill(text, skill, talk))),
+      // Each count can miss calls that the other sees: a host leaves out those that it refused, and one call may run many.
+      toolCalls: Math.max(transcript.toolCalls, new Set(requests.flatMap(({ calls }) => calls)).size),
+      untested: unenforced(step.permissions, session),
+    };
+  });
+}
+
+function hostFault(command: string, conversation: Conversation, error?: string): HarnessError | undefined {
+  const neverStarted = conversation.requests.length === 0 && conversation.exit !== 0;
+  if (error === undefined && !neverStarted) return undefined;
+  return new HarnessError(
+    `${command} broke off: ${error ?? lastWords(conversation)}`,
+    "Check that model.base_url speaks this host's API, and that host/lifecycle passes.",
+  );
+}
+
+function neverAsked(answer: string): Observation['shortfall'] {
+  return {
+    reason: 'not-shown',
+    detail: `the host answered without asking the model${answer && `: ${answer.slice(0, 200)}`}`,
+    next: 'Check that the prompt names no unknown command, and that no hook blocks it.',
+  };
+}
+
+/** The host loaded the skill, or the agent read its file. */
+function bringsSkill(text: string, skill: HostedSkill, talk: Talk): boolean {
+  const sent = talk.unwrap(text, skill);
+  return (sent !== undefined && shareOf(skill.body, sent) > 0) || showsFile(text, skill.name, skill.body);
+}
+
+function unenforced(permissions: readonly Permission[], { bench, agent }: Session): string[] {
+  const may = (permission: Permission): boolean => permissions.includes(permission);
+  const isConfined = bench.environment.isolation === 'bubblewrap';
+  const notes: [boolean, string][] = [
+    [
+      may('exec') && !may('read'),
+      'Commands can read, so leaving out `read` withheld only the tools for reading.',
+    ],
+    [
+      may('exec') && !may('write') && !isConfined,
+      'Commands can write under process isolation, so leaving out `write` withheld only the tools for writing.',
+    ],
+    [
+      agent.program.command === 'codex' && may('read') && !may('exec'),
+      'Codex reads only by running commands, so without `exec` it could read neither files nor skills.',
+    ],
+  ];
+  return notes.flatMap(([applies, note]) => (applies ? note : []));
+}

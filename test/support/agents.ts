@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { AGENTS } from '../../src/hosts/agents/known.js';
+import { act } from '../../src/hosts/agents/lifecycle.js';
+import { addNpmParts } from '../../src/hosts/agents/npm-parts.js';
+import { openSession } from '../../src/hosts/agents/open-session.js';
+import { SET_UP_CASE } from '../../src/hosts/host.js';
+import { modelServer } from '../../src/hosts/model/model-server.js';
+import { scriptedModel } from '../../src/hosts/model/scripted.js';
+import { pinnedFolder } from '../../src/hosts/pinned.js';
+import { AGENT_VERSIONS } from '../../src/layers/hosts.js';
+import { openSandbox } from '../../src/sandbox/open.js';
+import { loadSubject } from '../../src/subject/load.js';
+import { needs } from './needs.js';
+import { tempFolder } from './world.js';
+
+/** Test options that skip a test whose hosts would have to be downloaded first. In CI nothing is skipped. */
+export function needsHosts(...names) {
+  const missing = names.filter(
+    (name) => !existsSync(pinnedFolder(AGENTS[name].program.package, AGENT_VERSIONS[name])),
+  );
+  if (missing.length === 0 || process.env.CI) return needs('bwrap', 'git');
+  return { skip: `needs ${missing.join(' and ')} in the cache; set CI=1 to download them` };
+}
+
+export const specOf = (name) => ({ name, version: AGENT_VERSIONS[name] });
+
+/** What a run gives its hosts, for a folder or an archive, under bubblewrap. */
+export async function runContext(t, source) {
+  const scratch = tempFolder(t);
+  const subject = await loadSubject(source, { cwd: scratch, scratch, scripts: false, ownFiles: [] });
+  const options = { isolation: 'bubblewrap', scratch, hidden: [], commands: [], warn: t.fail };
+  const shared = { companions: [], fixtures: {}, hidden: [], keep: false, note: t.comment.bind(t) };
+  return { ...shared, subject, scratch, projectDir: scratch, sandbox: await openSandbox(options) };
+}
+
+/** Stands for a user's model, on loopback. `script` gives the reply to each request. */
+export async function scriptedEndpoint(t, host, key, script) {
+  const { wire } = AGENTS[host].talk;
+  const { server, requests } = modelServer(wire, key, scriptedModel(wire, script));
+  return { url: await listen(t, server), requests };
+}
+
+export async function listen(t, server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.teardown(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/**
+ * Installs `plugin` (a folder or an archive) on a real host, and runs `prompt` in the folder `project`. The model
+ * gives `replies` one by one, each `{text}` or `{tool, input}`, and then repeats the last. `writable` and `readable`
+ * name more folders for the sandbox to show. Resolves to `{exit, stdout, stderr, requests: [{texts, tools}]}`.
+ */
+export async function runScriptedAgent(t, options) {
+  const {
+    host = 'claude-code',
+    plugin,
+    project,
+    prompt,
+    replies,
+    env,
+    writable = [],
+    readable = [],
+  } = options;
+  const context = await runContext(t, plugin);
+  const start = context.sandbox.start.bind(context.sandbox);
+  context.sandbox.start = (launch, reach) =>
+    start(launch.stdin ? { ...launch, cwd: project } : launch, {
+      ...reach,
+      writable: [...reach.writable, project, ...writable],
+      readable: [...reach.readable, ...readable],
+    });
+  const session = await openSession(context, AGENTS[host], specOf(host), { ...SET_UP_CASE, env }, 'subject');
+  try {
+    const installed =
+      (await addNpmParts(session, 'subject')) ??
+      (await act(session, { type: 'host', action: 'install', present: true }));
+    if (!installed.present) throw new Error(`the install failed: ${JSON.stringify(installed)}`);
+    const { talk } = AGENTS[host];
+    let turns = 0;
+    const model = scriptedModel(talk.wire, () => replies[turns++] ?? replies.at(-1));
+    const turn = { model: talk.scriptedModel, permissions: ['read', 'write', 'exec'] };
+    const { stdout, stderr, exit, requests } = await session.converse(talk, prompt, model, turn);
+    return { exit, stdout: stdout.text, stderr: stderr.text, requests };
+  } finally {
+    await session.bench.close();
+  }
+}
