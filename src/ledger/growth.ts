@@ -10,12 +10,21 @@ import type { Head } from './head.js';
 
 /** Reads a checkpoint that was kept: a signed note, or JSON with one under `checkpoint`. */
 export async function readCheckpoint(file: string, cwd: string): Promise<Checkpoint> {
-  const text = (await readText(resolve(cwd, file), file)).trim();
-  const note = text.startsWith('{') ? parseJsonObject(text)?.['checkpoint'] : text;
+  const note = noteIn((await readText(resolve(cwd, file), file)).trim());
   const checkpoint = typeof note === 'string' ? parseCheckpoint(note) : undefined;
   if (checkpoint) return checkpoint;
   const next = "Give --since an export's checkpoint file, or the saved output of `proofledger audit --json`.";
   throw new ProofError('checkpoint-invalid', `${file} holds no checkpoint`, next);
+}
+
+/** `jq .checkpoint` leaves a JSON string, and a note that was pasted may be indented. */
+function noteIn(text: string): unknown {
+  const json = text.startsWith('"') ? `{"checkpoint":${text}}` : text;
+  if (json.startsWith('{')) return parseJsonObject(json)?.['checkpoint'];
+  return text
+    .split('\n', 3)
+    .map((line) => line.trim())
+    .join('\n');
 }
 
 /** Whether the ledger only grew since a checkpoint that was kept. `roots` has its root at that size. */
