@@ -9,8 +9,10 @@ export interface Validator<T> {
 }
 
 const require = createRequire(import.meta.url);
+// Asked for with each record that is read, and `require` is slow even for what it has cached.
+const loaded: Partial<Record<keyof Schemas, unknown>> = {};
 
 /** The validator that the build compiled from `schemas/NAME.schema.json`. */
 export function validatorFor<Name extends keyof Schemas>(name: Name): Validator<Schemas[Name]> {
-  return require(`./generated/${name}.cjs`) as Validator<Schemas[Name]>;
+  return (loaded[name] ??= require(`./generated/${name}.cjs`) as unknown) as Validator<Schemas[Name]>;
 }

@@ -151,11 +151,7 @@ export class FileChain {
     return type === undefined || isOwnType(type) || keep(type, json);
   }
 
-  #open(
-    { payload, keyid, signature }: Envelope,
-    index: number,
-    { member, merged }: Standing,
-  ): Entry | undefined {
+  #open({ payload, signature }: Envelope, index: number, { member, merged }: Standing): Entry | undefined {
     const key = keyFromInfo(member.key);
     const forged = (): void => this.#fault('record-signature', index, 'does not match its signature');
     if (key) this.#options.check({ data: signedBytes(payload), signature, key }, forged);
@@ -170,7 +166,7 @@ export class FileChain {
       index,
       id: hash('sha256', payload),
       type,
-      signer: keyid,
+      signer: member.key.id,
       role,
       trusted,
       subject,

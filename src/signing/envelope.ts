@@ -3,6 +3,10 @@ import type { Signer } from './signer.js';
 
 export const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 
+/** The layout that `formatEnvelope` writes, before and after the payload. */
+const OUR_START = `{"payloadType":"${PAYLOAD_TYPE}","payload":"`;
+const OUR_END = /^","signatures":\[\{"keyid":"(SHA256:[\w+/]{43})","sig":"([\w+/]{86}==)"\}\]\}$/;
+
 /** A DSSE envelope with one signature. */
 export interface Envelope {
   payload: Buffer;
@@ -33,15 +37,32 @@ export function formatEnvelope({ payload, keyid, signature }: Envelope): string 
  * without an error and keeps the last of two equal keys, so both must survive a round trip.
  */
 export function parseEnvelope(text: string): Envelope | undefined {
+  const fields = cutOurLayout(text) ?? parseAnyLayout(text);
+  const payload = decodeBase64(fields?.payload);
+  const signature = decodeBase64(fields?.sig);
+  const keyid = fields?.keyid;
+  return payload && signature?.length === 64 && typeof keyid === 'string'
+    ? { payload, keyid, signature }
+    : undefined;
+}
+
+type Fields = Record<'payload' | 'keyid' | 'sig', unknown>;
+
+/** Parsing a line as JSON and writing it again costs three times as much as hashing it. */
+function cutOurLayout(text: string): Fields | undefined {
+  if (!text.startsWith(OUR_START)) return undefined;
+  const end = text.indexOf('"', OUR_START.length);
+  const [, keyid, sig] = OUR_END.exec(text.slice(end)) ?? [];
+  return sig ? { payload: text.slice(OUR_START.length, end), keyid, sig } : undefined;
+}
+
+function parseAnyLayout(text: string): Fields | undefined {
   const json = parseJsonObject(text);
   if (json?.['payloadType'] !== PAYLOAD_TYPE || Object.keys(json).length !== 3) return undefined;
   const [only, another] = Array.isArray(json['signatures']) ? (json['signatures'] as unknown[]) : [];
   if (!isObject(only) || another !== undefined || Object.keys(only).length !== 2) return undefined;
-  const { keyid } = only;
-  const payload = decodeBase64(json['payload']);
-  const signature = decodeBase64(only['sig']);
-  if (!payload || signature?.length !== 64 || typeof keyid !== 'string') return undefined;
-  return JSON.stringify(json) === text ? { payload, keyid, signature } : undefined;
+  if (JSON.stringify(json) !== text) return undefined;
+  return { payload: json['payload'], keyid: only['keyid'], sig: only['sig'] };
 }
 
 /** Standard, padded base64, and nothing that only resembles it. */
