@@ -1,4 +1,8 @@
 export { ProofError } from './core/errors.js';
+export { run, type RunOptions } from './verbs/run.js';
+export { gate, type GateOptions } from './verbs/gate.js';
+export { review, type ReviewOptions } from './verbs/review.js';
+export type { GateAnswer, ReviewAnswer, RunAnswer } from './report/release-answers.js';
 export { pack, type PackAnswer, type PackOptions } from './verbs/pack.js';
 export { lint, type LintOptions } from './verbs/lint.js';
 export type { LintAnswer } from './report/terminal/lint.js';

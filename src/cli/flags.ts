@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Argument, InvalidArgumentError, Option } from 'commander';
 
 /** Collects a flag that may be given more than once. */
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
@@ -8,6 +8,10 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
 export function positiveInteger(value: string): number {
   if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(value);
+}
+
+export function subjectArgument(): Argument {
+  return new Argument('[SUBJECT]', 'a folder (default .), a .tgz, npm:NAME@VERSION or git+URL#REF');
 }
 
 /** The flags that mean the same on every command. */
@@ -20,6 +24,12 @@ export const flags = {
     new Option('--trust <KEY>', 'a key to trust: a PEM file or a SHA256: fingerprint (repeatable)').argParser(
       repeatable,
     ),
+  isolation: (): Option =>
+    new Option('--isolation <LEVEL>', 'default: auto, the best that works').choices([
+      'auto',
+      'bubblewrap',
+      'process',
+    ]),
   since: (): Option => new Option('--since <FILE>', 'prove that the ledger only grew since this checkpoint'),
   host: (): Option =>
     new Option('--host <NAME[@VERSION]>', "use this host in place of the config's (repeatable)").argParser(

@@ -2,12 +2,17 @@ import { errnoOf, messageOf, ProofError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { type Style, styleFor } from '../report/terminal/style.js';
 
+interface Complaint {
+  message: string;
+  next: string;
+}
+
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error) => {
   if (errnoOf(error) !== 'EPIPE') throw error;
 });
 
-/** Prints a verb's answer as JSON or as lines for people. `ok: false` makes the exit code 1. */
+/** Prints a verb's answer as JSON or as lines for people. An `error` in it makes the exit code 2, and `ok: false` 1. */
 export function printAnswer<Answer extends object>(
   answer: Answer,
   { json }: { json?: boolean },
@@ -15,16 +20,21 @@ export function printAnswer<Answer extends object>(
 ): void {
   const text = json ? JSON.stringify(answer, null, 2) : render(answer, styleFor(process.stdout)).join('\n');
   process.stdout.write(`${text}\n`);
+  if ('error' in answer && answer.error) complain(answer.error as Complaint);
   if ('ok' in answer && answer.ok === false) process.exitCode ??= 1;
 }
 
 /** Prints why the job could not be done, and makes the exit code 2. */
 export function printError(thrown: unknown, json: boolean): void {
   const { code, message, next } = explained(thrown);
-  const style = styleFor(process.stderr);
-  process.stderr.write(`${style.red('error:')} ${printable(message)}\n${printable(next)}\n`);
+  complain({ message, next });
   if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, next } }, null, 2)}\n`);
   if (process.env['PROOFLEDGER_DEBUG']) console.error(thrown);
+}
+
+function complain({ message, next }: Complaint): void {
+  const style = styleFor(process.stderr);
+  process.stderr.write(`${style.red('error:')} ${printable(message)}\n${printable(next)}\n`);
   process.exitCode ??= 2;
 }
 

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { ProofError } from '../core/errors.js';
 import { VERSION } from '../core/product.js';
 import { declareAudit } from './commands/audit.js';
+import { declareGate } from './commands/gate.js';
 import { declareGoal } from './commands/goal.js';
 import { declareKey } from './commands/key.js';
 import { declareLint } from './commands/lint.js';
@@ -9,16 +10,21 @@ import { declareLog } from './commands/log.js';
 import { declareMerge } from './commands/merge.js';
 import { declareMission } from './commands/mission.js';
 import { declarePack } from './commands/pack.js';
+import { declareReview } from './commands/review.js';
+import { declareRun } from './commands/run.js';
 import { declareShow } from './commands/show.js';
 import { declareWithhold } from './commands/withhold.js';
 import { printError } from './print.js';
 
 // A command's file only declares it. Its verb is imported when it runs, so that start-up stays quick.
 const COMMANDS: readonly ((program: Command) => void)[] = [
+  declareRun,
+  declareGate,
   declareAudit,
   declarePack,
   declareLog,
   declareShow,
+  declareReview,
   declareMerge,
   declareWithhold,
   declareKey,

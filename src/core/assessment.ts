@@ -11,6 +11,10 @@ export interface Signed<Predicate> {
 
 export type Status = 'verified' | 'partial' | 'failed' | 'waived' | 'unverified';
 
+export const WORST_FIRST: readonly Status[] = ['failed', 'partial', 'unverified', 'waived', 'verified'];
+
+export const RELEASE_LAYERS = ['package', 'host', 'behavior'] as const;
+
 /** Where one claim stands, in one cell of the required matrix. */
 export interface ClaimStatus {
   /** The case's id. */
@@ -68,3 +72,30 @@ export interface Assessment {
 
 export type SignedResult = Signed<Result>;
 export type SignedVerdict = Signed<Verdict>;
+
+/** A record with what the ledger knows of its key. */
+export interface Attested<Predicate> extends Signed<Predicate> {
+  trusted: boolean;
+  /** Whether the key was retired after it signed. */
+  retired: boolean;
+  /** Whether a verdict by this key is more than a worker's own word. */
+  mayConfirm: boolean;
+}
+
+/** A run on these bytes that appended fewer results than it planned. */
+export interface InterruptedRun {
+  /** The plan's id. */
+  run: Digest;
+  date: string;
+  planned: number;
+  recorded: number;
+}
+
+/** What tells one claim's evidence from another's, on the same subject. */
+export function claimKey(claim: { case: Digest; setup: Digest }): string {
+  return `${claim.case}:${claim.setup}`;
+}
+
+export function claimKeyOf({ case_id_or_command, host_and_version }: Result): string {
+  return claimKey({ case: case_id_or_command.digest, setup: host_and_version.setup });
+}

@@ -1,13 +1,8 @@
 import type { Case, HostAction, HostSpec, HostStep } from '../core/generated/types.js';
 import { VERSION } from '../core/product.js';
+import type { Contents } from './contents.js';
 
 const STEP_TIMEOUT_MS = 120_000;
-
-/** Which of the npm host's probes the subject gives something to do. */
-export interface NpmOffer {
-  bins: boolean;
-  types: boolean;
-}
 
 function step(action: HostAction, present?: boolean): HostStep {
   return { type: 'host', action, present, validators: { proofledger: VERSION } };
@@ -47,7 +42,7 @@ export function lifecycleCases({ commands }: HostSpec): Case[] {
   ];
 }
 
-export function npmProbeCases({ bins, types }: NpmOffer, strict: boolean): Case[] {
+export function npmProbeCases({ bins, types }: NonNullable<Contents['npm']>, strict: boolean): Case[] {
   const probe = (action: HostAction, untested: string): Case => ({
     ...hostCase(action, {
       kind: 'positive',

@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import { BUILT_IN_HOSTS } from '../config/config.js';
 import { ProofError } from '../core/errors.js';
 import type { Config, HostConfig, HostSpec, Model } from '../core/generated/types.js';
 
@@ -12,8 +13,6 @@ export const AGENT_VERSIONS: Readonly<Record<string, string>> = {
   skills: '1.5.18',
 };
 
-const BUILT_IN = ['npm', 'mcp', 'tree', ...Object.keys(AGENT_VERSIONS)];
-
 export interface ChosenHost {
   spec: HostSpec;
   /** The model that its prompt cases run on. */
@@ -25,24 +24,37 @@ export function takesPrompts({ name, commands }: HostSpec): boolean {
   return !commands && Object.hasOwn(AGENT_VERSIONS, name) && name !== 'skills';
 }
 
-/** The hosts named by `--host`, else by the config, else those that `fit` the subject. */
+export interface HostChoice {
+  /** Those that --host names, else the usual ones. */
+  chosen: ChosenHost[];
+  /** Those of the config, else those that fit the subject. */
+  usual: ChosenHost[];
+  /** Whether --host was given. */
+  narrowed: boolean;
+  /** Any host, with what the config says of it. */
+  named: (nameAndVersion: string) => ChosenHost;
+}
+
 export function chooseHosts(
   config: Config,
   flagged: readonly string[] | undefined,
   fit: readonly string[],
-): ChosenHost[] {
+): HostChoice {
   const configured = config.hosts?.map((host) => (typeof host === 'string' ? parseHost(host) : host));
-  // A flag picks hosts and versions; a host's commands and model still come from the config.
-  const picked = flagged
-    ?.map(parseHost)
-    .map((host) => ({ ...configured?.find(({ name }) => name === host.name), ...host }));
-  const hosts = picked ?? configured ?? fit.map(parseHost);
-  const known = [...BUILT_IN, ...(configured ?? []).filter(({ install }) => install).map(({ name }) => name)];
-  const chosen = (hosts.length > 0 ? hosts : [{ name: 'tree' }]).map((host) => ({
-    spec: specOf(host, config, known),
-    model: host.model ?? config.model,
-  }));
-  return [...new Map(chosen.map((host) => [JSON.stringify(host.spec), host])).values()];
+  const known = [...BUILT_IN_HOSTS, ...(configured ?? []).map(({ name }) => name)];
+
+  // A name picks a host and perhaps a version. Its commands and its model still come from the config.
+  function named(text: string): ChosenHost {
+    const asked = parseHost(text);
+    const host = { ...configured?.find(({ name }) => name === asked.name), ...asked };
+    return { spec: specOf(host, config, known), model: host.model ?? config.model };
+  }
+  function all(names: readonly string[]): ChosenHost[] {
+    return [...new Map(names.map(named).map((host) => [JSON.stringify(host.spec), host])).values()];
+  }
+
+  const usual = all(configured?.map(({ name }) => name) ?? fit);
+  return { chosen: flagged ? all(flagged) : usual, usual, narrowed: flagged !== undefined, named };
 }
 
 function parseHost(text: string): HostConfig {
@@ -53,7 +65,7 @@ function parseHost(text: string): HostConfig {
 function specOf(host: HostConfig, config: Config, known: readonly string[]): HostSpec {
   const { name, version, tools, discover, install, list, invoke, remove } = host;
   if (install) return { name, version, tools, commands: { discover, install, list, invoke, remove } };
-  if (!BUILT_IN.includes(name)) {
+  if (!BUILT_IN_HOSTS.includes(name)) {
     const next = `Did you mean ${closest(name, known)}? The hosts are ${known.join(', ')}; the config can define others.`;
     throw new ProofError('host-unknown', `there is no host named ${name}`, next);
   }

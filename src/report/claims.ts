@@ -1,8 +1,7 @@
-import type { ClaimStatus, SignedResult, Status } from '../core/assessment.js';
+import { type ClaimStatus, type SignedResult, type Status, WORST_FIRST } from '../core/assessment.js';
+import { groupBy } from '../core/group.js';
 import { describeFinding } from './wording.js';
 import type { ReportView } from './view.js';
-
-export const WORST_FIRST: readonly Status[] = ['failed', 'partial', 'unverified', 'waived', 'verified'];
 
 /** A claim beside the records that it cites, oldest first. */
 export interface CitedClaim extends ClaimStatus {
@@ -23,17 +22,6 @@ export function citedClaims({ assessment, results }: ReportView): CitedClaim[] {
       };
     })
     .sort((one, other) => WORST_FIRST.indexOf(one.status) - WORST_FIRST.indexOf(other.status));
-}
-
-/** Groups keep the order in which their keys first appear. */
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 export function worstOf(claims: readonly ClaimStatus[]): Status {

@@ -1,11 +1,11 @@
 import XmlBuilder from 'fast-xml-builder';
+import { groupBy } from '../core/group.js';
 import { releaseLabel } from '../core/subject.js';
 import {
   type CitedClaim,
   citedClaims,
   claimLabel,
   faultsOf,
-  groupBy,
   statusAndReason,
   tellingResult,
   untestedOf,

@@ -1,5 +1,6 @@
 import type { Status } from '../core/assessment.js';
 import { shortDigest } from '../core/digest.js';
+import { groupBy } from '../core/group.js';
 import { releaseLabel } from '../core/subject.js';
 import { count } from '../core/text.js';
 import {
@@ -10,7 +11,6 @@ import {
   citedClaims,
   describeCells,
   faultsOf,
-  groupBy,
   statusAndReason,
   tally,
   trialsOf,

@@ -1,4 +1,4 @@
-import type { Assessment, SignedResult, SignedVerdict } from '../core/assessment.js';
+import type { Assessment, InterruptedRun, SignedResult, SignedVerdict } from '../core/assessment.js';
 import type { Digest, Policy, Release } from '../core/generated/types.js';
 
 /** Everything that a report says. The same view always renders to the same bytes. */
@@ -23,15 +23,6 @@ export interface ReportView {
 }
 
 export type OutputText = { text: string } | { absent: 'withheld' | 'missing' | 'edited' };
-
-/** A run on these bytes that appended fewer results than it planned. */
-export interface InterruptedRun {
-  /** The plan's id. */
-  run: Digest;
-  date: string;
-  planned: number;
-  recorded: number;
-}
 
 /** The last checkpoint, and who signed it. */
 export interface LedgerSeal {

@@ -1,7 +1,7 @@
-import type { LayerStatus, PastFailure } from '../core/assessment.js';
+import type { InterruptedRun, LayerStatus, PastFailure } from '../core/assessment.js';
 import type { Finding, Layer, Waiver } from '../core/generated/types.js';
 import { count } from '../core/text.js';
-import type { InterruptedRun, ReportView } from './view.js';
+import type { ReportView } from './view.js';
 
 /** What a verified claim of each layer supports, and what it does not. */
 export const LAYERS: Readonly<Record<Layer, { title: string; shows: string; limit: string }>> = {

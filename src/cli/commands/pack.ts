@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { PackOptions } from '../../verbs/pack.js';
-import { flags } from '../flags.js';
+import { flags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -15,7 +15,7 @@ export function declarePack(program: Command): void {
   program
     .command('pack')
     .description("write the subject's archive, so that every job uses the same bytes")
-    .argument('[SUBJECT]', 'a folder (default .), a .tgz, npm:NAME@VERSION or git+URL#REF')
+    .addArgument(subjectArgument())
     .requiredOption('--out <FILE>', 'the archive to write')
     .addOption(flags.config())
     .addOption(flags.ledger())

@@ -1,5 +1,7 @@
+import { WORST_FIRST } from '../../core/assessment.js';
+import { groupBy } from '../../core/group.js';
 import { count } from '../../core/text.js';
-import { cellOf, type CitedClaim, faultsOf, groupBy, tellingResult, WORST_FIRST } from '../claims.js';
+import { cellOf, type CitedClaim, faultsOf, tellingResult } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { plainLine } from '../plain-text.js';
 import type { ReportView } from '../view.js';

@@ -1,9 +1,13 @@
 import { printable } from '../../core/text.js';
 import type { Style } from './style.js';
 
+/** A title above its lines; nothing when there are none. */
+export function section(title: string, lines: readonly string[], style: Style): string[] {
+  return lines.length === 0 ? [] : ['', style.bold(title), ...lines];
+}
+
 /** A title above rows in aligned columns; nothing when there are no rows. */
 export function renderSection(title: string, rows: readonly (readonly string[])[], style: Style): string[] {
-  if (rows.length === 0) return [];
   const cells = rows.map((row) => row.map((cell) => printable(cell.trim()).replaceAll(/[\n\t]+/g, ' ')));
   const widthOf = (column: number): number =>
     cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
@@ -11,7 +15,7 @@ export function renderSection(title: string, rows: readonly (readonly string[])[
   const lines = cells.map((row) =>
     `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd(),
   );
-  return ['', style.bold(title), ...lines];
+  return section(title, lines, style);
 }
 
 export function renderWarnings(warnings: readonly string[], style: Style): string[] {

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import type { GateOptions } from '../../verbs/gate.js';
+import { flags, subjectArgument } from '../flags.js';
+import { abortOnInterrupt } from '../interrupt.js';
+import { printAnswer } from '../print.js';
+
+const HELP = `
+It exits 0 only if every claim is verified or waived, on evidence for these very bytes that a trusted key signed.
+
+  proofledger gate
+  proofledger gate release.tgz --trust SHA256:...
+  proofledger gate --advisory     # a pull request from a fork, which has no trusted key`;
+
+export function declareGate(program: Command): void {
+  program
+    .command('gate')
+    .description('say whether the ledger supports every required claim for these bytes; runs no case')
+    .addArgument(subjectArgument())
+    .addOption(flags.trust())
+    .option('--advisory', 'accept any signer, and say so')
+    .addOption(flags.since())
+    .addOption(flags.host())
+    .addOption(flags.with())
+    .addOption(flags.ledger())
+    .addOption(flags.config())
+    .addOption(flags.json())
+    .addHelpText('after', HELP)
+    .action(async (subject: string | undefined, options: GateOptions & { json?: boolean }) => {
+      const signal = abortOnInterrupt();
+      const { gate } = await import('../../verbs/gate.js');
+      const { renderGate } = await import('../../report/terminal/gate.js');
+      printAnswer(await gate({ ...options, subject, signal }), options, renderGate);
+    });
+}

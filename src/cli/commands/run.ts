@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { RunOptions } from '../../verbs/run.js';
+import { flags, positiveInteger, repeatable, subjectArgument } from '../flags.js';
+import { abortOnInterrupt } from '../interrupt.js';
+import { printAnswer } from '../print.js';
+
+const HELP = `
+It needs no config. It exits 1 if a case failed or was vacuous, and 2 if the harness broke.
+Whether the release is proved is for \`proofledger gate\` to say.
+
+  proofledger run
+  proofledger run npm:semver@7.6.3
+  proofledger run --only 'greeting/*' --repeat 5
+  proofledger run release.tgz --shard 1/2 --ledger ledgers/1`;
+
+function layers(value: string, earlier: readonly string[] = []): string[] {
+  const names = value.split(',').map((name) => name.trim());
+  if (names.every((name) => ['package', 'host', 'behavior'].includes(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError('The layers are package, host and behavior.');
+}
+
+export function declareRun(program: Command): void {
+  program
+    .command('run')
+    .description('run the Package, Host and Behavior cases on the released bytes, and record the results')
+    .addArgument(subjectArgument())
+    .option('--layer <LAYER>', 'only package, host or behavior (repeatable)', layers)
+    .option('--only <GLOB>', 'only the cases whose id matches (repeatable)', repeatable)
+    .addOption(flags.host())
+    .addOption(flags.with())
+    .option('--jobs <N>', 'how many cases run at once (default: one for each core)', positiveInteger)
+    .option('--repeat <N>', 'run each case N times', positiveInteger)
+    .option('--baseline', 'also run each behavior case without the release')
+    .option('--shard <I/N>', 'run only the Ith of N shares of the claims')
+    .addOption(flags.isolation())
+    .option('--keep', 'leave the workspaces for debugging')
+    .option('--dry-run', 'list what would run; run and record nothing')
+    .addOption(flags.ledger())
+    .addOption(flags.config())
+    .addOption(flags.as())
+    .addOption(flags.json())
+    .addHelpText('after', HELP)
+    .action(async (subject: string | undefined, options: RunOptions & { json?: boolean }) => {
+      const signal = abortOnInterrupt();
+      const [{ run }, { renderRun }, { withProgress }] = await Promise.all([
+        import('../../verbs/run.js'),
+        import('../../report/terminal/run.js'),
+        import('../progress.js'),
+      ]);
+      const { answer, outputs } = await withProgress((onEvent) =>
+        run({ ...options, subject, signal, onEvent }),
+      );
+      printAnswer(answer, options, (_, style) => renderRun(answer, outputs, style));
+    });
+}

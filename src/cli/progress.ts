@@ -1,0 +1,55 @@
+import yoctoSpinner from 'yocto-spinner';
+import type { Result } from '../core/generated/types.js';
+import type { RunEvent } from '../core/run-events.js';
+import { releaseLabel } from '../core/subject.js';
+import { count, listSome } from '../core/text.js';
+import { plainLine } from '../report/plain-text.js';
+import { caseOn, type Outputs, outcomeWord, tailsOf } from '../report/terminal/results.js';
+import { styleFor } from '../report/terminal/style.js';
+
+/** Shows a run's progress on stderr: one live line on a terminal, and plain lines anywhere else. */
+export async function withProgress<Answer>(
+  work: (onEvent: (event: RunEvent) => void) => Promise<Answer>,
+): Promise<{ answer: Answer; outputs: Outputs }> {
+  const { stderr, env } = process;
+  const style = styleFor(stderr);
+  const isLive = stderr.isTTY && env['TERM'] !== 'dumb' && !env['CI'];
+  const spinner = isLive ? startSpinner() : undefined;
+  const outputs = new Map<Result, Record<string, string>>();
+  const running: string[] = [];
+  let [done, total] = [0, 0];
+
+  function say(line: string): void {
+    spinner?.clear();
+    stderr.write(`${line}\n`);
+  }
+
+  function onEvent(event: RunEvent): void {
+    if (event.type === 'planned') {
+      total = event.trials;
+      if (!spinner) say(`Running ${count(total, 'case')} on ${plainLine(releaseLabel(event.subject))}`);
+    } else if (event.type === 'started') {
+      running.push(event.id);
+    } else if (event.type === 'finished') {
+      const { result } = event;
+      done++;
+      running.splice(running.indexOf(result.case_id_or_command.id), 1);
+      if (result.result !== 'pass') outputs.set(result, tailsOf(event.output));
+      if (!spinner) say(`[${done}/${total}] ${outcomeWord(result, style)} ${caseOn(result)}`);
+    } else {
+      say(`${event.type === 'warning' ? `${style.yellow('warning:')} ` : ''}${plainLine(event.message)}`);
+    }
+    if (spinner && total > 0) spinner.text = `${done}/${total} ${style.dim(plainLine(listSome(running, 2)))}`;
+  }
+
+  try {
+    return { answer: await work(onEvent), outputs };
+  } finally {
+    spinner?.stop();
+  }
+}
+
+function startSpinner(): ReturnType<typeof yoctoSpinner> {
+  // The spinner would exit on Ctrl-C before the run has ended its children.
+  return yoctoSpinner({ text: 'Packing', handleSignals: false }).start();
+}

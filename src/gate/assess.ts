@@ -1,0 +1,121 @@
+import {
+  type Assessment,
+  type ClaimStatus,
+  type LayerStatus,
+  RELEASE_LAYERS,
+  WORST_FIRST,
+} from '../core/assessment.js';
+import { groupBy } from '../core/group.js';
+import type { Claim, Layer, Requirements } from '../core/generated/types.js';
+import { statusOf } from './claim-status.js';
+import type { Cell, GateInput } from './evidence.js';
+import { pastFailures } from './history.js';
+
+/** The gate: where each claim stands, given the records. It does no I/O. */
+export function assess(input: GateInput): Assessment {
+  const claims = claimStatuses(input);
+  const layers = RELEASE_LAYERS.map((layer) => layerStatus(layer, claims, input.policy.require));
+  const unmet = unmetRequirements(claims, layers, input);
+  const used = new Set(claims.flatMap(({ waivers }) => waivers));
+  return {
+    ok: unmet.length === 0 && !claims.some(({ blocks }) => blocks),
+    claims,
+    layers,
+    unmet,
+    waivers: input.policy.waive.map((waiver) => ({ ...waiver, used: used.has(waiver) })),
+    history: pastFailures(input, claims),
+  };
+}
+
+function claimStatuses(input: GateInput): ClaimStatus[] {
+  const { claims, results, policy, release } = input;
+  const related = groupBy(
+    results,
+    ({ predicate }) => `${predicate.case_id_or_command.id}\n${predicate.host_and_version.name}`,
+  );
+  const onTheseBytes = results.filter(
+    ({ predicate }) => predicate.release_or_commit.digest === release.digest,
+  );
+  const systems: readonly string[] = policy.require.os?.length
+    ? policy.require.os
+    : [...new Set(onTheseBytes.map(({ predicate }) => predicate.environment_and_permissions.os))];
+  const excuses = new Map(claims.map((claim) => [claim, excuseFor(claim, systems, input)]));
+  // A case that is excused from running cannot be the other half of a pair.
+  const hasRun = (claim: Claim): boolean =>
+    excuses.get(claim) === undefined || related.has(`${claim.id}\n${claim.host}`);
+  const kinds = new Set(claims.filter(hasRun).map(({ family, kind }) => `${family}\n${kind}`));
+
+  return claims.flatMap((claim) => {
+    const context = {
+      related: related.get(`${claim.id}\n${claim.host}`) ?? [],
+      isPaired:
+        claim.family === undefined ||
+        ['positive', 'negative'].every((kind) => kinds.has(`${claim.family}\n${kind}`)),
+      excuse: excuses.get(claim),
+    };
+    return cellsOf(claim, policy.require).map((cell) => statusOf(claim, cell, context, input));
+  });
+}
+
+/** `systems` are those that the policy requires, or else those that the release was run on. */
+function excuseFor(
+  claim: Claim,
+  systems: readonly string[],
+  { policy, advisory }: GateInput,
+): string | undefined {
+  const { layers = [], dimensions = [] } = policy.require;
+  if (claim.os && systems.length > 0 && !claim.os.some((os) => systems.includes(os))) {
+    return `missing: it runs only on ${claim.os.join(' and ')}, which the policy does not require`;
+  }
+  const isRequired =
+    layers.some((layer) => layer === claim.layer) || dimensions.some((name) => name === claim.dimension);
+  if (claim.lacks_model && (advisory || !isRequired))
+    return 'missing: there is no model, or no key, to run this prompt on';
+  return undefined;
+}
+
+function cellsOf(claim: Claim, { os = [], node = [] }: Requirements): Cell[] {
+  const systems = os.filter((name) => claim.os?.includes(name) ?? true);
+  const orAny = <Side>(sides: readonly Side[]): (Side | undefined)[] =>
+    sides.length > 0 ? [...new Set(sides)] : [undefined];
+  return orAny(systems).flatMap((system) => orAny(node).map((major) => ({ os: system, node: major })));
+}
+
+function layerStatus(
+  layer: Layer,
+  claims: readonly ClaimStatus[],
+  { layers = [] }: Requirements,
+): LayerStatus {
+  const own = claims.filter((claim) => claim.layer === layer);
+  const status =
+    WORST_FIRST.find((candidate) => own.some((claim) => claim.status === candidate)) ?? 'unverified';
+  return { layer, status, required: layers.some((name) => name === layer), claims: own.length };
+}
+
+function unmetRequirements(
+  claims: readonly ClaimStatus[],
+  layers: readonly LayerStatus[],
+  { policy, advisory }: GateInput,
+): string[] {
+  // A claim that was excused for another system covers nothing. Without a model, an advisory gate lets it pass.
+  const covering = claims.filter(({ status, blocks }) => status !== 'unverified' || blocks || advisory);
+  const bareLayers = layers.filter(
+    ({ layer, required }) => required && !covering.some((claim) => claim.layer === layer),
+  );
+  const bareDimensions = (policy.require.dimensions ?? []).filter(
+    (name) => !covering.some(({ dimension }) => dimension === name),
+  );
+  const isAllExcused = !claims.some(({ status, blocks }) => blocks || status === 'verified');
+  return [
+    ...bareLayers.map(({ layer }) =>
+      `The ${layer} layer is required and has no cases. ${HOW_TO_COVER[layer] ?? ''}`.trim(),
+    ),
+    ...bareDimensions.map((name) => `The dimension ${name} is required and has no cases.`),
+    ...(isAllExcused ? ['No claim is verified.'] : []),
+  ];
+}
+
+const HOW_TO_COVER: Partial<Record<Layer, string>> = {
+  host: 'Define a host under `hosts`, or take the layer out of `require.layers`.',
+  behavior: 'Add a positive and a negative case under cases/.',
+};

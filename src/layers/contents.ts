@@ -1,0 +1,39 @@
+import type { Config } from '../core/generated/types.js';
+import type { Subject } from '../core/subject.js';
+import { readMcpServers } from '../subject/mcp-servers.js';
+import { binsOf, promisesTypes, readManifest } from '../subject/npm-manifest.js';
+import { hostsOf, readCatalogs, readPlugins } from '../subject/plugins.js';
+import { readSkills } from '../subject/skills.js';
+
+/** The kinds of content that a subject has, which decide its built-in cases. */
+export interface Contents {
+  /** Set for a package that npm installs. */
+  npm?: { bins: boolean; types: boolean };
+  skills: boolean;
+  plugins: boolean;
+  markdown: boolean;
+  /** The hosts that fit it. */
+  hosts: string[];
+}
+
+export function contentsOf(subject: Subject, config: Config): Contents {
+  const manifest = readManifest(subject) ?? {};
+  const [skills, plugins, servers] = [readSkills(subject), readPlugins(subject), readMcpServers(subject)];
+  const hasBareSkills = skills.some(({ plugin, incidental }) => plugin === undefined && !incidental);
+  const hasServers =
+    servers.some(({ origin }) => origin === 'release') || Object.keys(config.mcp_servers ?? {}).length > 0;
+  return {
+    npm: subject.isNpmPackage
+      ? { bins: binsOf(manifest, subject).size > 0, types: promisesTypes(manifest, subject) }
+      : undefined,
+    skills: skills.length > 0,
+    plugins: plugins.length + servers.length + readCatalogs(subject).length > 0,
+    markdown: [...subject.files.keys()].some((path) => /\.(md|markdown)$/i.test(path)),
+    hosts: [
+      ...(subject.isNpmPackage ? ['npm'] : []),
+      ...(hasServers ? ['mcp'] : []),
+      ...plugins.flatMap(hostsOf),
+      ...(hasBareSkills ? ['skills', 'claude-code'] : []),
+    ],
+  };
+}

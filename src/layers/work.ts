@@ -1,0 +1,119 @@
+import type { Family } from '../config/cases.js';
+import { digestOfJson, sha256 } from '../core/digest.js';
+import { ProofError } from '../core/errors.js';
+import type { Case, Claim, Config, Digest, Model, Policy, Setup, Work } from '../core/generated/types.js';
+import type { Subject } from '../core/subject.js';
+import { userCase } from './behavior.js';
+import { type Contents, contentsOf } from './contents.js';
+import { lifecycleCases, npmProbeCases } from './host.js';
+import { type ChosenHost, chooseHosts } from './hosts.js';
+import { packageCases } from './package.js';
+import { hostsFor } from './placement.js';
+
+export interface WorkInput {
+  subject: Subject;
+  companions: readonly Subject[];
+  config: Config;
+  families: readonly Family[];
+  /** The --host flags. */
+  hosts?: readonly string[];
+}
+
+export interface PlannedWork {
+  work: Work;
+  /** The user's model for each setup that has one. Its address and key stay out of the work, which is stored. */
+  models: Map<Digest, Model>;
+}
+
+/** Every claim of a subject, with the cases and setups that they name. It runs nothing. */
+export function planWork({ subject, companions, config, families, hosts }: WorkInput): PlannedWork {
+  const contents = contentsOf(subject, config);
+  const choice = chooseHosts(config, hosts, contents.hosts);
+  const planned: PlannedWork = { work: emptyWork(), models: new Map() };
+
+  function claim(testCase: Case, { spec, model: hostModel }: ChosenHost): void {
+    const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
+    const model = isPrompt ? hostModel : undefined;
+    const added = addClaim(planned.work, testCase, {
+      host: spec,
+      with: testCase.layer === 'package' ? [] : companions.map(({ release }) => release.digest).sort(),
+      model: model && { name: model.name, endpoint: sha256(model.base_url ?? '') },
+    });
+    if (model) planned.models.set(added.setup, model);
+    if (isPrompt && !isUsable(model)) added.lacks_model = true;
+  }
+
+  for (const testCase of packageCases(contents, config.package)) claim(testCase, choice.named('tree'));
+  for (const host of choice.chosen) {
+    for (const testCase of hostCases(host, contents, config)) claim(testCase, host);
+  }
+  for (const { name, file, cases } of families) {
+    for (const loaded of cases) {
+      const testCase = userCase(loaded, name);
+      if (testCase.fixture && loaded.fixture) planned.work.fixtures[testCase.fixture] = loaded.fixture;
+      const placed = placing(`${file}:${loaded.line}`, () =>
+        hostsFor(testCase, choice, subject.isNpmPackage),
+      );
+      for (const host of placed) claim(testCase, host);
+    }
+  }
+  return planned;
+}
+
+export function emptyWork(): Work {
+  return { claims: [], cases: {}, setups: {}, fixtures: {} };
+}
+
+export function addClaim(work: Work, testCase: Case, setup: Setup): Claim {
+  const claim = claimOf(testCase, setup);
+  work.cases[claim.case] = testCase;
+  work.setups[claim.setup] = setup;
+  work.claims.push(claim);
+  return claim;
+}
+
+export function claimOf(testCase: Case, setup: Setup): Claim {
+  const { id, layer, kind, trials = 1, min_pass = 1, untested, family, dimension, os } = testCase;
+  const digests = { case: digestOfJson(testCase), setup: digestOfJson(setup) };
+  return {
+    id,
+    layer,
+    kind,
+    host: setup.host.name,
+    ...digests,
+    trials,
+    min_pass,
+    untested,
+    family,
+    dimension,
+    os,
+  };
+}
+
+export function policyOf(config: Config): Policy {
+  return { require: { layers: ['package', 'host'], ...config.require }, waive: config.waive ?? [] };
+}
+
+function hostCases({ spec }: ChosenHost, { npm }: Contents, config: Config): Case[] {
+  if (spec.name === 'tree') return [];
+  if (spec.name !== 'npm') return lifecycleCases(spec);
+  if (!npm) {
+    const next = 'Take npm out of the hosts, or set `pack: npm` to prove a private package.';
+    throw new ProofError('host-unfit', 'the host npm needs an npm package, and the subject is a tree', next);
+  }
+  return [...lifecycleCases(spec), ...npmProbeCases(npm, config.package?.strict ?? false)];
+}
+
+function isUsable(model: Model | undefined): boolean {
+  return model !== undefined && (model.key_env === undefined || Boolean(process.env[model.key_env]));
+}
+
+function placing(place: string, find: () => ChosenHost[]): ChosenHost[] {
+  try {
+    return find();
+  } catch (error) {
+    throw error instanceof ProofError
+      ? new ProofError(error.code, `${place}: ${error.message}`, error.next)
+      : error;
+  }
+}

@@ -1,0 +1,124 @@
+import { type Attested, claimKey, type InterruptedRun } from '../core/assessment.js';
+import type { Digest, Plan, Release, Result, Schemas, Verdict } from '../core/generated/types.js';
+import { validatorFor } from '../core/validators.js';
+import { type Entry, type LedgerFinding, mayConfirm } from '../ledger/entry.js';
+import { readEvidence } from '../ledger/evidence.js';
+import { type Reading, readLedger, type ReadOptions } from '../ledger/read.js';
+
+/** What a ledger holds about one release, and about other bytes of the same name. */
+export interface ReleaseRecords {
+  reading: Reading;
+  plans: Attested<Plan>[];
+  /** All on these bytes. Of other bytes, the failures of this version and the latest of each case and host. */
+  results: Attested<Result>[];
+  verdicts: Attested<Verdict>[];
+  interrupted: InterruptedRun[];
+  /** The keys of the claims that an interrupted run took on. */
+  interruptedClaims: Set<string>;
+}
+
+/** Nothing counts as trusted in a ledger that is damaged, or whose last seal is not. */
+export async function readReleaseRecords(
+  dir: string,
+  release: Release,
+  options: Pick<ReadOptions, 'trust' | 'since' | 'memory'>,
+): Promise<ReleaseRecords> {
+  const plans: Entry<Plan>[] = [];
+  const results = new Map<string, Entry<Result>>();
+  const verdicts: Entry<Verdict>[] = [];
+  const malformed: LedgerFinding[] = [];
+
+  function isA<Type extends 'plan' | 'result' | 'verdict'>(
+    entry: Entry<unknown>,
+    type: Type,
+  ): entry is Entry<Schemas[Type]> {
+    if (entry.type !== type) return false;
+    if (validatorFor(type)(entry.predicate)) return true;
+    malformed.push({
+      code: 'record-invalid',
+      message: `record ${entry.index} is not a valid ${type}`,
+      index: entry.index,
+    });
+    return false;
+  }
+
+  const nameField = `"name":${JSON.stringify(release.name)}`;
+  const read = await readLedger(dir, {
+    ...options,
+    keep: (_type, json) => json.includes(release.digest) || json.includes(nameField),
+    visit(entry: Entry<unknown>) {
+      if (isA(entry, 'result')) results.set(slotOf(entry, release), entry);
+      else if (isA(entry, 'plan')) plans.push(entry);
+      else if (isA(entry, 'verdict')) verdicts.push(entry);
+    },
+  });
+  const reading =
+    malformed.length === 0 ? read : { ...read, intact: false, findings: [...malformed, ...read.findings] };
+  const attested = <Predicate>(entry: Entry<Predicate>): Attested<Predicate> => ({
+    index: entry.index,
+    id: entry.id,
+    signer: entry.signer,
+    predicate: entry.predicate,
+    trusted: entry.trusted && reading.trusted && reading.intact,
+    retired: reading.isRetired(entry),
+    mayConfirm: mayConfirm(entry),
+  });
+
+  const unfinished = unfinishedPlans(
+    plans.filter(({ predicate }) => predicate.subject.digest === release.digest),
+    [...results.values()],
+  );
+  const taken = await Promise.all(
+    unfinished.map(({ plan }) => readJsonEvidence<Taken>(dir, plan.evidence['taken'], reading)),
+  );
+  return {
+    reading,
+    plans: plans.map(attested),
+    results: [...results.values()].sort((a, b) => a.index - b.index).map(attested),
+    verdicts: verdicts.map(attested),
+    interrupted: unfinished.map(({ run }) => run),
+    interruptedClaims: new Set(
+      taken.flatMap((claims) => (Array.isArray(claims) ? claims.map(claimKey) : [])),
+    ),
+  };
+}
+
+/** A plan's `taken` evidence: the claims that it took on. */
+export type Taken = { id: string; host: string; case: Digest; setup: Digest; results: number }[];
+
+/** Undefined when the file is withheld, missing or edited, all of which `audit` reports. */
+export async function readJsonEvidence<Value>(
+  dir: string,
+  digest: Digest | undefined,
+  { head }: Reading,
+): Promise<Value | undefined> {
+  const evidence = await readEvidence(dir, digest ?? '', head);
+  try {
+    return evidence.status === 'present' ? (JSON.parse(evidence.bytes.toString()) as Value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Results that share a slot replace one another, so that a long history is not held in memory. */
+function slotOf({ id, predicate }: Entry<Result>, release: Release): string {
+  const { digest, name, version } = predicate.release_or_commit;
+  const matters = digest === release.digest || (predicate.result === 'fail' && version === release.version);
+  return matters
+    ? id
+    : JSON.stringify([name, predicate.case_id_or_command.id, predicate.host_and_version.name]);
+}
+
+function unfinishedPlans(
+  plans: readonly Entry<Plan>[],
+  results: readonly Entry<Result>[],
+): { plan: Plan; run: InterruptedRun }[] {
+  const recorded = new Map<Digest, number>();
+  for (const { predicate } of results) recorded.set(predicate.run, (recorded.get(predicate.run) ?? 0) + 1);
+  return plans
+    .map(({ id, predicate: plan }) => ({
+      plan,
+      run: { run: id, date: plan.date, planned: plan.results, recorded: recorded.get(id) ?? 0 },
+    }))
+    .filter(({ run }) => run.recorded < run.planned);
+}

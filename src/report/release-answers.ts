@@ -1,0 +1,49 @@
+// What the verbs run, gate and review answer: the shape of their JSON.
+import type { Assessment, InterruptedRun } from '../core/assessment.js';
+import type { Digest, Finding, Layer, Release, Result, Verdict } from '../core/generated/types.js';
+import type { Skipped } from '../core/run-events.js';
+import type { LedgerFinding } from '../ledger/entry.js';
+import type { TrustBasis } from './view.js';
+
+export interface RunAnswer {
+  /** No case failed or was vacuous, and the run was carried out. Only `gate` says that a release is proved. */
+  ok: boolean;
+  subject: Release;
+  /** The results that were appended, in the order of the plan. */
+  records: Result[];
+  /** The claims that the run took on. */
+  planned: { id: string; layer: Layer; host: string; trials: number }[];
+  skipped: Skipped[];
+  /** The layers in which the subject has no case at all. */
+  empty_layers: Layer[];
+  /** What packing noticed. */
+  warnings: Finding[];
+  /** The plan's id; null in a dry run. */
+  run: Digest | null;
+  ledger: string;
+  /** With `keep`: the folder that holds the workspaces. */
+  kept?: string;
+  /** Why the run could not be carried out in full: a broken harness, or an interrupt. */
+  error?: { code: string; message: string; next: string };
+}
+
+export interface GateAnswer extends Assessment {
+  subject: Release;
+  ledger: string;
+  intact: boolean;
+  trusted: boolean;
+  trust: TrustBasis;
+  /** What is wrong with the ledger. */
+  findings: LedgerFinding[];
+  interrupted: InterruptedRun[];
+  /** The last seal's signed note, for a later `--since`. */
+  checkpoint: string | null;
+}
+
+export interface ReviewAnswer {
+  /** The id of the record. */
+  id: Digest;
+  signer: string;
+  questions: string[];
+  verdict: Verdict;
+}

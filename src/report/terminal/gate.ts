@@ -1,0 +1,41 @@
+import { tally } from '../claims.js';
+import { plainDate } from '../plain-text.js';
+import type { GateAnswer } from '../release-answers.js';
+import { describeInterruption } from '../wording.js';
+import { renderAssessment } from './claims.js';
+import { renderDamage, renderLedgerFindings } from './ledger-findings.js';
+import { renderRelease, shownLedger } from './release.js';
+import { section } from './sections.js';
+import type { Style } from './style.js';
+
+export function renderGate(answer: GateAnswer, style: Style): string[] {
+  const { ok, subject, claims, intact, findings, interrupted } = answer;
+  const verdict = ok ? style.green('The gate is open') : style.red('The gate is closed');
+  if (!intact)
+    return [renderRelease(subject, style), ...renderDamage(findings, style), '', `${style.bold(verdict)}.`];
+  return [
+    renderRelease(subject, style),
+    ...renderAssessment(answer, style),
+    ...section(
+      'Interrupted runs',
+      interrupted.map((run) => `  ${plainDate(run.date)}: ${describeInterruption(run)}`),
+      style,
+    ),
+    ...section('Trust', renderLedgerFindings(findings, style), style),
+    '',
+    `${style.bold(verdict)}: ${tally(claims) || 'there are no claims'}.`,
+    ...renderBasis(answer, style),
+  ];
+}
+
+function renderBasis({ trust, checkpoint, ledger, claims, trusted }: GateAnswer, style: Style): string[] {
+  if (checkpoint === null)
+    return [`There is no ledger at ${shownLedger(ledger)}. Start with \`proofledger run\`.`];
+  const lacksEvidence = trusted && claims.some(({ status, blocks }) => blocks && status === 'unverified');
+  return [
+    trust.advisory
+      ? style.yellow('This gate is advisory: it accepted any signer, so it is no proof for a release.')
+      : style.dim(`Trust came from ${trust.source}.`),
+    ...(lacksEvidence ? ['Next: `proofledger run`, on the same subject.'] : []),
+  ];
+}

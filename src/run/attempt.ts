@@ -1,0 +1,74 @@
+import { evaluate, evaluateStep, type StepOutcome } from '../checks/evaluate.js';
+import { messageOf, ProofError } from '../core/errors.js';
+import type { Case, Step } from '../core/generated/types.js';
+import type { Observation, Outcome, Shortfall } from '../core/observation.js';
+import type { Arm, Environment, Host, Workspace } from '../hosts/host.js';
+import type { Cleaner } from '../redact/cleaner.js';
+
+/** A case, run once in a workspace of its own. Its observations are raw. */
+export interface Attempt {
+  steps: StepOutcome[];
+  outcome: Outcome;
+  /** Missing when the host could not open a workspace. */
+  environment?: Environment;
+}
+
+export interface Venue {
+  host: Host;
+  clean: Cleaner;
+  signal?: AbortSignal;
+}
+
+export type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
+
+/** Whatever goes wrong around the case is the harness's fault, and an outcome. Only an abort rejects. */
+export async function attempt(
+  testCase: Case,
+  arm: Arm,
+  { host, clean, signal }: Venue,
+  perform: Performer = performStep,
+): Promise<Attempt> {
+  const steps: StepOutcome[] = [];
+  let workspace: Workspace | undefined;
+  try {
+    workspace = await host.open(testCase, arm);
+    for (const [index, step] of testCase.steps.entries()) {
+      const done = evaluateStep(testCase, index, await perform(workspace, step), clean);
+      // A command that the interrupt ended has not failed.
+      signal?.throwIfAborted();
+      steps.push(done);
+      if (done.failed || done.shortfall) break;
+    }
+    return { steps, outcome: evaluate(testCase, steps), environment: workspace.environment };
+  } catch (error) {
+    signal?.throwIfAborted();
+    const outcome = {
+      ...evaluate(testCase, steps),
+      result: 'partial' as const,
+      shortfall: harnessFault(error),
+    };
+    return { steps, outcome, environment: workspace?.environment };
+  } finally {
+    await workspace?.close();
+  }
+}
+
+export function performStep(workspace: Workspace, step: Step): Promise<Observation> {
+  if (step.type !== 'ask') return workspace.perform(step);
+  return Promise.resolve({
+    shortfall: {
+      reason: 'manual',
+      detail: `a reviewer has yet to answer: ${step.questions.join(' ')}`,
+      next: 'Answer with `proofledger review CASE --pass --reason "..."`, or --fail.',
+    },
+  });
+}
+
+function harnessFault(error: unknown): Shortfall {
+  if (process.env['PROOFLEDGER_DEBUG']) console.error(error);
+  const next =
+    error instanceof ProofError
+      ? error.next
+      : 'This says nothing about the release. Run again; PROOFLEDGER_DEBUG=1 shows more.';
+  return { reason: 'harness', detail: messageOf(error), next };
+}

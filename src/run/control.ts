@@ -1,0 +1,52 @@
+import type { Case, Observed, Step } from '../core/generated/types.js';
+import { type Observation, type Outcome, outputOf, type Shortfall } from '../core/observation.js';
+import type { Workspace } from '../hosts/host.js';
+import { attempt, performStep, type Venue } from './attempt.js';
+
+export interface Controlled {
+  outcome: Outcome;
+  control?: Observed['control'];
+}
+
+const PASSES_WITHOUT: Shortfall = {
+  reason: 'vacuous',
+  detail: 'it also passes with the release absent, so it proves nothing about the release',
+  next: 'Expect something that only the release does: its output, or its own exit code. Drop `|| true` and `!`.',
+};
+
+const HOLDS_ALREADY: Shortfall = {
+  reason: 'vacuous',
+  detail: 'its expectations already hold on the untouched workspace, so an agent that does nothing passes',
+  next: 'Expect something that only the work brings about: a file, a `then` command or the response.',
+};
+
+/** A case that would pass anyway proves nothing, so a pass stands only if its control fails. */
+export async function applyControl(testCase: Case, outcome: Outcome, venue: Venue): Promise<Controlled> {
+  const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
+  if (testCase.control === false)
+    return noting(outcome, 'Its control is off: it may pass without the release.');
+  const wouldPass = outcome.result === 'pass' || outcome.shortfall?.reason === 'manual';
+  if (!testCase.control || !wouldPass) return { outcome };
+  if (isPrompt && testCase.kind === 'negative') {
+    return noting(outcome, 'A negative prompt has no control: an agent that does nothing may pass it.');
+  }
+
+  const checked = { ...testCase, steps: testCase.steps.filter(({ type }) => type !== 'ask') };
+  const { outcome: control } = isPrompt
+    ? await attempt(checked, 'subject', venue, withIdleAgent)
+    : await attempt(checked, 'absent', venue);
+  if (control.result === 'fail') return { outcome, control: 'failed' };
+  if (control.shortfall) return { outcome: { ...outcome, result: 'partial', shortfall: control.shortfall } };
+  const shortfall = isPrompt ? HOLDS_ALREADY : PASSES_WITHOUT;
+  return { outcome: { ...outcome, result: 'partial', shortfall }, control: 'passed' };
+}
+
+function noting(outcome: Outcome, untested: string): Controlled {
+  return { outcome: { ...outcome, untested: [...outcome.untested, untested] } };
+}
+
+async function withIdleAgent(workspace: Workspace, step: Step): Promise<Observation> {
+  if (step.type !== 'prompt') return performStep(workspace, step);
+  const untouched = await workspace.perform({ type: 'exec', command: 'true', expect: step.expect });
+  return { ...untouched, response: outputOf(''), skillUsed: false, toolCalls: 0 };
+}

@@ -1,0 +1,109 @@
+import { availableParallelism } from 'node:os';
+import { digestOfJson } from '../core/digest.js';
+import type { Case, Digest, Isolation, Result, Setup, Work } from '../core/generated/types.js';
+import { inParallel } from '../core/parallel.js';
+import type { RunEvent } from '../core/run-events.js';
+import type { Host } from '../hosts/host.js';
+import type { Entry, Resource } from '../ledger/entry.js';
+import type { Writer } from '../ledger/writer.js';
+import { statementSubject } from '../records/statement.js';
+import { attempt } from './attempt.js';
+import type { Cleaning } from './cleaning.js';
+import { applyControl } from './control.js';
+import { type DraftPlan, draftPlan, type Intent } from './plan.js';
+import { Recorder } from './recorder.js';
+import { type FinishedTrial, recordableOf } from './result.js';
+import type { Trial } from './select.js';
+
+/** Where a run's cases are performed. */
+export interface Stage extends Cleaning {
+  isolation: Isolation;
+  /** By the digest of its setup. */
+  hostFor: (setup: Digest) => Host;
+}
+
+export interface ExecuteOptions {
+  /** Without one, nothing is recorded. */
+  writer?: Writer;
+  jobs?: number;
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+  /** Gets each trial with its raw observations, which are then let go. */
+  onTrial?: (trial: FinishedTrial, result: Result) => void;
+}
+
+export interface Execution {
+  /** The plan's id. */
+  run: Digest;
+  /** In the order of the trials. After an abort, those that finished. */
+  results: Result[];
+}
+
+/** The one runner: appends a plan, performs its trials, and appends their results. An abort ends it early. */
+export async function execute(
+  intent: Intent,
+  stage: Stage,
+  options: ExecuteOptions = {},
+): Promise<Execution> {
+  const { subject, work, trials } = intent;
+  const { writer, jobs = availableParallelism(), signal, onEvent, onTrial } = options;
+  const { isolation, clean } = stage;
+  signal?.throwIfAborted();
+  const resources = statementSubject(subject.release, subject.archiveSha256);
+  const run = await announce(draftPlan(intent, isolation, stage.mask), resources, writer);
+  onEvent?.({ type: 'planned', subject: subject.release, trials: trials.length, isolation });
+
+  const facts = { run, release: subject.release, resources, isolation, clean };
+  const recorder = writer && new Recorder(writer, resources);
+  const results = new Map<Trial, Result>();
+  try {
+    await inParallel(slowestFirst(trials), jobs, async (trial) => {
+      signal?.throwIfAborted();
+      onEvent?.({ type: 'started', id: trial.claim.id, host: trial.claim.host });
+      const finished = await performTrial(trial, work, stage, signal);
+      const { result, texts } = recordableOf(finished, facts);
+      results.set(trial, result);
+      onTrial?.(finished, result);
+      onEvent?.({ type: 'finished', result, output: texts });
+      await recorder?.add({ result, texts });
+    });
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+  } finally {
+    await recorder?.flush();
+  }
+  return { run, results: trials.flatMap((trial) => results.get(trial) ?? []) };
+}
+
+async function announce(
+  { plan, files }: DraftPlan,
+  subject: readonly Resource[],
+  writer?: Writer,
+): Promise<Digest> {
+  if (!writer) return digestOfJson(plan);
+  await Promise.all(files.map((bytes) => writer.store(bytes)));
+  const [entry] = await writer.append([{ type: 'plan', subject, predicate: plan }]);
+  return (entry as Entry).id;
+}
+
+/** One install starts at once, so that its download overlaps the Package layer. */
+function slowestFirst(trials: readonly Trial[]): Trial[] {
+  const first = trials.find(({ claim }) => claim.layer === 'host');
+  return first ? [first, ...trials.filter((trial) => trial !== first)] : [...trials];
+}
+
+async function performTrial(
+  trial: Trial,
+  work: Work,
+  stage: Stage,
+  signal?: AbortSignal,
+): Promise<FinishedTrial> {
+  const testCase = work.cases[trial.claim.case] as Case;
+  const setup = work.setups[trial.claim.setup] as Setup;
+  const venue = { host: stage.hostFor(trial.claim.setup), clean: stage.clean, signal };
+  const started = performance.now();
+  const attempted = await attempt(testCase, trial.arm, venue);
+  const durationMs = performance.now() - started;
+  const controlled = trial.arm === 'subject' ? await applyControl(testCase, attempted.outcome, venue) : {};
+  return { ...trial, ...attempted, ...controlled, testCase, setup, durationMs };
+}

@@ -1,0 +1,27 @@
+import { HarnessError } from '../core/errors.js';
+import type { HostSpec, Model } from '../core/generated/types.js';
+import type { Host, RunContext } from '../hosts/host.js';
+import { treeHost } from '../hosts/tree.js';
+import { inspect } from './inspectors.js';
+
+/** A host's code is loaded when its first case opens. */
+export function hostOf(context: RunContext, spec: HostSpec, model?: Model): Host {
+  let host: Promise<Host> | undefined;
+  return {
+    open: async (testCase, arm) => (await (host ??= loadHost(context, spec, model))).open(testCase, arm),
+  };
+}
+
+async function loadHost(context: RunContext, spec: HostSpec, _model?: Model): Promise<Host> {
+  if (spec.commands) return (await import('../hosts/commands.js')).commandsHost(context, spec, spec.commands);
+  switch (spec.name) {
+    case 'tree':
+      return treeHost(context, (step) => inspect(context.subject, step));
+    case 'npm':
+      return (await import('../hosts/npm/host.js')).npmHost(context, spec);
+    case 'mcp':
+      return (await import('../hosts/mcp/host.js')).mcpHost(context, spec);
+    default:
+      throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
+  }
+}

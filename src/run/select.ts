@@ -1,0 +1,82 @@
+import { pathMatcher } from '../checks/path-matcher.js';
+import { ProofError } from '../core/errors.js';
+import type { Claim } from '../core/generated/types.js';
+import type { Skipped } from '../core/run-events.js';
+import { listSome } from '../core/text.js';
+import type { Arm } from '../hosts/host.js';
+
+/** One result that a run sets out to record. */
+export interface Trial {
+  claim: Claim;
+  /** From 1, on each arm. */
+  number: number;
+  arm: Arm;
+}
+
+export interface Selection {
+  /** Only the cases of these layers. */
+  layer?: readonly string[];
+  /** Only the cases whose id, or family, matches one of these globs. */
+  only?: readonly string[];
+  /** `I/N`: only every Nth claim, starting at the Ith. */
+  shard?: string;
+  /** At least this many trials of each claim. */
+  repeat?: number;
+  /** Also run each behavior case without the release. */
+  baseline?: boolean;
+}
+
+export function selectTrials(
+  claims: readonly Claim[],
+  selection: Selection = {},
+): { trials: Trial[]; skipped: Skipped[] } {
+  const isWanted = filterOf(claims, selection);
+  const [shard, shards] = parseShard(selection.shard ?? '1/1');
+  // A claim's shard does not depend on the other flags, so shards that differ in them still add up.
+  const chosen = claims.filter((claim, index) => index % shards === shard - 1 && isWanted(claim));
+  return {
+    trials: chosen.filter((claim) => !obstacleTo(claim)).flatMap((claim) => trialsOf(claim, selection)),
+    skipped: chosen.flatMap((claim) => {
+      const reason = obstacleTo(claim);
+      return reason ? [{ id: claim.id, host: claim.host, reason }] : [];
+    }),
+  };
+}
+
+export function parseShard(text: string): [shard: number, shards: number] {
+  const [shard = 0, shards = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (shard >= 1 && shard <= shards) return [shard, shards];
+  throw new ProofError('usage', `--shard ${text} is not I/N with I from 1 to N`, 'For example: --shard 2/4.');
+}
+
+/** A filter that matches nothing is refused, since a run of no cases would look like a pass. */
+function filterOf(claims: readonly Claim[], { layer, only }: Selection): (claim: Claim) => boolean {
+  const inLayers = (claim: Claim): boolean => layer?.includes(claim.layer) ?? true;
+  const candidates = claims.filter(inLayers);
+  if (candidates.length === 0 && layer) {
+    const next = 'See the cases with `proofledger run --dry-run`.';
+    throw new ProofError('nothing-selected', `there is no case in the ${layer.join(' or ')} layer`, next);
+  }
+  const matchers = only?.map((glob) => {
+    const matches = pathMatcher([glob, `${glob}/**`]);
+    if (candidates.some(({ id }) => matches(id))) return matches;
+    const ids = [...new Set(candidates.map(({ id }) => id))];
+    throw new ProofError(
+      'nothing-selected',
+      `--only ${glob} matches no case`,
+      `The cases are ${listSome(ids, 30)}.`,
+    );
+  });
+  return (claim) => inLayers(claim) && (matchers?.some((matches) => matches(claim.id)) ?? true);
+}
+
+function obstacleTo({ os, lacks_model }: Claim): string | undefined {
+  if (os && !os.some((name) => name === process.platform)) return `it runs only on ${os.join(' and ')}`;
+  return lacks_model ? 'there is no model, or no key, to run this prompt on' : undefined;
+}
+
+function trialsOf(claim: Claim, { repeat = 1, baseline }: Selection): Trial[] {
+  const arms: Arm[] = baseline && claim.layer === 'behavior' ? ['subject', 'absent'] : ['subject'];
+  const length = Math.max(claim.trials, repeat);
+  return arms.flatMap((arm) => Array.from({ length }, (_, index) => ({ claim, number: index + 1, arm })));
+}

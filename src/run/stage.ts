@@ -1,0 +1,67 @@
+import { homeFolder } from '../core/folders.js';
+import type { Digest, Model, Setup, Work } from '../core/generated/types.js';
+import type { RunEvent } from '../core/run-events.js';
+import type { Subject } from '../core/subject.js';
+import type { Host, RunContext } from '../hosts/host.js';
+import { type IsolationChoice, openSandbox } from '../sandbox/open.js';
+import { binsOf, readManifest } from '../subject/npm-manifest.js';
+import { cleaningFor } from './cleaning.js';
+import type { Stage } from './execute.js';
+import { hostOf } from './hosts.js';
+
+export interface StageOptions {
+  subject: Subject;
+  companions: readonly Subject[];
+  work: Work;
+  /** The user's model for each setup that has one. */
+  models?: ReadonlyMap<Digest, Model>;
+  /** A folder that lasts as long as the run. */
+  scratch: string;
+  projectDir: string;
+  /** What no case may see, besides the project and the keys. */
+  hidden?: readonly string[];
+  isolation?: IsolationChoice;
+  keep?: boolean;
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** The sandbox and the hosts on which a release's cases run. */
+export async function openStage(options: StageOptions): Promise<Stage> {
+  const { subject, companions, work, models, scratch, projectDir, signal, onEvent } = options;
+  const hidden = [projectDir, homeFolder(), ...(options.hidden ?? [])];
+  const sandbox = await openSandbox({
+    isolation: options.isolation ?? 'auto',
+    scratch,
+    hidden,
+    commands: [...binsOf(readManifest(subject) ?? {}, subject).keys()],
+    warn: (message) => onEvent?.({ type: 'warning', message }),
+  });
+  const context: RunContext = {
+    subject,
+    companions,
+    fixtures: work.fixtures,
+    sandbox,
+    scratch,
+    projectDir,
+    hidden,
+    keep: options.keep ?? false,
+    signal,
+    note: (message) => onEvent?.({ type: 'note', message }),
+  };
+  const hosts = new Map<Digest, Host>(
+    Object.entries<Setup>(work.setups).map(([digest, { host }]) => [
+      digest,
+      hostOf(context, host, models?.get(digest)),
+    ]),
+  );
+  const variables = [
+    ...Object.values(work.cases).flatMap(({ pass_env = [] }) => pass_env),
+    ...[...(models?.values() ?? [])].flatMap(({ key_env }) => key_env ?? []),
+  ];
+  return {
+    isolation: sandbox.level,
+    hostFor: (setup) => hosts.get(setup) as Host,
+    ...cleaningFor({ projectDir, scratch, variables }),
+  };
+}

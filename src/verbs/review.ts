@@ -1,0 +1,88 @@
+import { closest } from 'fastest-levenshtein';
+import { locateProject } from '../config/project.js';
+import { claimKey, claimKeyOf } from '../core/assessment.js';
+import { ProofError } from '../core/errors.js';
+import type { Case, Claim, Verdict, Work } from '../core/generated/types.js';
+import { listSome } from '../core/text.js';
+import { type Entry, mayConfirm } from '../ledger/entry.js';
+import { readReleaseRecords } from '../records/read.js';
+import { statementSubject } from '../records/statement.js';
+import type { ReviewAnswer } from '../report/release-answers.js';
+import { withScratch } from '../sandbox/scratch.js';
+import { openExisting, type SignOptions } from './ledger-access.js';
+import { planRelease, type ReleaseOptions } from './plan-release.js';
+
+export interface ReviewOptions extends ReleaseOptions, SignOptions {
+  /** The id of a case with `manual` questions. */
+  case: string;
+  passed: boolean;
+  reason: string;
+}
+
+/** Signs a verdict on a case's `manual` questions. It holds for these bytes and this case only. */
+export async function review(options: ReviewOptions): Promise<ReviewAnswer> {
+  const { passed, reason } = options;
+  if (reason.trim() === '')
+    throw new ProofError('usage', 'a review needs a reason', 'Say what you saw, with --reason.');
+  const project = await locateProject(options);
+  return withScratch(async (scratch) => {
+    const { subject, work } = await planRelease(project, options, { scratch, scripts: false });
+    const { claims, digest, questions } = caseToReview(work, options.case);
+    const writer = await openExisting(project, options);
+    if (!mayConfirm(writer)) {
+      const message = `your key ${writer.signer.key.id} is a worker's, and a worker may not review`;
+      throw new ProofError(
+        'role-refused',
+        message,
+        'Sign with --as NAME, a key that was added with --role reviewer.',
+      );
+    }
+
+    const { release } = subject;
+    const { results } = await readReleaseRecords(project.ledger, release, { trust: 'anyone' });
+    const keys = new Set(claims.map(claimKey));
+    const hasRun = results.some(
+      ({ predicate }) =>
+        predicate.release_or_commit.digest === release.digest && keys.has(claimKeyOf(predicate)),
+    );
+    if (!hasRun) {
+      const message = `${options.case} has no result on these bytes, so there is nothing to review`;
+      throw new ProofError('result-missing', message, 'Run it first, and give `review` the same subject.');
+    }
+
+    const verdict: Verdict = {
+      date: new Date().toISOString(),
+      release_or_commit: release,
+      case: { id: options.case, digest },
+      passed,
+      reason,
+    };
+    const resources = statementSubject(release, subject.archiveSha256);
+    const [entry] = await writer.append([{ type: 'verdict', subject: resources, predicate: verdict }]);
+    return { id: (entry as Entry).id, signer: writer.signer.key.id, questions, verdict };
+  });
+}
+
+function caseToReview(
+  { claims: all, cases }: Work,
+  id: string,
+): { claims: Claim[]; digest: string; questions: string[] } {
+  const questionsOf = (claim: Claim): string[] =>
+    (cases[claim.case] as Case).steps.flatMap((step) => (step.type === 'ask' ? step.questions : []));
+  const claims = all.filter((claim) => claim.id === id);
+  const [claim] = claims;
+  if (claim && questionsOf(claim).length > 0)
+    return { claims, digest: claim.case, questions: questionsOf(claim) };
+
+  const manual = [...new Set(all.filter((each) => questionsOf(each).length > 0).map((each) => each.id))];
+  const those =
+    manual.length > 0 ? `The cases with questions are ${listSome(manual, 10)}.` : 'No case has any.';
+  if (claim)
+    throw new ProofError(
+      'case-not-manual',
+      `${id} has no \`manual\` questions, so its results decide it`,
+      those,
+    );
+  const nearest = closest(id, manual.length > 0 ? manual : all.map((each) => each.id));
+  throw new ProofError('case-unknown', `there is no case ${id}`, `Did you mean ${nearest}?`);
+}

@@ -1,0 +1,148 @@
+import { locateProject } from '../config/project.js';
+import { claimKey, claimKeyOf, RELEASE_LAYERS } from '../core/assessment.js';
+import { ProofError } from '../core/errors.js';
+import type { Claim, Result } from '../core/generated/types.js';
+import { groupBy } from '../core/group.js';
+import type { RunEvent } from '../core/run-events.js';
+import { count } from '../core/text.js';
+import { openWriter } from '../ledger/writer.js';
+import type { RunAnswer } from '../report/release-answers.js';
+import { execute } from '../run/execute.js';
+import { parseShard, type Selection, selectTrials, type Trial } from '../run/select.js';
+import { openStage } from '../run/stage.js';
+import type { IsolationChoice } from '../sandbox/open.js';
+import { withScratch } from '../sandbox/scratch.js';
+import { loadSigner } from '../signing/signer.js';
+import type { SignOptions } from './ledger-access.js';
+import { type PlannedRelease, planRelease, type ReleaseOptions } from './plan-release.js';
+
+export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
+  /** How many cases run at once. Default: one for each core. */
+  jobs?: number;
+  /** Default `auto`: the best that works. */
+  isolation?: IsolationChoice;
+  /** Leave the workspaces for debugging. */
+  keep?: boolean;
+  /** List what would run, and run and record nothing. */
+  dryRun?: boolean;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/**
+ * Runs a release's cases and appends the results. Once there is a plan, a broken harness or an abort does not
+ * reject: it is the answer's `error`, beside what was done.
+ */
+export async function run(options: RunOptions = {}): Promise<RunAnswer> {
+  if (options.shard !== undefined) parseShard(options.shard);
+  const project = await locateProject(options);
+  const keep = options.keep === true && !options.dryRun;
+  return withScratch(async (scratch) => {
+    const release = await planRelease(project, options, { scratch, scripts: !options.dryRun });
+    const { trials, skipped } = selectTrials(release.work.claims, options);
+    const outline = { ...outlineOf(release, trials), skipped };
+    if (options.dryRun) return outline;
+
+    const { subject, companions, work, models, policy } = release;
+    const { isolation, signal, onEvent, jobs, shard } = options;
+    const places = {
+      scratch,
+      projectDir: project.dir,
+      hidden: [project.cwd, project.ledger, project.stateFolder],
+    };
+    const stage = await openStage({
+      subject,
+      companions,
+      work,
+      models,
+      ...places,
+      isolation,
+      keep,
+      signal,
+      onEvent,
+    });
+    const writer = await openWriter(project.ledger, await loadSigner(options.as));
+    const intent = {
+      subject,
+      companions: companions.map((each) => each.release),
+      policy,
+      work,
+      trials,
+      shard,
+    };
+    const { run: id, results } = await execute(intent, stage, { writer, jobs, signal, onEvent });
+
+    const hasFailed = anyFailed(work.claims, results);
+    const error = signal?.aborted
+      ? interruption(signal, results, trials)
+      : hasFailed
+        ? undefined
+        : harnessFault(results);
+    return {
+      ...outline,
+      ok: !hasFailed && !error,
+      records: results,
+      run: id,
+      kept: keep ? scratch : undefined,
+      error,
+    };
+  }, keep);
+}
+
+function outlineOf(
+  { subject, work, project }: PlannedRelease,
+  trials: readonly Trial[],
+): Omit<RunAnswer, 'skipped'> {
+  const byClaim = groupBy(
+    trials.filter(({ arm }) => arm === 'subject'),
+    ({ claim }) => claim,
+  );
+  return {
+    ok: true,
+    subject: subject.release,
+    records: [],
+    planned: [...byClaim].map(([{ id, layer, host }, own]) => ({ id, layer, host, trials: own.length })),
+    empty_layers: RELEASE_LAYERS.filter((layer) => !work.claims.some((claim) => claim.layer === layer)),
+    warnings: [...subject.warnings],
+    run: null,
+    ledger: project.ledger,
+  };
+}
+
+/** A case fails when fewer of its trials pass than its `min_pass` asks for. A waiver is the gate's business. */
+function anyFailed(claims: readonly Claim[], results: readonly Result[]): boolean {
+  const byClaim = groupBy(
+    results.filter(({ arm }) => arm === undefined),
+    claimKeyOf,
+  );
+  return claims.some((claim) => {
+    const own = byClaim.get(claimKey(claim)) ?? [];
+    const [passes = 0, failures = 0] = ['pass', 'fail'].map(
+      (word) => own.filter(({ result }) => result === word).length,
+    );
+    const fallsShort = failures > 0 && (passes === 0 || passes / (passes + failures) < claim.min_pass);
+    return fallsShort || own.some(({ reason }) => reason === 'vacuous');
+  });
+}
+
+function harnessFault(results: readonly Result[]): RunAnswer['error'] {
+  const broken = results.filter(({ reason }) => reason === 'harness');
+  const { detail, next = '' } = broken[0]?.observed_evidence ?? {};
+  if (detail === undefined) return undefined;
+  return {
+    code: 'harness',
+    message: `the harness could not run ${count(broken.length, 'case')}: ${detail}`,
+    next,
+  };
+}
+
+function interruption(
+  { reason }: AbortSignal,
+  results: readonly Result[],
+  trials: readonly Trial[],
+): RunAnswer['error'] {
+  return {
+    code: 'interrupted',
+    message: `${reason instanceof ProofError ? reason.message : 'interrupted'}, after ${results.length} of ${count(trials.length, 'result')}`,
+    next: 'The ledger shows this run as interrupted. Run again to finish.',
+  };
+}
