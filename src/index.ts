@@ -4,6 +4,8 @@ export { gate, type GateOptions } from './verbs/gate.js';
 export { review, type ReviewOptions } from './verbs/review.js';
 export type { GateAnswer, ReviewAnswer, RunAnswer } from './report/release-answers.js';
 export { pack, type PackAnswer, type PackOptions } from './verbs/pack.js';
+export { report, type ReportAnswer, type ReportOptions } from './verbs/report.js';
+export { init, type InitAnswer, type InitOptions } from './verbs/init.js';
 export { lint, type LintOptions } from './verbs/lint.js';
 export type { LintAnswer } from './report/terminal/lint.js';
 export { audit, type AuditOptions } from './verbs/audit.js';

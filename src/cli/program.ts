@@ -4,12 +4,14 @@ import { VERSION } from '../core/product.js';
 import { declareAudit } from './commands/audit.js';
 import { declareGate } from './commands/gate.js';
 import { declareGoal } from './commands/goal.js';
+import { declareInit } from './commands/init.js';
 import { declareKey } from './commands/key.js';
 import { declareLint } from './commands/lint.js';
 import { declareLog } from './commands/log.js';
 import { declareMerge } from './commands/merge.js';
 import { declareMission } from './commands/mission.js';
 import { declarePack } from './commands/pack.js';
+import { declareReport } from './commands/report.js';
 import { declareReview } from './commands/review.js';
 import { declareRun } from './commands/run.js';
 import { declareShow } from './commands/show.js';
@@ -22,12 +24,14 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   declareGate,
   declareAudit,
   declarePack,
+  declareReport,
   declareLog,
   declareShow,
   declareReview,
   declareMerge,
   declareWithhold,
   declareKey,
+  declareInit,
   declareLint,
   declareMission,
   declareGoal,

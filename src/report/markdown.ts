@@ -86,7 +86,7 @@ function facts(view: ReportView): string {
   return list([
     `**Subject:** git tree ${code(release.digest)}`,
     `**Source:** ${code(release.source)}${commit}${release.dirty ? ', with uncommitted changes' : ''}`,
-    `**Signer:** ${ledger ? code(ledger.signer) : 'none, since nothing is recorded'}`,
+    `**Signer:** ${ledger ? code(ledger.signer) : 'none, since there is no intact ledger'}`,
     `**Trust:** ${text(wording.describeTrust(view))}`,
     ...(ledger ? [`**Checkpoint:** ${count(ledger.size, 'record')}, root ${code(ledger.root)}`] : []),
     `**Required:** ${text(policy.join('; '))}`,

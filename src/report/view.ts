@@ -13,7 +13,7 @@ export interface ReportView {
   /** The reviews of this release's cases. */
   verdicts: readonly SignedVerdict[];
   interrupted: readonly InterruptedRun[];
-  /** Null when nothing has been recorded yet. */
+  /** Null when nothing has been recorded yet, or the ledger is damaged. */
   ledger: LedgerSeal | null;
   trust: TrustBasis;
   /** RFC 3339, UTC. */

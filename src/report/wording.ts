@@ -39,7 +39,9 @@ export const READ_WITH_CARE =
   "and not that the signer's machine was honest. Get the signer's fingerprint from a source that you trust.";
 
 export function describeTrust({ trust }: ReportView): string {
-  return trust.advisory ? 'Not checked: an advisory gate accepts any signer' : `From ${trust.source}`;
+  if (trust.advisory) return 'Not checked: an advisory gate accepts any signer';
+  // The reader is seldom the one who ran the gate.
+  return `Chosen by whoever ran the gate (${trust.source.replace(/^your /, 'their ')})`;
 }
 
 export function describeEmptyLayer({ required }: LayerStatus): string {

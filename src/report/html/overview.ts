@@ -44,7 +44,7 @@ function identity(view: ReportView): Markup {
       'Source',
       markup`${release.source}${commit}${release.dirty && markup`, <b>with uncommitted changes</b>`}`,
     ],
-    ['Signer', ledger ? markup`<code>${ledger.signer}</code>` : 'None: nothing is recorded'],
+    ['Signer', ledger ? markup`<code>${ledger.signer}</code>` : 'None: there is no intact ledger'],
     ['Trust', describeTrust(view)],
     ['Evaluated', time(view.evaluatedAt)],
   ]);

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import type { InitOptions } from '../../verbs/init.js';
+import { flags } from '../flags.js';
+import { abortOnInterrupt } from '../interrupt.js';
+import { printAnswer } from '../print.js';
+
+const HELP = `
+It installs the release in the sandbox, and keeps only cases that pass there and fail without it.
+It runs no build script, so build first. It overwrites nothing.
+
+  proofledger init
+  proofledger run && proofledger gate`;
+
+export function declareInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a commented proof.yaml, and starter cases that fit the project')
+    .option('--agents', "also make a worker's and a reviewer's key for goals, and print the hosts' settings")
+    .addOption(flags.as())
+    .addOption(flags.config())
+    .addOption(flags.ledger())
+    .addOption(flags.json())
+    .addHelpText('after', HELP)
+    .action(async (options: InitOptions & { json?: boolean }) => {
+      const { init } = await import('../../verbs/init.js');
+      const { renderInit } = await import('../../report/terminal/init.js');
+      printAnswer(await init({ ...options, signal: abortOnInterrupt() }), options, renderInit);
+    });
+}

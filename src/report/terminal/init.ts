@@ -1,0 +1,32 @@
+import { printable } from '../../core/text.js';
+import { type AgentsSetup, renderAgentsSetup } from './init-agents.js';
+import type { Style } from './style.js';
+
+export interface InitAnswer {
+  /** The fingerprint of the user's key. */
+  key: string;
+  files: InitFile[];
+  /** What is left for the user to do. */
+  notes: string[];
+  agents?: AgentsSetup;
+}
+
+export interface InitFile {
+  path: string;
+  /** A file that was there already is `kept` as it is. */
+  status: 'written' | 'kept';
+  about?: string;
+}
+
+export function renderInit({ files, notes, agents }: InitAnswer, style: Style): string[] {
+  const width = Math.max(...files.map(({ path }) => path.length));
+  const line = ({ path, status, about = 'it was there already' }: InitFile): string =>
+    `${status === 'written' ? style.green('Wrote') : 'Kept '} ${printable(path.padEnd(width))}  ${style.dim(printable(about))}`;
+  return [
+    ...files.map(line),
+    ...notes.flatMap((note) => ['', `${style.yellow('note:')} ${printable(note)}`]),
+    ...(agents ? ['', ...renderAgentsSetup(agents, style)] : []),
+    '',
+    `Next: ${style.bold('proofledger run && proofledger gate')}`,
+  ];
+}

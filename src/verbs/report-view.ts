@@ -1,0 +1,84 @@
+import type { SignedResult } from '../core/assessment.js';
+import type { Digest } from '../core/generated/types.js';
+import { cutMiddle } from '../core/text.js';
+import { readEvidence } from '../ledger/evidence.js';
+import type { Head } from '../ledger/head.js';
+import type { Reading } from '../ledger/read.js';
+import { rootOf } from '../ledger/tree.js';
+import type { LedgerSeal, OutputText, ReportView } from '../report/view.js';
+import type { JudgedRelease } from './judge-release.js';
+
+/** The characters of one output that a report holds: few of a pass, so that hundreds of cases stay one light page. */
+const SHOWN = { pass: 4000, partial: 20_000, fail: 20_000 };
+
+/** All that a report says of a judged release. `verifyCommand` is the command that it offers its reader. */
+export async function reportViewOf(judged: JudgedRelease, verifyCommand: string): Promise<ReportView> {
+  const {
+    subject: { release },
+    project,
+    assessment,
+    records,
+    policy,
+    trust,
+    now,
+  } = judged;
+  const { reading } = records;
+  const cited = new Set([
+    ...assessment.claims.flatMap((claim) => claim.records),
+    ...assessment.history.map(({ record }) => record),
+  ]);
+  // What a damaged ledger says is not repeated.
+  const results = reading.intact ? records.results.filter(({ id }) => cited.has(id)) : [];
+  return {
+    release,
+    assessment: { ...assessment, unmet: [...ledgerFaults(reading), ...assessment.unmet] },
+    policy,
+    results,
+    outputs: await readOutputs(project.ledger, results, reading.head),
+    verdicts: records.verdicts.filter(
+      ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest,
+    ),
+    interrupted: records.interrupted,
+    ledger: sealOf(reading),
+    trust,
+    evaluatedAt: now.toISOString(),
+    verifyCommand,
+  };
+}
+
+export function sealOf({ head, intact }: Reading): LedgerSeal | null {
+  const signer = head.last?.vouchers[0];
+  if (signer === undefined || !intact) return null;
+  return { signer, size: head.size, root: Buffer.from(rootOf(head), 'hex').toString('base64') };
+}
+
+function ledgerFaults({ intact, findings }: Reading): string[] {
+  const messages = findings.slice(0, 3).map(({ message }) => message);
+  return messages.map((message) => `The ledger is ${intact ? 'not trusted' : 'damaged'}: ${message}.`);
+}
+
+async function readOutputs(
+  ledger: string,
+  results: readonly SignedResult[],
+  head: Head,
+): Promise<Map<Digest, OutputText>> {
+  const lengths = new Map<Digest, number>();
+  for (const {
+    predicate: { result, observed_evidence: seen, evidence = {} },
+  } of results) {
+    for (const digest of seen.output.flatMap(({ name }) => evidence[name] ?? [])) {
+      lengths.set(digest, Math.max(SHOWN[result], lengths.get(digest) ?? 0));
+    }
+  }
+  const outputs = new Map<Digest, OutputText>();
+  for (const [digest, length] of lengths) {
+    const stored = await readEvidence(ledger, digest, head);
+    outputs.set(
+      digest,
+      stored.status === 'present'
+        ? { text: cutMiddle(stored.bytes.toString(), length) }
+        : { absent: stored.status },
+    );
+  }
+  return outputs;
+}
