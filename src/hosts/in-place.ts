@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Case, ExecStep } from '../core/generated/types.js';
-import type { Exited, Shortfall } from '../core/observation.js';
+import type { Case, ExecStep, InspectStep, Step } from '../core/generated/types.js';
+import type { Exited, Observation, Shortfall } from '../core/observation.js';
 import { VERSION } from '../core/product.js';
 import { listSome } from '../core/text.js';
 import { invocationOf } from '../process/shell.js';
@@ -13,11 +13,12 @@ export interface InPlaceOptions {
   dir: string;
   /** The paths of the working tree that differ from the subject by now. */
   changedFiles: () => Promise<string[]>;
+  inspect?: (step: InspectStep) => Promise<Observation>;
   signal?: AbortSignal;
 }
 
 /** Runs goal checks in the working tree, unconfined, since they need the project's installed tools. */
-export function inPlaceHost({ dir, changedFiles, signal }: InPlaceOptions): Host {
+export function inPlaceHost({ dir, changedFiles, inspect, signal }: InPlaceOptions): Host {
   function run({ env, timeout_ms }: Case, { command, stdin, cwd = '.' }: ExecStep): Promise<Exited> {
     const running = startProcess({
       ...invocationOf(command, stdin !== undefined),
@@ -29,6 +30,11 @@ export function inPlaceHost({ dir, changedFiles, signal }: InPlaceOptions): Host
     });
     running.stdin?.end(stdin);
     return running.finished;
+  }
+
+  function observe(testCase: Case, step: Step): Promise<Observation> {
+    if (step.type === 'exec') return watchFiles({ dir, bounds: dir }, step.expect, () => run(testCase, step));
+    return step.type === 'inspect' && inspect ? inspect(step) : unsupported('in-place', step);
   }
 
   return {
@@ -43,8 +49,7 @@ export function inPlaceHost({ dir, changedFiles, signal }: InPlaceOptions): Host
           untested: ["It ran in the working tree with the user's environment, and nothing was confined."],
         },
         async perform(step) {
-          if (step.type !== 'exec') return unsupported('in-place', step);
-          const observation = await watchFiles({ dir, bounds: dir }, step.expect, () => run(testCase, step));
+          const observation = await observe(testCase, step);
           const changed = await changedFiles();
           return changed.length === 0 ? observation : { ...observation, shortfall: treeChanged(changed) };
         },
