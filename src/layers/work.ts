@@ -105,7 +105,7 @@ function hostCases({ spec }: ChosenHost, { npm }: Contents, config: Config): Cas
 }
 
 function isUsable(model: Model | undefined): boolean {
-  return model !== undefined && (model.key_env === undefined || Boolean(process.env[model.key_env]));
+  return model !== undefined && (model.key_env === undefined || Boolean(process.env[model.key_env]?.trim()));
 }
 
 function placing(place: string, find: () => ChosenHost[]): ChosenHost[] {

@@ -2,6 +2,7 @@ import { HarnessError } from '../core/errors.js';
 import type { HostSpec, Model } from '../core/generated/types.js';
 import type { Host, RunContext } from '../hosts/host.js';
 import { treeHost } from '../hosts/tree.js';
+import { AGENT_VERSIONS } from '../layers/hosts.js';
 import { inspect } from './inspectors.js';
 
 /** A host's code is loaded when its first case opens. */
@@ -12,7 +13,7 @@ export function hostOf(context: RunContext, spec: HostSpec, model?: Model): Host
   };
 }
 
-async function loadHost(context: RunContext, spec: HostSpec, _model?: Model): Promise<Host> {
+async function loadHost(context: RunContext, spec: HostSpec, model?: Model): Promise<Host> {
   if (spec.commands) return (await import('../hosts/commands.js')).commandsHost(context, spec, spec.commands);
   switch (spec.name) {
     case 'tree':
@@ -22,6 +23,9 @@ async function loadHost(context: RunContext, spec: HostSpec, _model?: Model): Pr
     case 'mcp':
       return (await import('../hosts/mcp/host.js')).mcpHost(context, spec);
     default:
+      if (Object.hasOwn(AGENT_VERSIONS, spec.name)) {
+        return (await import('../hosts/agents/agent-host.js')).agentHost(context, spec, model);
+      }
       throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
   }
 }
