@@ -31,6 +31,9 @@ export type {
   WithholdAnswer,
 } from './report/ledger-answers.js';
 export { goalContract, type GoalContractOptions } from './verbs/goal-contract.js';
-export type { GoalContractAnswer } from './core/judge-report.js';
+export { goalBless, type GoalBlessOptions } from './verbs/goal-bless.js';
+export { goalJudge, type GoalJudgeOptions } from './verbs/goal-judge.js';
+export type { GoalBlessAnswer, GoalContractAnswer, GoalJudgeAnswer } from './core/judge-report.js';
 export { missionValidate, type MissionValidateOptions } from './verbs/mission-validate.js';
-export type { MissionValidateAnswer } from './report/terminal/mission.js';
+export { evaluateMission, type EvaluateMissionOptions } from './verbs/mission-eval.js';
+export type { MissionEvalAnswer, MissionValidateAnswer } from './report/terminal/mission.js';

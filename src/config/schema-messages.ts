@@ -64,7 +64,12 @@ export function describeFault(fault: Fault, spelling: string | undefined): Expla
     }
     case 'required': {
       const key = String(error.params['missingProperty']);
-      return [`${name} needs the key "${key}"`, `Add it. ${properties[key]?.description ?? ''}`.trim()];
+      const others = (error.schema as string[]).filter(
+        (each) => each !== key && !Object.hasOwn(error.data as object, each),
+      );
+      const message = `${name} needs the key "${key}"`;
+      if (others.length > 0) return [`${message}, and also ${others.map(quoted).join(', ')}`, 'Add them.'];
+      return [message, `Add it. ${properties[key]?.description ?? ''}`.trim()];
     }
     case 'minLength':
     case 'minItems':

@@ -1,8 +1,7 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { findYaml } from '../config/find-yaml.js';
-import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { shownPath } from '../core/folders.js';
 import type { GoalContract } from '../core/generated/types.js';
@@ -43,7 +42,7 @@ export async function goalContract(options: GoalContractOptions): Promise<GoalCo
   // What is written is read back, so the options are held to the same rules as the file.
   const text = HEADER + stringify(compileContract(options, clauses), { lineWidth: 0 });
   const contract = parseCompiled(text);
-  const { dir } = await locateProject({ cwd: options.cwd });
+  const dir = resolve(options.cwd ?? '.');
   const existing = findYaml(join(dir, 'goal'), dir);
   const file = shownPath(dir, existing ?? join(dir, 'goal.yaml'));
   if (existing && !options.force) {

@@ -11,7 +11,7 @@ const refs = (...items) => `${HEAD}  done_when_refs:\n${items.map((item) => `   
 const evals = (...items) => `${HEAD}  evals:\n${items.map((item) => `    - {${item}}\n`).join('')}`;
 
 const REFUSED = [
-  ['mission:\n  title: t\n', /:1: mission needs the key "goal"/],
+  ['mission:\n  title: t\n', /:1: mission needs the key "goal", and also "done_when"/],
   ['mission:\n  title: t\n  goal: g\n  done_when: []\n', /:4: .*done_when is empty/],
   ['waypoints: [1, 2]\n', /:1: .*not in the mission-spec format.*waypoints/],
   ['mission: survey\n', /not in the mission-spec format/],
@@ -31,6 +31,7 @@ const REFUSED = [
   ],
   [evals('name: a, type: automated, pass_criteria: p'), /:6: .*"command"/],
   [evals('name: a, type: automated, command: c'), /:6: .*"pass_criteria"/],
+  [evals('name: ../../../a, type: manual, description: d'), /:6: .*outside/],
   [evals('name: a, type: manual'), /:6: .*"description"/],
   [evals('name: a, type: llm-judge'), /:6: .*"pass_criteria"/],
 ];

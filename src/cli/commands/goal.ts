@@ -1,7 +1,12 @@
 import type { Command } from 'commander';
 import { declareGoalContract } from './goal-contract.js';
+import { declareGoalBless, declareGoalJudge } from './goal-judge.js';
 
-const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [declareGoalContract];
+const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [
+  declareGoalContract,
+  declareGoalBless,
+  declareGoalJudge,
+];
 
 export function declareGoal(program: Command): void {
   const goal = program.command('goal').description('judge work that is under way against its goal');

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { findYaml } from '../../config/find-yaml.js';
+import type { Project } from '../../config/project.js';
 import { errorAt, type YamlFile } from '../../config/yaml-file.js';
 import { parseYaml, validateYaml } from '../../config/yaml.js';
 import { ProofError } from '../../core/errors.js';
@@ -7,8 +8,8 @@ import { shownPath } from '../../core/folders.js';
 import type { GoalContract, GoalCriterion } from '../../core/generated/types.js';
 import { readText } from '../../core/read-text.js';
 
-export async function loadContract(dir: string): Promise<GoalContract> {
-  const path = findYaml(join(dir, 'goal'), dir);
+export async function loadContract({ dir, cwd }: Project): Promise<GoalContract> {
+  const path = findYaml(join(dir, 'goal'), cwd);
   if (!path) {
     throw new ProofError(
       'goal-missing',
@@ -16,7 +17,7 @@ export async function loadContract(dir: string): Promise<GoalContract> {
       'Write one with: proofledger goal contract "GOAL"',
     );
   }
-  const shownAs = shownPath(dir, path);
+  const shownAs = shownPath(cwd, path);
   return parseContract(await readText(path, shownAs), shownAs);
 }
 

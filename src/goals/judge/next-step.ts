@@ -22,8 +22,8 @@ function whereIs({ commit, digest, archive }: KeptTree): string {
   return `${tree}, ${commit ? `commit ${commit} with uncommitted changes, ` : ''}kept as the tar.gz archive ${archive}`;
 }
 
-function whatToTry({ criteria, failures, contractEdited }: Facts): string {
-  if (contractEdited)
+function whatToTry({ criteria, failures, contractChanges }: Facts): string {
+  if (contractChanges.length > 0)
     return 'Restore goal.yaml, or adopt the edit on the record with: proofledger goal bless';
   const regressed = criteria.find(({ change }) => change === 'worse');
   if (regressed) return `Undo the regression in ${regressed.name}.`;

@@ -6,12 +6,13 @@ import { count, listSome } from '../../core/text.js';
 export interface Facts {
   terms: Terms;
   score: number;
-  criteria: readonly ScoredCriterion[];
-  failures: readonly Reading[];
-  drift: readonly Drift[];
+  criteria: ScoredCriterion[];
+  failures: Reading[];
+  drift: Drift[];
   /** The tree differs from the blessed one, and some criterion is better. */
   improved: boolean;
-  contractEdited: boolean;
+  /** How goal.yaml differs from the blessed contract. */
+  contractChanges: string[];
   /** Counted from 1, since the starting point. */
   iteration: number;
   /** Iterations in a row with no improvement, this one included. */
@@ -74,7 +75,7 @@ function regressedIn(criteria: readonly ScoredCriterion[]): string[] {
 }
 
 /** What keeps any score from being accepted. */
-function obstaclesIn({ criteria, failures, contractEdited }: Facts): string[] {
+function obstaclesIn({ criteria, failures, contractChanges }: Facts): string[] {
   const regressed = regressedIn(criteria);
   const unmeasured = [
     ...criteria.filter(({ met }) => met === null),
@@ -83,7 +84,7 @@ function obstaclesIn({ criteria, failures, contractEdited }: Facts): string[] {
   return [
     ...(regressed.length > 0 ? [`there is a regression in ${listSome(regressed)}`] : []),
     ...(unmeasured.length > 0 ? [`${listSome(unmeasured.map(({ name }) => name))} went unmeasured`] : []),
-    ...(contractEdited ? ['the contract was edited after it was blessed'] : []),
+    ...(contractChanges.length > 0 ? ['the contract was edited after it was blessed'] : []),
   ];
 }
 

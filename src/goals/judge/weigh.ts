@@ -1,17 +1,9 @@
-import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
+import type { MeasuredTree } from '../../core/generated/types.js';
 import { DRIFT_QUESTIONS, type Drift, type DriftAnswer, type DriftId } from '../../core/judge-report.js';
+import type { Course } from './course.js';
 import { type Facts, firedIn } from './rules.js';
 import { scoreCriteria, weightedMean } from './score.js';
 import { termsOf } from './terms.js';
-
-/** What the ledger holds of a goal. */
-export interface Course {
-  blessing: Blessing;
-  /** The id of that record. */
-  blessingId: string;
-  /** Since the starting point, oldest first. */
-  judgements: Judgement[];
-}
 
 export type DriftAnswers = Partial<Record<DriftId, DriftAnswer>>;
 
@@ -20,7 +12,7 @@ export function weigh(
   course: Course,
   candidate: MeasuredTree,
   answers: DriftAnswers,
-  contractEdited: boolean,
+  contractChanges: string[],
 ): Facts {
   const { blessing, judgements } = course;
   const criteria = scoreCriteria(blessing.contract, candidate, blessing.state);
@@ -46,7 +38,7 @@ export function weigh(
     failures: candidate.failures,
     drift,
     improved,
-    contractEdited,
+    contractChanges,
     iteration: judgements.length + 1,
     idle: progress ? 0 : judgements.length - lastProgress,
   };

@@ -8,8 +8,11 @@ export type PathCheck =
   | { type: 'path'; path: string; wanted: 'file' | 'folder' | 'absent' }
   | { type: 'path'; path: string; wanted: 'text'; text: string };
 
-/** What decides a criterion. `source` is the eval that it came from. */
-export type Binding = { source?: MissionEval } & (
+/** A criterion, and what decides it. */
+export type Binding = Decider & { criterion: string };
+
+/** `source` is the eval that it came from. */
+type Decider = { source?: MissionEval } & (
   | { type: 'command'; command: string }
   | PathCheck
   | { type: 'verdict'; source: MissionEval }
@@ -29,13 +32,14 @@ const SUGGESTIONS: readonly (readonly [RegExp, string])[] = [
 export function bindCriteria({ done_when, done_when_refs = [], evals = [] }: Mission): Binding[] {
   const refs = new Map(done_when_refs.map((ref) => [ref.index, ref]));
   const named = new Map(evals.map((entry) => [entry.name, entry]));
-  return done_when.map((criterion, index) => {
+  function deciderOf(criterion: string, index: number): Decider {
     const ref = refs.get(index);
     if (ref && ref.kind !== 'eval-ref') return bindRef(ref);
     const source = named.get(ref?.value ?? criterion) ?? named.get(criterion.trim());
     if (source) return bindEval(source);
     return criterion.trim() === FRESHNESS ? { type: 'freshness' } : bindProse(criterion, index);
-  });
+  }
+  return done_when.map((criterion, index) => ({ ...deciderOf(criterion, index), criterion }));
 }
 
 /** What the mission asks for and no evaluation looks at. */
@@ -55,18 +59,18 @@ export function untestedIn(mission: Mission, bindings: readonly Binding[]): stri
   ];
 }
 
-function bindRef({ kind, value }: MissionRef): Binding {
+function bindRef({ kind, value }: MissionRef): Decider {
   if (kind === 'command') return { type: 'command', command: value };
   if (kind === 'file-exists') return { type: 'path', path: value.trim(), wanted: 'file' };
   return { type: 'path', wanted: 'text', ...splitContains(value) };
 }
 
-function bindEval(source: MissionEval): Binding {
+function bindEval(source: MissionEval): Decider {
   const { type, command } = source;
   return type === 'automated' && command ? { type: 'command', command, source } : { type: 'verdict', source };
 }
 
-function bindProse(criterion: string, index: number): Binding {
+function bindProse(criterion: string, index: number): Decider {
   const existence = parseExistence(criterion);
   if (existence) {
     const { path, negated, folder } = existence;

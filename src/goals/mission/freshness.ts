@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { findCheckout, isWithin } from '../../core/folders.js';
 import type { Mission } from '../../core/generated/types.js';
-import { runTool } from '../../process/tool.js';
+import { git } from '../../subject/git.js';
 
 export interface Freshness {
   warnings: string[];
@@ -18,7 +18,7 @@ export async function checkFreshness({ design_refs = {} }: Mission, dir: string)
   const documents = Object.entries(design_refs);
   if (documents.length === 0) return { warnings: [], unknown: 'the mission has no design_refs' };
   const hasHistory =
-    findCheckout(dir) !== undefined && (await git(dir, 'rev-parse', '--verify', '--quiet', 'HEAD'));
+    findCheckout(dir) !== undefined && (await ask(dir, 'rev-parse', '--verify', '--quiet', 'HEAD'));
   const source = [
     existsSync(join(dir, 'src')) ? 'src' : '.',
     ...NOT_SOURCE.map((path) => `:(exclude)${path}`),
@@ -33,7 +33,7 @@ export async function checkFreshness({ design_refs = {} }: Mission, dir: string)
     if (fault) warnings.push(`design_refs.${key}: ${path} ${fault}`);
   }
   if (!hasHistory) return { warnings, unknown: 'there is no git history to date the documents by' };
-  const shallow = (await git(dir, 'rev-parse', '--is-shallow-repository')) === 'true';
+  const shallow = (await ask(dir, 'rev-parse', '--is-shallow-repository')) === 'true';
   return {
     warnings,
     unknown: shallow ? 'a shallow clone has too little history to date the documents by' : undefined,
@@ -43,16 +43,16 @@ export async function checkFreshness({ design_refs = {} }: Mission, dir: string)
 /** Goes by ancestry, since dates can tie within a second and are rewritten by a rebase. */
 async function staleness(dir: string, path: string, source: readonly string[]): Promise<string | undefined> {
   const document = `:(literal)${path}`;
-  const edited = await git(dir, 'status', '--porcelain', '--untracked-files=all', '--', document);
+  const edited = await ask(dir, 'status', '--porcelain', '--untracked-files=all', '--', document);
   if (edited) return undefined;
-  const commit = await git(dir, 'rev-list', '-1', 'HEAD', '--', document);
+  const commit = await ask(dir, 'rev-list', '-1', 'HEAD', '--', document);
   if (!commit) return 'is ignored by git, so it cannot be dated';
-  const later = await git(dir, 'rev-list', '-1', '--abbrev-commit', `${commit}..HEAD`, '--', ...source);
+  const later = await ask(dir, 'rev-list', '-1', '--abbrev-commit', `${commit}..HEAD`, '--', ...source);
   if (later) return `is stale: its last commit is older than the source's, ${later}`;
-  const dirty = await git(dir, 'status', '--porcelain', '--untracked-files=all', '--', ...source);
+  const dirty = await ask(dir, 'status', '--porcelain', '--untracked-files=all', '--', ...source);
   return dirty ? 'is stale: its last commit is older than uncommitted changes to the source' : undefined;
 }
 
-async function git(cwd: string, ...args: string[]): Promise<string> {
-  return (await runTool('git', ['--no-optional-locks', ...args], { cwd })).stdout.trim();
+async function ask(cwd: string, ...args: string[]): Promise<string> {
+  return (await git(args, { cwd })).stdout.trim();
 }

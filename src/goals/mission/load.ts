@@ -63,6 +63,14 @@ function checkEvals(file: YamlFile<MissionFile>): void {
     if (names.has(name))
       throw errorAt(file, at, `duplicate eval name "${name}"`, 'Give each eval its own name.');
     names.add(name);
+    if (type !== 'automated' && /(?:^|[/\\])\.\.[/\\]/.test(name)) {
+      throw errorAt(
+        file,
+        at,
+        `the verdict file of "${name}" would lie outside .mission/evals`,
+        'Rename the eval.',
+      );
+    }
     const missing = NEEDED[type].find((key) => !entry[key]?.trim());
     if (missing) throw errorAt(file, at, `the ${type} eval "${name}" needs the key "${missing}"`, 'Add it.');
   }

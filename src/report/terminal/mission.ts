@@ -32,6 +32,8 @@ export interface MissionEvalAnswer {
   warnings: string[];
   /** What the mission asks for and the evaluation did not look at. */
   untested: string[];
+  /** A verdict file is not in the format. Its criterion has failed. */
+  error?: { code: string; message: string; next: string };
 }
 
 export function renderMissionValidation(

@@ -1,0 +1,70 @@
+// A goal's blessings and judgements, as the ledger holds them.
+import { join } from 'node:path';
+import type { Project } from '../../config/project.js';
+import { findCheckout, slashedPath } from '../../core/folders.js';
+import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
+import type { KeptTree } from '../../core/judge-report.js';
+import { cutMiddle } from '../../core/text.js';
+import { validatorFor } from '../../core/validators.js';
+import type { Draft, Entry } from '../../ledger/entry.js';
+import { type Fold, foldLedger } from '../../ledger/fold.js';
+import { evidenceFileName } from '../../ledger/layout.js';
+import { statementSubject } from '../../records/statement.js';
+
+export interface Course {
+  blessing: Blessing;
+  /** The id of that record. */
+  blessingId: string;
+  /** Since the starting point, oldest first. */
+  judgements: Judgement[];
+}
+
+type Unplaced<Predicate> = Omit<Predicate, 'date' | 'project'>;
+
+/** A record has a bounded size, and the whole text is in the results or the report. */
+const DETAIL_CHARACTERS = 200;
+
+/** Undefined until a starting point is blessed. */
+export function foldCourse(project: Project): Fold<Course | undefined> {
+  const place = placeOf(project);
+  function step(course: Course | undefined, { type, id, predicate }: Entry): Course | undefined {
+    if (predicate['project'] !== place) return course;
+    if (type === 'judgement' && validatorFor(type)(predicate)) course?.judgements.push(predicate);
+    if (type !== 'blessing' || !validatorFor(type)(predicate)) return course;
+    const judgements = course && predicate.by === 'judge' ? course.judgements : [];
+    return { blessing: predicate, blessingId: id, judgements };
+  }
+  const keep = (type: string): boolean => type === 'blessing' || type === 'judgement';
+  return foldLedger(project.goalsLedger, { trust: 'anyone', keep, start: () => undefined, step });
+}
+
+export function blessingDraft(project: Project, blessing: Unplaced<Blessing>): Draft {
+  return draftOf(project, 'blessing', blessing);
+}
+
+export function judgementDraft(project: Project, judgement: Unplaced<Judgement>): Draft {
+  return draftOf(project, 'judgement', judgement);
+}
+
+export function keptTreeOf({ goalsLedger }: Project, { state, evidence }: Unplaced<Blessing>): KeptTree {
+  const { archive } = evidence;
+  return archive ? { ...state.tree, archive: join(goalsLedger, evidenceFileName(archive)) } : state.tree;
+}
+
+function draftOf(project: Project, type: string, predicate: { state: MeasuredTree }): Draft {
+  const { tree, ...lists } = predicate.state;
+  const [criteria, failures] = [lists.criteria, lists.failures].map((readings) =>
+    readings.map((reading) => ({ ...reading, detail: cutMiddle(reading.detail, DETAIL_CHARACTERS) })),
+  );
+  const date = new Date().toISOString();
+  return {
+    type,
+    subject: statementSubject(tree),
+    predicate: { date, project: placeOf(project), ...predicate, state: { tree, criteria, failures } },
+  };
+}
+
+/** The same in every worktree of a repository, and different for each goal in it. */
+function placeOf({ dir }: Project): string {
+  return slashedPath(findCheckout(dir) ?? dir, dir) || '.';
+}

@@ -1,0 +1,101 @@
+import { ProofError } from '../../core/errors.js';
+import type { Case, Mission, Step } from '../../core/generated/types.js';
+import type { Observation } from '../../core/observation.js';
+import { VERSION } from '../../core/product.js';
+import type { MissionCriterion } from '../../report/terminal/mission.js';
+import { settle, type Site, withdrawFlaky } from '../settle.js';
+import { goalCase } from '../workspace.js';
+import { bindCriteria, type Binding, FRESHNESS, untestedIn } from './binding.js';
+import { checkFreshness, type Freshness } from './freshness.js';
+import { failed, passed, pending } from './observations.js';
+import { observePath } from './paths.js';
+import { observeVerdict } from './verdicts.js';
+
+export interface Evaluation {
+  criteria: MissionCriterion[];
+  warnings: string[];
+  untested: string[];
+  /** The first verdict file that could not be read. Its criterion has failed, and the others were still evaluated. */
+  error?: ProofError;
+}
+
+type Inspected = Exclude<Binding, { type: 'command' }>;
+
+/** Decides every criterion in order, and records a result for each. An eval that several share is evaluated once. */
+export async function evaluateCriteria(
+  site: Site,
+  mission: Mission,
+  timeoutMs?: number,
+): Promise<Evaluation> {
+  const bindings = bindCriteria(mission);
+  const freshness = await checkFreshness(mission, site.project.dir);
+  const cases = [...new Map(bindings.map((each, index) => [idOf(each, index), each]))].map(([id, binding]) =>
+    goalCase(id, [stepOf(binding)], { untested: [boundaryOf(binding)], timeoutMs }),
+  );
+
+  let error: ProofError | undefined;
+  const settled = await settle(site, cases, async ({ settings }) => {
+    const binding = settings as Inspected;
+    const observation = await observe(site, binding, freshness).catch((thrown: unknown) => {
+      if (!(thrown instanceof ProofError) || !thrown.code.startsWith('file-')) throw thrown;
+      error ??= thrown;
+      return failed('verdict-format', `format error: ${thrown.message}`, thrown.next);
+    });
+    return { ...observation, command: binding.criterion };
+  });
+  // A look at files is no trial: ignored files, verdicts and history all change while the tree stays the same.
+  await withdrawFlaky(site, cases.filter(runsCommand), settled);
+
+  const criteria = bindings.map((binding, index): MissionCriterion => {
+    const { passed: outcome = null, detail = 'it was not evaluated' } =
+      settled.get(idOf(binding, index)) ?? {};
+    return {
+      criterion: binding.criterion,
+      status: outcome === null ? 'pending' : outcome ? 'pass' : 'fail',
+      passed: outcome === true,
+      reason: binding.type === 'command' ? `\`${binding.command.trim()}\`: ${detail}` : detail,
+    };
+  });
+  return { criteria, warnings: freshness.warnings, untested: untestedIn(mission, bindings), error };
+}
+
+async function observe(
+  site: Site,
+  binding: Inspected,
+  { warnings, unknown }: Freshness,
+): Promise<Observation> {
+  const needsFreshness = binding.type === 'freshness' || binding.source?.name === FRESHNESS;
+  if (needsFreshness && warnings.length > 0) return failed('design-stale', warnings.join('; '));
+  switch (binding.type) {
+    case 'path':
+      return observePath(site.project.dir, binding);
+    case 'verdict':
+      return observeVerdict(site, binding.source);
+    case 'freshness':
+      return unknown ? pending('not-shown', unknown) : passed('no design document is older than the source');
+    case 'unbound':
+      return pending('manual', 'it needs manual verification, since no ref or eval decides it', binding.hint);
+  }
+}
+
+function idOf({ source }: Binding, index: number): string {
+  return source ? `mission/eval/${source.name}` : `mission/${index}`;
+}
+
+function stepOf(binding: Binding): Step {
+  return binding.type === 'command'
+    ? { type: 'exec', command: binding.command, expect: {} }
+    : { type: 'inspect', inspector: binding.type, settings: binding, validators: { proofledger: VERSION } };
+}
+
+function boundaryOf({ type, source }: Binding): string {
+  if (type === 'verdict') return 'Whether the verdict is right, and who wrote it.';
+  const criteria = source?.pass_criteria?.trim();
+  return criteria
+    ? `Its pass_criteria, beyond the exit code: ${criteria}`
+    : "Whether this check shows what the criterion's words say.";
+}
+
+function runsCommand({ steps }: Case): boolean {
+  return steps.some(({ type }) => type === 'exec');
+}

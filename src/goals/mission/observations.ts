@@ -1,0 +1,15 @@
+// What a criterion with no command can come to, in the runner's terms.
+import type { PartialReason } from '../../core/generated/types.js';
+import type { Observation } from '../../core/observation.js';
+
+export function passed(saw: string): Observation {
+  return { saw };
+}
+
+export function failed(code: string, message: string, fix = ''): Observation {
+  return { findings: [{ code, severity: 'error', message, fix }] };
+}
+
+export function pending(reason: PartialReason, detail: string, next = ''): Observation {
+  return { shortfall: { reason, detail, next } };
+}

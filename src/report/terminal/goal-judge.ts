@@ -1,0 +1,96 @@
+import { shortDigest } from '../../core/digest.js';
+import type { Reading, Release } from '../../core/generated/types.js';
+import type { GoalBlessAnswer, GoalJudgeAnswer, ScoredCriterion } from '../../core/judge-report.js';
+import { printable } from '../../core/text.js';
+import { renderSection, renderWarnings } from './sections.js';
+import type { Style } from './style.js';
+
+export function renderJudgement(answer: GoalJudgeAnswer, style: Style): string[] {
+  const { verdict, stop, thresholds, criteria, failures, drift } = answer;
+  const paint = answer.ok ? style.green : verdict === 'ROLLBACK' ? style.red : style.yellow;
+  return [
+    `${style.bold('Goal:')} ${printable(answer.goal)}`,
+    `Iteration ${answer.iteration} of ${answer.budget}: ${treeLabel(answer.candidate)} against the blessed ${treeLabel(answer.blessed)}`,
+    ...renderSection('Criteria', criteria.map(criterionRow), style),
+    ...renderSection('Failure conditions', failures.map(failureRow), style),
+    ...renderSection(
+      'Drift',
+      drift.map(({ id, question, answer: given, supplied }) => [id, given, marked(question, supplied)]),
+      style,
+    ),
+    ...changeLines(
+      'The contract was edited after it was blessed. The blessed one was applied.',
+      answer.contractChanges,
+      style,
+    ),
+    ...renderWarnings(answer.warnings, style),
+    '',
+    `${style.bold('Score:')} ${answer.score} (accept at ${thresholds.accept}, stop at ${thresholds.stop}, roll back below ${thresholds.rollback})`,
+    `${style.bold('Verdict:')} ${paint(stop ? `${verdict} (${stop})` : verdict)}, by rule ${answer.rule}, confidence ${answer.confidence}`,
+    printable(answer.reasoning),
+    printable(answer.next),
+  ];
+}
+
+export function renderBlessing(answer: GoalBlessAnswer, style: Style): string[] {
+  const { blessed, criteria, failures } = answer;
+  return [
+    `${style.bold('Goal:')} ${printable(answer.goal)}`,
+    ...renderSection(
+      'Criteria',
+      criteria.map((reading) => [reading.name, readingText(reading)]),
+      style,
+    ),
+    ...renderSection('Failure conditions', failures.map(failureRow), style),
+    ...changeLines(
+      'The contract differs from the one that was blessed before.',
+      answer.contractChanges,
+      style,
+    ),
+    ...renderWarnings(answer.warnings, style),
+    '',
+    `${style.green('Blessed')} ${treeLabel(blessed)}${blessed.archive ? ', kept as an archive in the evidence' : ''}`,
+    'Make a change, then: proofledger goal judge',
+  ];
+}
+
+function changeLines(title: string, changes: readonly string[], style: Style): string[] {
+  return changes.length === 0
+    ? []
+    : ['', style.yellow(title), ...changes.map((change) => `  ${printable(change)}`)];
+}
+
+function criterionRow(criterion: ScoredCriterion): string[] {
+  const { name, score, weight, change, met, kind, blessed, target, detail } = criterion;
+  const cells = [name, `${score.toFixed(2)} x ${weight}`];
+  if (met === null) return [...cells, 'unmeasured', `${detail} (low confidence)`];
+  const standing = met ? 'met' : score > 0 ? 'partly met' : 'not met';
+  const was = blessed === null || kind === 'supplied' ? '' : `blessed: ${valueText(blessed)}`;
+  const context = [was, target === undefined ? '' : `target: ${target}`].filter(Boolean).join(', ');
+  const seen = `${readingText(criterion)}${context && ` (${context})`}`;
+  return [...cells, change === 'unknown' ? standing : `${standing}, ${change}`, seen];
+}
+
+function failureRow({ name, value, detail, supplied }: Reading): string[] {
+  if (value === null) return [name, 'unmeasured', detail];
+  return [name, value ? 'held' : 'FIRED', value && !supplied ? '' : marked(detail, supplied)];
+}
+
+function readingText({ value, detail, supplied }: Reading): string {
+  if (value === null) return `unmeasured: ${detail}`;
+  if (supplied) return marked(detail, supplied);
+  return value === false ? `failed: ${detail}` : valueText(value);
+}
+
+function valueText(value: number | boolean): string {
+  return typeof value === 'number' ? String(value) : value ? 'passed' : 'failed';
+}
+
+function marked(text: string, supplied: boolean): string {
+  return supplied ? `${text} (supplied, low confidence)` : text;
+}
+
+function treeLabel({ digest, commit, dirty }: Release): string {
+  const from = commit === null ? '' : ` (commit ${commit.slice(0, 12)}${dirty ? ', edited' : ''})`;
+  return `tree ${shortDigest(digest)}${from}`;
+}

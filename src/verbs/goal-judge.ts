@@ -1,0 +1,77 @@
+import { ProofError } from '../core/errors.js';
+import type { GoalJudgeAnswer } from '../core/judge-report.js';
+import { type AccessOptions, openGoals, requireIntact } from '../goals/access.js';
+import { loadContract } from '../goals/judge/contract.js';
+import { blessingDraft, foldCourse, judgementDraft, keptTreeOf } from '../goals/judge/course.js';
+import { measureTree } from '../goals/judge/measure.js';
+import { reportOf } from '../goals/judge/report.js';
+import { checkDriftAnswers, type Supplied, suppliedReadings } from '../goals/judge/supplied.js';
+import { contractChanges } from '../goals/judge/terms.js';
+import { archiveOf, workingTree } from '../goals/judge/trees.js';
+import { type DriftAnswers, weigh } from '../goals/judge/weigh.js';
+import { locateGoals, type PlaceOptions } from '../goals/locate.js';
+import { cleanerFor } from '../goals/workspace.js';
+import type { Cleaner } from '../redact/cleaner.js';
+
+export interface GoalJudgeOptions extends PlaceOptions, AccessOptions, Supplied {
+  drift?: DriftAnswers;
+  signal?: AbortSignal;
+}
+
+/** Measures the working tree under the blessed contract, compares it with the blessed state, and records one verdict. */
+export async function goalJudge(options: GoalJudgeOptions = {}): Promise<GoalJudgeAnswer> {
+  const { drift = {}, signal } = options;
+  const project = await locateGoals(options);
+  const written = await loadContract(project);
+  const fold = foldCourse(project);
+  const { state: course, reading } = await fold.read();
+  requireIntact(project, reading);
+  if (!course) {
+    const next = 'Record a starting point with: proofledger goal bless [REF]';
+    throw new ProofError('goal-unblessed', 'there is no blessed state to compare with', next);
+  }
+  const { contract } = course.blessing;
+  const supplied = suppliedReadings(contract, options);
+  checkDriftAnswers(drift);
+
+  const writer = await openGoals(project, options);
+  const snapshot = await workingTree(project, signal);
+  const archive = await archiveOf(snapshot, signal);
+  const state = await measureTree({ project, writer, snapshot, signal }, contract, supplied);
+
+  // Another judge may have appended while the commands ran, so the verdict is made on the ledger as it is by then.
+  let answer!: GoalJudgeAnswer;
+  await writer.appendIf(fold, async (latest = course) => {
+    if (contractChanges(contract, latest.blessing.contract).length > 0) {
+      throw new ProofError(
+        'goal-reblessed',
+        'another contract was blessed while the commands ran',
+        'Judge again.',
+      );
+    }
+    const facts = weigh(latest, state, drift, contractChanges(contract, written));
+    answer = reportOf(facts, state.tree, keptTreeOf(project, latest.blessing));
+    const { verdict, score, ok } = answer;
+    const evidence = { report: await writer.store(cleanedJson(answer, cleanerFor(project))) };
+    const judgement = judgementDraft(project, {
+      state,
+      blessing: latest.blessingId,
+      verdict,
+      score,
+      progress: facts.idle === 0,
+      evidence,
+    });
+    if (!ok) return [judgement];
+    const kept = { ...(archive && { archive: await writer.store(archive) }) };
+    return [judgement, blessingDraft(project, { state, contract, by: 'judge', evidence: kept })];
+  });
+  return answer;
+}
+
+function cleanedJson(report: GoalJudgeAnswer, clean: Cleaner): string {
+  return JSON.stringify(
+    report,
+    (_key, value: unknown) => (typeof value === 'string' ? clean(value) : value),
+    2,
+  );
+}
