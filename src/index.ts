@@ -9,6 +9,10 @@ export { init, type InitAnswer, type InitOptions } from './verbs/init.js';
 export { lint, type LintOptions } from './verbs/lint.js';
 export type { LintAnswer } from './report/terminal/lint.js';
 export { audit, type AuditOptions } from './verbs/audit.js';
+// `export` is a reserved word, so the verb has a second name for an import list.
+export { exportRelease as export, exportRelease, type ExportOptions } from './verbs/export.js';
+export { replay, type ReplayOptions } from './verbs/replay.js';
+export type { ExportAnswer, ExportAuditAnswer, ReplayAnswer } from './report/export-answers.js';
 export { log, type LogOptions } from './verbs/log.js';
 export { show, type ShowOptions } from './verbs/show.js';
 export { merge, type MergeOptions } from './verbs/merge.js';

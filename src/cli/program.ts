@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { ProofError } from '../core/errors.js';
 import { VERSION } from '../core/product.js';
 import { declareAudit } from './commands/audit.js';
+import { declareExport } from './commands/export.js';
 import { declareGate } from './commands/gate.js';
 import { declareGoal } from './commands/goal.js';
 import { declareInit } from './commands/init.js';
@@ -11,6 +12,7 @@ import { declareLog } from './commands/log.js';
 import { declareMerge } from './commands/merge.js';
 import { declareMission } from './commands/mission.js';
 import { declarePack } from './commands/pack.js';
+import { declareReplay } from './commands/replay.js';
 import { declareReport } from './commands/report.js';
 import { declareReview } from './commands/review.js';
 import { declareRun } from './commands/run.js';
@@ -23,7 +25,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   declareRun,
   declareGate,
   declareAudit,
+  declareReplay,
   declarePack,
+  declareExport,
   declareReport,
   declareLog,
   declareShow,

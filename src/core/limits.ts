@@ -7,6 +7,8 @@ export const LIMITS = {
   downloadBytes: 1024 * MIB,
   /** A config, case, mission, goal, rules, key or checkpoint file. */
   inputFileBytes: 4 * MIB,
+  /** An export's signed statement, which lists every claim. */
+  bundleBytes: 128 * MIB,
   nesting: 64,
   yamlAliases: 10_000,
   /** A YAML file with its aliases written out. */

@@ -1,5 +1,5 @@
-import type { InterruptedRun, LayerStatus, PastFailure } from '../core/assessment.js';
-import type { Finding, Layer, Waiver } from '../core/generated/types.js';
+import type { Assessment, InterruptedRun, LayerStatus, PastFailure } from '../core/assessment.js';
+import type { Finding, Layer, Policy, Waiver } from '../core/generated/types.js';
 import { count } from '../core/text.js';
 import type { ReportView } from './view.js';
 
@@ -69,7 +69,13 @@ export function describeFinding(finding: Finding): string {
 }
 
 /** The policy's demands, as pairs of a label and a value. */
-export function describePolicy({ policy, assessment }: ReportView): [string, string][] {
+export function describePolicy({
+  policy,
+  assessment,
+}: {
+  policy: Policy;
+  assessment: Pick<Assessment, 'layers'>;
+}): [string, string][] {
   const { dimensions, os, node, isolation, max_age: maxAge, public_source: publicSource } = policy.require;
   const layers = assessment.layers.filter(({ required }) => required).map(({ layer }) => layer);
   const demands: [string, string | undefined][] = [

@@ -1,14 +1,19 @@
-import { resolve } from 'node:path';
-import { locateProject } from '../config/project.js';
+import { locateProject, type Project } from '../config/project.js';
+import { ProofError } from '../core/errors.js';
+import { type OpenSource, openSource } from '../export/source.js';
 import { readCheckpoint } from '../ledger/growth.js';
 import { forget } from '../ledger/memory.js';
 import { missingError } from '../ledger/read.js';
 import { auditLedger } from '../records/audit-ledger.js';
+import type { ExportAuditAnswer } from '../report/export-answers.js';
 import type { AuditAnswer } from '../report/ledger-answers.js';
+import { withScratch } from '../sandbox/scratch.js';
+import type { Checkpoint } from '../signing/note.js';
+import type { ExportQuestions } from './audit-export.js';
 import { type LedgerOptions, trustFor, type TrustOptions } from './ledger-access.js';
 
-export interface AuditOptions extends LedgerOptions, TrustOptions {
-  /** Default: the project's ledger. */
+export interface AuditOptions extends LedgerOptions, TrustOptions, ExportQuestions {
+  /** A ledger, or an export as a folder, a .tgz or the URL of one. Default: the project's ledger. */
   source?: string;
   /** A file with a checkpoint that the ledger has to extend. */
   since?: string;
@@ -16,16 +21,43 @@ export interface AuditOptions extends LedgerOptions, TrustOptions {
   acceptRollback?: boolean;
 }
 
-/** Verifies a ledger, and says what it shows. It runs no case. */
-export async function audit(options: AuditOptions = {}): Promise<AuditAnswer> {
+/** Verifies a ledger or an export, and says what it shows. It runs no case. */
+export async function audit(options: AuditOptions = {}): Promise<AuditAnswer | ExportAuditAnswer> {
   const project = await locateProject({ cwd: options.cwd, config: options.config, ledger: options.ledger });
-  const ledger = options.source === undefined ? project.ledger : resolve(project.cwd, options.source);
-  const trust = await trustFor(project, options);
-  const since = options.since === undefined ? undefined : await readCheckpoint(options.since, project.cwd);
-  if (options.acceptRollback) forget(ledger);
+  const { cwd } = project;
+  const since = options.since === undefined ? undefined : await readCheckpoint(options.since, cwd);
+  return withScratch(async (scratch) => {
+    const source = await openSource(options.source ?? project.ledger, {
+      cwd,
+      scratch,
+      signal: options.signal,
+    });
+    if (source.kind === 'ledger') return auditBareLedger(source, project, options, since);
+    const { auditExportIn } = await import('./audit-export.js');
+    return auditExportIn(project, source, { ...options, since, scratch });
+  });
+}
 
-  const { audit: found } = await auditLedger(ledger, { trust, since });
+async function auditBareLedger(
+  { dir, shownAs, isCopy }: OpenSource,
+  project: Project,
+  options: AuditOptions,
+  since: Checkpoint | undefined,
+): Promise<AuditAnswer> {
+  const ledger = isCopy ? shownAs : dir;
+  const trust = await trustFor(project, options);
+  if (options.acceptRollback) forget(dir);
+
+  const { audit: found } = await auditLedger(dir, { trust, since, memory: !isCopy });
   if (found.size === 0 && found.intact && !options.acceptRollback) throw missingError(ledger);
+  if ((options.subject ?? options.identity ?? options.issuer ?? options.trustedRoot) !== undefined) {
+    const next = 'To judge a release by a ledger, use `proofledger gate SUBJECT --ledger DIR`.';
+    throw new ProofError(
+      'usage',
+      `--subject and --identity are for an export, and ${shownAs} is a bare ledger`,
+      next,
+    );
+  }
   const { intact, trusted, ...rest } = found;
   return {
     ok: intact && trusted,

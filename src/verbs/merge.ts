@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
-import { STATE_FOLDER } from '../core/folders.js';
-import { readCheckpoint } from '../ledger/growth.js';
+import { NAMES } from '../export/layout.js';
+import { type OpenSource, openSource } from '../export/source.js';
+import type { LedgerFinding } from '../ledger/entry.js';
 import type { Head } from '../ledger/head.js';
 import { mergeSources, type Source, sourceLine, type SourceLine, untrustedIn } from '../ledger/merge.js';
 import { damageError, readLedger } from '../ledger/read.js';
@@ -11,7 +12,6 @@ import { openWriter } from '../ledger/writer.js';
 import { auditLedger } from '../records/audit-ledger.js';
 import type { MergeAnswer, MergedSource } from '../report/ledger-answers.js';
 import { withScratch } from '../sandbox/scratch.js';
-import type { Checkpoint } from '../signing/note.js';
 import { loadSigner } from '../signing/signer.js';
 import type { Trust } from '../signing/trust.js';
 import { type LedgerOptions, type SignOptions, trustFor, type TrustOptions } from './ledger-access.js';
@@ -19,13 +19,6 @@ import { type LedgerOptions, type SignOptions, trustFor, type TrustOptions } fro
 export interface MergeOptions extends LedgerOptions, SignOptions, TrustOptions {
   /** Ledgers, exports (folders or .tgz), or projects that hold a ledger. */
   sources: readonly string[];
-}
-
-/** A source's ledger. An export also says where its ledger ends. */
-interface Located {
-  name: string;
-  dir: string;
-  since?: Checkpoint;
 }
 
 /** Takes in the records of other ledgers: those of every source, or none. */
@@ -38,11 +31,12 @@ export async function merge(options: MergeOptions): Promise<MergeAnswer> {
   if (!here.intact) throw damageError(ledger, here.findings);
 
   return withScratch(async (scratch) => {
-    const read: { source: Source; report: MergedSource }[] = [];
-    for (const [position, name] of options.sources.entries()) {
-      read.push(
-        await readSource(await locate(name, project.cwd, join(scratch, `${position}`)), here.head, trust),
-      );
+    const read: { source?: Source; report: MergedSource }[] = [];
+    for (const name of options.sources) {
+      const opened = await openSource(name, { cwd: project.cwd, scratch });
+      const findings = await damageAround(opened, scratch);
+      const report = { source: opened.shownAs, intact: false, trusted: false, size: 0, added: 0, findings };
+      read.push(findings.length > 0 ? { report } : await readSource(opened, here.head, trust));
     }
     const reports = read.map(({ report }) => report);
     if (reports.some(({ findings }) => findings.length > 0))
@@ -50,36 +44,31 @@ export async function merge(options: MergeOptions): Promise<MergeAnswer> {
 
     const added = await mergeSources(
       await openWriter(ledger, signer),
-      read.map(({ source }) => source),
+      read.flatMap(({ source }) => source ?? []),
     );
     const sources = reports.map((report, position) => ({ ...report, added: added[position] ?? 0 }));
     return { ok: true, ledger, trust, sources };
   });
 }
 
-async function locate(name: string, cwd: string, unpackTo: string): Promise<Located> {
-  let folder = resolve(cwd, name);
-  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) {
-    const { unpackArchive } = await import('../subject/unpack.js');
-    await unpackArchive({ path: folder, shownAs: name }, unpackTo);
-    folder = unpackTo;
-  }
-  const places = [join(folder, 'ledger'), join(folder, STATE_FOLDER, 'ledger'), folder];
-  const dir = places.find((place) => existsSync(join(place, 'records')));
-  if (!dir) throw noLedgerError(name);
-  const kept = join(folder, 'checkpoint');
-  return { name, dir, ...(existsSync(kept) && { since: await readCheckpoint(kept, cwd) }) };
+/** An export has to be intact as a whole, since only its statement says where its ledger ends. */
+async function damageAround({ kind, dir }: OpenSource, scratch: string): Promise<LedgerFinding[]> {
+  if (kind !== 'export') return [];
+  const { checkExport } = await import('../export/check.js');
+  return (await checkExport(dir, { trust: 'anyone', scratch })).findings;
 }
 
 async function readSource(
-  { name, dir, since }: Located,
+  opened: OpenSource,
   here: Head,
   trust: Trust,
 ): Promise<{ source: Source; report: MergedSource }> {
+  const name = opened.shownAs;
+  const dir = opened.kind === 'export' ? join(opened.dir, NAMES.ledger) : opened.dir;
+  if (!existsSync(join(dir, 'records'))) throw noLedgerError(name);
   const lines: SourceLine[] = [];
   const { audit, reading } = await auditLedger(dir, {
     trust,
-    since,
     memory: false,
     visit: (entry, line) => lines.push(sourceLine(entry, line)),
   });

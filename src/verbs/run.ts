@@ -8,6 +8,7 @@ import { count } from '../core/text.js';
 import { openWriter } from '../ledger/writer.js';
 import type { RunAnswer } from '../report/release-answers.js';
 import { execute } from '../run/execute.js';
+import { harnessFault } from '../run/harness-fault.js';
 import { parseShard, type Selection, selectTrials, type Trial } from '../run/select.js';
 import { openStage } from '../run/stage.js';
 import type { IsolationChoice } from '../sandbox/open.js';
@@ -122,17 +123,6 @@ function anyFailed(claims: readonly Claim[], results: readonly Result[]): boolea
     const fallsShort = failures > 0 && (passes === 0 || passes / (passes + failures) < claim.min_pass);
     return fallsShort || own.some(({ reason }) => reason === 'vacuous');
   });
-}
-
-function harnessFault(results: readonly Result[]): RunAnswer['error'] {
-  const broken = results.filter(({ reason }) => reason === 'harness');
-  const { detail, next = '' } = broken[0]?.observed_evidence ?? {};
-  if (detail === undefined) return undefined;
-  return {
-    code: 'harness',
-    message: `the harness could not run ${count(broken.length, 'case')}: ${detail}`,
-    next,
-  };
 }
 
 function interruption(

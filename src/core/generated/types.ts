@@ -61,6 +61,7 @@ export interface Schemas {
   mission: MissionFile;
   plan: Plan;
   result: Result;
+  statement: ReleaseStatement;
   verdict: Verdict;
   withhold: Withhold;
   work: Work;
@@ -1001,6 +1002,101 @@ export interface StoredOutput {
   cut: boolean;
 }
 /**
+ * What an export's release.sigstore.json signs: an in-toto test result, with all that it takes to compute it again.
+ */
+export interface ReleaseStatement {
+  _type: 'https://in-toto.io/Statement/v1';
+  predicateType: 'https://in-toto.io/attestation/test-result/v0.1';
+  subject: ResourceDescriptor[];
+  predicate: TestResult;
+}
+export interface ResourceDescriptor {
+  name: string;
+  digest: {
+    [k: string]: string;
+  };
+}
+export interface TestResult {
+  /**
+   * FAILED when the gate is closed; WARNED when it is open and a claim is not verified.
+   */
+  result: 'PASSED' | 'WARNED' | 'FAILED';
+  configuration: ResourceDescriptor[];
+  passedTests: string[];
+  warnedTests: string[];
+  failedTests: string[];
+  proofledger: ExportBasis;
+}
+/**
+ * What the result was computed from.
+ */
+export interface ExportBasis {
+  /**
+   * The version that exported.
+   */
+  version: string;
+  /**
+   * RFC 3339, UTC.
+   */
+  evaluated_at: string;
+  release: Release;
+  /**
+   * proofledger's own files, which a tree subject leaves out; a folder ends in a slash.
+   */
+  left_out: string[];
+  with: Release[];
+  policy: Policy;
+  claims: Claim[];
+  /**
+   * Each claim's status in each required cell, by its name in the lists of tests.
+   */
+  statuses: {
+    [k: string]: 'verified' | 'partial' | 'failed' | 'waived' | 'unverified';
+  };
+  /**
+   * The ledger's keys that the exporter trusted. They explain the statuses, and give an auditor no trust.
+   */
+  pinned: string[];
+  key: KeyInfo;
+  /**
+   * The ledger's last seal, as a signed note.
+   */
+  checkpoint: string;
+  /**
+   * The sha256 of every file outside ledger/, but for the bundle itself.
+   */
+  files: {
+    [k: string]: Digest;
+  };
+}
+/**
+ * "This case holds for this subject on this host."
+ */
+export interface Claim {
+  /**
+   * The case's id.
+   */
+  id: string;
+  layer: Layer;
+  kind: Kind;
+  host: string;
+  case: Digest;
+  setup: Digest;
+  trials: number;
+  min_pass: number;
+  untested: string[];
+  /**
+   * Of a behavior case: the group in which it needs a pair.
+   */
+  family?: string;
+  dimension?: string;
+  os?: Os[];
+  /**
+   * A prompt case with no model, or no key, to run on.
+   */
+  lacks_model?: boolean;
+}
+/**
  * urn:proofledger:verdict:v1: a signer's judgement of what no machine can check: a review, a confirmation, a mission's recorded verdict.
  */
 export interface Verdict {
@@ -1063,33 +1159,6 @@ export interface Work {
   fixtures: {
     [k: string]: FixtureFile[];
   };
-}
-/**
- * "This case holds for this subject on this host."
- */
-export interface Claim {
-  /**
-   * The case's id.
-   */
-  id: string;
-  layer: Layer;
-  kind: Kind;
-  host: string;
-  case: Digest;
-  setup: Digest;
-  trials: number;
-  min_pass: number;
-  untested: string[];
-  /**
-   * Of a behavior case: the group in which it needs a pair.
-   */
-  family?: string;
-  dimension?: string;
-  os?: Os[];
-  /**
-   * A prompt case with no model, or no key, to run on.
-   */
-  lacks_model?: boolean;
 }
 /**
  * One check, in the form that the runner takes.

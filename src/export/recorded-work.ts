@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { valid } from 'semver';
+import { claimKey } from '../core/assessment.js';
+import { digestOfJson } from '../core/digest.js';
+import type { Case, Claim, Digest, Work } from '../core/generated/types.js';
+import type { Skipped } from '../core/run-events.js';
+import { validatorFor } from '../core/validators.js';
+import { addClaim, emptyWork } from '../layers/work.js';
+import { readJsonEvidence } from '../records/read.js';
+import type { SoundExport } from './check.js';
+import { NAMES } from './layout.js';
+
+/** What the person who replays lets a stranger's cases have. */
+export interface Grants {
+  /** Run the cases that ask for the network. */
+  network?: boolean;
+  /** The variables that cases may be handed. */
+  passEnv?: readonly string[];
+}
+
+/** The export's claims as its plans stored them, less those that cannot or may not run here. */
+export async function recordedWork(
+  dir: string,
+  exported: SoundExport,
+  recorded: ReadonlySet<string>,
+  grants: Grants,
+): Promise<{ work: Work; skipped: Skipped[] }> {
+  const stored = await storedWorks(dir, exported);
+  const work = emptyWork();
+  const skipped: Skipped[] = [];
+  for (const claim of exported.basis.claims) {
+    const own = stored.find((candidate) => defines(candidate, claim));
+    const reason = recorded.has(claimKey(claim))
+      ? take(claim, own, work, grants)
+      : 'the export has no result for it';
+    if (reason) skipped.push({ id: claim.id, host: claim.host, reason });
+  }
+  return { work, skipped };
+}
+
+async function storedWorks(dir: string, { records, basis }: SoundExport): Promise<Work[]> {
+  const plans = records.plans.filter(({ predicate }) => predicate.subject.digest === basis.release.digest);
+  const works: Work[] = [];
+  for (const digest of new Set(plans.map(({ predicate }) => predicate.evidence['work']))) {
+    const work = await readJsonEvidence<unknown>(join(dir, NAMES.ledger), digest, records.reading);
+    if (validatorFor('work')(work)) works.push(work);
+  }
+  return works;
+}
+
+function defines({ cases, setups, fixtures }: Work, claim: Claim): boolean {
+  const holds = (table: Record<Digest, object>, digest: Digest): boolean =>
+    digestOfJson(table[digest] ?? {}) === digest;
+  const fixture = cases[claim.case]?.fixture;
+  return (
+    holds(cases, claim.case) &&
+    holds(setups, claim.setup) &&
+    (fixture === undefined || holds(fixtures, fixture))
+  );
+}
+
+/** Adds a claim to the work, or says why not. */
+function take(claim: Claim, own: Work | undefined, work: Work, grants: Grants): string | undefined {
+  const [testCase, setup] = [own?.cases[claim.case], own?.setups[claim.setup]];
+  if (!own || !testCase || !setup) return 'its definition was withheld, or had a secret masked in it';
+  const { version } = setup.host;
+  // The version goes to npm, which would also take an address or another package there.
+  if (version !== undefined && !setup.host.commands && valid(version) !== version)
+    return 'its host has no exact version';
+  const obstacle = obstacleTo(testCase, grants);
+  if (obstacle) return obstacle;
+  addClaim(work, testCase, setup);
+  if (testCase.fixture) work.fixtures[testCase.fixture] = own.fixtures[testCase.fixture] ?? [];
+  return undefined;
+}
+
+function obstacleTo({ start, steps, network, pass_env = [] }: Case, grants: Grants): string | undefined {
+  const denied = pass_env.filter((name) => !grants.passEnv?.includes(name));
+  if (start === 'in-place') return "it runs in its author's working tree";
+  if (steps.some(({ type }) => type === 'prompt')) return "it needs its author's model";
+  if (network && !grants.network) return 'it asks for the network, which --network allows';
+  if (denied.length === 0) return undefined;
+  return `it asks for your variables, which ${denied.map((name) => `--pass-env ${name}`).join(' ')} allows`;
+}

@@ -1,0 +1,81 @@
+import type { Assessment, ClaimStatus } from '../core/assessment.js';
+import type { Policy, Release } from '../core/generated/types.js';
+import type { AuditAnswer } from './ledger-answers.js';
+
+export interface ExportAnswer {
+  /** Whether the gate is open. A release is exported either way. */
+  supported: boolean;
+  /** What its pages say first, such as "Failed", and why. */
+  title: string;
+  summary: string;
+  subject: Release;
+  claims: ClaimStatus[];
+  out: string;
+  /** The fingerprint of the key that signed. */
+  signer: string;
+  /** Whether a Sigstore identity signed too. */
+  keyless: boolean;
+  size: number;
+  checkpoint: string;
+  /** The shell command with which a reader checks it. */
+  verify: string;
+  warnings: string[];
+}
+
+/** The audit of an export. `ledger` is the SOURCE that was named. */
+export interface ExportAuditAnswer extends AuditAnswer {
+  /** Whether the records open the gate, as of the export, for the subject that the auditor means. */
+  supported: boolean;
+  /** Null when the statement cannot be read. */
+  subject: Release | null;
+  /** Computed from the records. Empty unless the export is intact. */
+  claims: ClaimStatus[];
+  /** Null unless the export is intact. */
+  export: ExportSummary | null;
+}
+
+export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'waivers' | 'history'> {
+  evaluated_at: string;
+  /** The fingerprint of the key that signed the statement. */
+  signer: string;
+  policy: Policy;
+  with: Release[];
+  /** proofledger's own files, which are no part of a tree subject. */
+  left_out: string[];
+  /** Null without `--subject`. */
+  subject_matches: boolean | null;
+}
+
+/** One claim's outcomes, each `pass`, `fail` or `partial (REASON)`. */
+export interface ReplayedClaim {
+  id: string;
+  host: string;
+  recorded: string[];
+  replayed: string[];
+  /** Whether every outcome of the replay is among those recorded. */
+  same: boolean;
+  /** What the replay saw, where it did not pass. */
+  detail?: string;
+}
+
+export interface EnvironmentDifference {
+  /** Such as `node`, `isolation` or `host npm`. */
+  what: string;
+  recorded: string;
+  replayed: string;
+}
+
+export interface ReplayAnswer {
+  /** Whether the export is intact and every outcome is the same. A failure that comes again is the same. */
+  ok: boolean;
+  intact: boolean;
+  /** Whether the export's own gate was open. */
+  supported: boolean;
+  subject: Release | null;
+  findings: AuditAnswer['findings'];
+  claims: ReplayedClaim[];
+  skipped: { id: string; host: string; reason: string }[];
+  environment: EnvironmentDifference[];
+  /** Set when the harness broke, so that some outcomes are unknown. */
+  error?: { code: string; message: string; next: string };
+}

@@ -1,0 +1,90 @@
+import { groupBy } from '../../core/group.js';
+import { releaseLabel } from '../../core/subject.js';
+import { count, listSome } from '../../core/text.js';
+import { tally } from '../claims.js';
+import type { ExportAuditAnswer, ExportSummary } from '../export-answers.js';
+import { plainDate, plainLine } from '../plain-text.js';
+import { describePolicy } from '../wording.js';
+import { growthLine, interruptedLines, latest, withheldLines, yesOrNo } from './audit.js';
+import { renderAssessment } from './claims.js';
+import { renderLedgerFindings } from './ledger-findings.js';
+import { renderRelease } from './release.js';
+import { section } from './sections.js';
+import type { Style } from './style.js';
+
+const MOST_UNTESTED = 20;
+
+export function renderExportAudit(answer: ExportAuditAnswer, style: Style): string[] {
+  const { subject, claims, findings, export: summary } = answer;
+  const answers = [
+    ...questions(answer, style),
+    ...section('Findings', renderLedgerFindings(findings, style), style),
+  ];
+  const title = style.bold(`Export ${plainLine(answer.ledger)}`);
+  // What a damaged export says is not worth repeating.
+  if (!summary || !subject) return [title, ...answers];
+  return [
+    title,
+    renderRelease(subject, style),
+    ...renderAssessment({ ...summary, claims }, style),
+    ...section('Untested', untestedLines(answer, style), style),
+    ...section('Interrupted runs', latest(interruptedLines(answer)), style),
+    ...section('Withheld evidence', withheldLines(answer, style), style),
+    ...section(
+      "The publisher's terms",
+      terms(summary).map((line) => `  ${plainLine(line)}`),
+      style,
+    ),
+    '',
+    ...answers,
+    '',
+    subjectLine(summary),
+    growthLine(answer),
+  ].filter((line, index, lines) => line !== '' || lines[index - 1] !== '');
+}
+
+function questions(answer: ExportAuditAnswer, style: Style): string[] {
+  const { intact, trusted, supported, size, evidence, trust, export: summary } = answer;
+  const checked = `the statement, every file, ${count(size, 'record')} and ${count(evidence, 'evidence file')} checked`;
+  return [
+    `  intact     ${yesOrNo(intact, style)}  ${intact ? checked : 'see the findings'}`,
+    `  trusted    ${yesOrNo(trusted, style)}  ${summary ? `signed by ${summary.signer}; ` : ''}trust came from ${plainLine(trust.source)}`,
+    `  supported  ${yesOrNo(supported, style)}  ${support(answer)}`,
+  ];
+}
+
+function support({ trusted, claims, export: summary }: ExportAuditAnswer): string {
+  if (!summary) return 'a damaged export supports nothing';
+  if (summary.subject_matches === false) return 'it is about other bytes than yours';
+  const caveat = trusted ? '' : ', on the word of a key that is not trusted';
+  return `${tally(claims) || 'no claims'}, as of ${plainDate(summary.evaluated_at)}${caveat}`;
+}
+
+/** The user's own boundaries come before those of the built-in cases. */
+function untestedLines({ claims }: ExportAuditAnswer, style: Style): string[] {
+  const boundaries = claims
+    .toSorted((a, b) => Number(a.layer !== 'behavior') - Number(b.layer !== 'behavior'))
+    .flatMap(({ id, untested }) => untested.map((text) => ({ id, text })));
+  const lines = [...groupBy(boundaries, ({ text }) => text)].map(
+    ([text, own]) =>
+      `  - ${plainLine(text)} ${style.dim(plainLine(`(${listSome([...new Set(own.map(({ id }) => id))], 2)})`))}`,
+  );
+  const rest = lines.length - MOST_UNTESTED;
+  return rest > 0 ? [...lines.slice(0, MOST_UNTESTED), `  and ${rest} more, which --json lists`] : lines;
+}
+
+function terms({ policy, layers, with: companions, left_out }: ExportSummary): string[] {
+  return [
+    ...describePolicy({ policy, assessment: { layers } }).map(
+      ([label, value]) => `${label} required: ${value}`,
+    ),
+    ...(companions.length > 0 ? [`Installed beside it: ${companions.map(releaseLabel).join(', ')}`] : []),
+    ...(left_out.length > 0 ? [`No part of the subject: ${left_out.join(', ')}`] : []),
+  ];
+}
+
+function subjectLine({ subject_matches }: ExportSummary): string {
+  if (subject_matches === null)
+    return 'It was not compared with a release of yours. For that, pass --subject.';
+  return `The subject that you named is ${subject_matches ? '' : 'not '}the one that was proved.`;
+}

@@ -1,0 +1,126 @@
+import { resolve } from 'node:path';
+import { ProofError } from '../core/errors.js';
+import type { Result, Work } from '../core/generated/types.js';
+import type { RunEvent } from '../core/run-events.js';
+import { checkExport } from '../export/check.js';
+import {
+  compareEnvironments,
+  compareOutcomes,
+  recordedTrials,
+  withInstalledValidators,
+} from '../export/compare.js';
+import { type Grants, recordedWork } from '../export/recorded-work.js';
+import { openSource } from '../export/source.js';
+import { untrustedInExport } from '../export/trust.js';
+import type { ReplayAnswer } from '../report/export-answers.js';
+import { harnessFault } from '../run/harness-fault.js';
+import { execute } from '../run/execute.js';
+import { selectTrials } from '../run/select.js';
+import { openStage, type StageOptions } from '../run/stage.js';
+import type { IsolationChoice } from '../sandbox/open.js';
+import { withScratch } from '../sandbox/scratch.js';
+import { resolveTrust } from '../signing/trust.js';
+
+export interface ReplayOptions extends Grants {
+  /** An export: a folder, a .tgz or the URL of one. */
+  source: string;
+  /** Only the cases whose id, or family, matches one of these globs. */
+  only?: readonly string[];
+  /** The commands are a stranger's, so `auto` means bubblewrap here, and `process` has to be asked for. */
+  isolation?: IsolationChoice;
+  /** Run nothing unless one of these keys vouches for the export. Default: any signer will do. */
+  trust?: readonly string[];
+  jobs?: number;
+  cwd?: string;
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** Runs an export's recorded cases again on its subject, and compares. It writes no ledger, and needs no key. */
+export function replay(options: ReplayOptions): Promise<ReplayAnswer> {
+  const { jobs, signal, onEvent } = options;
+  const cwd = resolve(options.cwd ?? '.');
+  return withScratch(async (scratch) => {
+    const { kind, dir, shownAs } = await openSource(options.source, { cwd, scratch, signal });
+    if (kind !== 'export') {
+      throw new ProofError(
+        'not-an-export',
+        `there is no export at ${shownAs}`,
+        'Name what `proofledger export` wrote: a folder, a .tgz or its URL.',
+      );
+    }
+    const trust = options.trust?.length ? await resolveTrust({ keys: options.trust, dir: cwd }) : undefined;
+    const { findings, sound } = await checkExport(dir, { trust: 'anyone', scratch, signal });
+    if (sound && trust) findings.push(...untrustedInExport(sound.basis, sound.records.reading.head, trust));
+    const outline = {
+      intact: sound !== undefined,
+      supported: sound?.assessment.ok ?? false,
+      subject: sound?.basis.release ?? null,
+      findings,
+    };
+    if (!sound || findings.length > 0)
+      return { ok: false, ...outline, claims: [], skipped: [], environment: [] };
+
+    const { subject, companions, basis } = sound;
+    const recorded = recordedTrials(sound);
+    const { work, skipped } = await recordedWork(dir, sound, new Set(recorded.keys()), options);
+    const selected = selectTrials(work.claims, { only: options.only });
+    skipped.push(...selected.skipped);
+    if (selected.trials.length === 0) {
+      const why = skipped[0] ? `: for ${skipped[0].id}, ${skipped[0].reason}` : '';
+      throw new ProofError(
+        'nothing-selected',
+        `no case of ${shownAs} can be replayed here${why}`,
+        '`proofledger audit` shows what it recorded.',
+      );
+    }
+
+    const stage = await openReplayStage({ ...options, subject, companions, work, scratch, projectDir: cwd });
+    const { results } = await execute(
+      { subject, policy: basis.policy, work, trials: selected.trials },
+      stage,
+      { jobs, signal, onEvent },
+    );
+    signal?.throwIfAborted();
+    // A broken harness says nothing about the release, so it is no difference either.
+    const decided = results
+      .filter(({ reason }) => reason !== 'harness')
+      .map((result) => asRunHere(result, work));
+    const claims = compareOutcomes(recorded, decided);
+    const isSame = claims.every(({ same }) => same);
+    const broken = results.filter(({ reason }) => reason === 'harness');
+    return {
+      ok: isSame && broken.length === 0,
+      ...outline,
+      claims,
+      skipped: [...skipped, ...broken.map(asSkipped)],
+      environment: compareEnvironments(recorded, decided),
+      error: isSame ? harnessFault(results) : undefined,
+    };
+  });
+}
+
+async function openReplayStage(options: StageOptions): ReturnType<typeof openStage> {
+  if (options.isolation === 'process') return openStage(options);
+  return openStage({ ...options, isolation: 'bubblewrap' }).catch((error: unknown) => {
+    if (!(error instanceof ProofError)) throw error;
+    const next = `${error.next} Or pass --isolation process, which lets them reach your files and network.`;
+    throw new ProofError(error.code, `replay runs a stranger's commands, and ${error.message}`, next);
+  });
+}
+
+function asRunHere(result: Result, { cases }: Work): Result {
+  const steps = cases[result.case_id_or_command.digest]?.steps ?? [];
+  return withInstalledValidators(
+    result,
+    steps.flatMap((step) => Object.keys(('validators' in step && step.validators) || {})),
+  );
+}
+
+function asSkipped({
+  case_id_or_command: { id },
+  host_and_version: { name },
+  observed_evidence,
+}: Result): ReplayAnswer['skipped'][number] {
+  return { id, host: name, reason: `the harness broke: ${observed_evidence.detail}` };
+}
