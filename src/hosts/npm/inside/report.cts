@@ -2,7 +2,7 @@
 const { writeSync } = require('node:fs') as typeof import('node:fs');
 const Module = require('node:module') as { _resolveFilename: (...args: unknown[]) => string };
 
-const MARK = '\u001eproofledger ';
+const MARK = '@@proofledger-report ';
 const LONGEST_TEXT = 2000;
 let missed: string[] = [];
 

@@ -15,7 +15,7 @@ export interface Installed {
 }
 
 const SCRIPTS = ['report.cjs', 'load.cjs', 'watch.cjs'];
-const REPORT = new RegExp('\u001eproofledger (.*)\n', 'g');
+const REPORT = /@@proofledger-report (.*)\n/g;
 
 export function installedIn(bench: Workbench, modules: string): Installed {
   const { subject } = bench.context;
