@@ -1,3 +1,4 @@
+import validRange from 'semver/ranges/valid.js';
 import type { Entry } from './npm-entries.js';
 import { isRecord, textsOf, type Manifest } from './npm-manifest.js';
 
@@ -9,6 +10,8 @@ const OTHER_ENGINES = ['vscode', 'electron', 'atom', 'bun', 'deno'];
 const BROWSER_FIELDS = ['browser', 'browserslist', 'unpkg', 'jsdelivr', 'style', 'customElements'];
 const BROWSER_WORD =
   /\b(browsers?|dom|web|html\d?|css|canvas|front.?end|ui|components?|react|vue|jquery|workers?|polyfill|jest|mocha|vitest|cypress|deno|bun)\b/i;
+const COMPILER_HELPER =
+  /^(tslib|@babel\/runtime(-corejs\d)?|babel-runtime|@swc\/helpers|@oxc-project\/runtime|regenerator-runtime|core-js)$/;
 
 /** The framework or runtime that a package says it is written for, when that is not plain Node. */
 export function platformOf(manifest: Manifest): string | undefined {
@@ -34,9 +37,23 @@ export function isBundlerOnly(manifest: Manifest): boolean {
 /** Whether an entry is plainly meant for Node: the package has another for browsers, or speaks of Node alone. */
 export function promisesNode(manifest: Manifest, { conditions, alternatives }: Entry): boolean {
   if (conditions.includes('node') || alternatives.includes('browser')) return true;
+  return textsOf(manifest.engines).has('node') && !speaksOfBrowsers(manifest);
+}
+
+/** `engines.node`, where it is a range. */
+export function nodeRange(manifest: Manifest): string | undefined {
+  const range = textsOf(manifest.engines).get('node');
+  return range !== undefined && validRange(range, { loose: true }) !== null ? range : undefined;
+}
+
+export function speaksOfBrowsers(manifest: Manifest): boolean {
   const words = JSON.stringify([manifest.keywords, manifest.description, manifest.peerDependencies]);
-  const speaksOfBrowsers = BROWSER_FIELDS.some((field) => field in manifest) || BROWSER_WORD.test(words);
-  return textsOf(manifest.engines).has('node') && !speaksOfBrowsers;
+  return BROWSER_FIELDS.some((field) => field in manifest) || BROWSER_WORD.test(words);
+}
+
+/** Compilers write imports of these into their output, so no user expects to bring them. */
+export function isCompilerHelper(name: string): boolean {
+  return COMPILER_HELPER.test(name);
 }
 
 export function isOptionalPeer({ peerDependenciesMeta }: Manifest, name: string): boolean {

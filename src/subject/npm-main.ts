@@ -5,7 +5,13 @@ import { ships, tidyPath } from './npm-files.js';
 import { binsOf, DECLARATION_FILE, type Manifest, type PackageTree } from './npm-manifest.js';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|coffee)$/;
-const PAPERWORK = /^(package\.json$|readme|licen[cs]e|changelog|history|notice|\.)/i;
+const PAPERWORK =
+  /^(package\.json|(readme|licen[cs]e|changelog|history|notice)[^/]*(?<!\.[cm]?js|\.json)|\.(git|npm)ignore)$/i;
+
+/** The files that npm ships whatever the build did, and others that no program loads. */
+export function isPaperwork(path: string): boolean {
+  return PAPERWORK.test(path);
+}
 
 /** For a `main` whose file did not ship: why no user meets that, if none does. */
 export function whyMainIsUnused(manifest: Manifest, tree: PackageTree): string | undefined {
@@ -15,7 +21,7 @@ export function whyMainIsUnused(manifest: Manifest, tree: PackageTree): string |
   if (tidyPath(textOf(manifest.main) ?? '') !== 'index.js' || declaresValues(manifest, tree))
     return undefined;
   if (binsOf(manifest, tree).size > 0) return 'the package is used through its commands';
-  const content = [...tree.files.keys()].filter((path) => !PAPERWORK.test(path));
+  const content = [...tree.files.keys()].filter((path) => !isPaperwork(path));
   const hasCode = content.some((path) => SOURCE_FILE.test(path) && !DECLARATION_FILE.test(path));
   return content.length > 0 && !hasCode ? 'the package holds no code' : undefined;
 }

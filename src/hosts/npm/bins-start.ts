@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { diagnose, isPackagingFault, type Diagnosis } from './probe/diagnose.js';
@@ -17,7 +17,9 @@ export interface Start {
   keptRunning: boolean;
   readStdin: boolean;
   spawned: boolean;
-  /** It printed, failed, kept running, read its input, wrote a file or started a program. */
+  /** It printed or failed. */
+  answered: boolean;
+  /** It answered, kept running, read its input, wrote a file or started a program. */
   didSomething: boolean;
   /** It read its arguments or asked for its folder, so it may have chosen to do nothing. */
   lookedAround: boolean;
@@ -25,7 +27,13 @@ export interface Start {
   isNode: boolean;
 }
 
-export type Starter = (argv: readonly string[], nodeFlags?: readonly string[]) => Promise<Start>;
+interface StartOptions {
+  nodeFlags?: readonly string[];
+  /** Start it in a project of this version, rather than in an empty folder. */
+  projectVersion?: string;
+}
+
+export type Starter = (argv: readonly string[], options?: StartOptions) => Promise<Start>;
 
 const START_TIMEOUT_MS = 15_000;
 
@@ -33,8 +41,11 @@ export function starterFor(installed: Installed): Starter {
   const { bench } = installed;
   const watcher = `--require ${JSON.stringify(join(placeScripts(bench), 'watch.cjs'))}`;
   let starts = 0;
-  return async (argv, nodeFlags = []) => {
+  return async (argv, { nodeFlags = [], projectVersion } = {}) => {
     const cwd = bench.folder(`start-${++starts}`);
+    if (projectVersion !== undefined) {
+      writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'project', version: projectVersion }));
+    }
     const env = { NODE_OPTIONS: [watcher, ...nodeFlags].join(' ') };
     const exited = await bench.run([...argv], { cwd, env, stdin: ' ', timeoutMs: START_TIMEOUT_MS });
     const { reports, printed } = splitReports(exited.stderr.text);
@@ -46,7 +57,8 @@ export function starterFor(installed: Installed): Starter {
       readStdin: seen?.readStdin === true,
       spawned: seen?.spawned === true,
     };
-    const left = stdout !== '' || stderr !== '' || exited.exit !== 0 || readdirSync(cwd).length > 0;
+    const answered = stdout !== '' || stderr !== '' || exited.exit !== 0;
+    const wrote = readdirSync(cwd).length > (projectVersion === undefined ? 0 : 1);
     return {
       exit: exited.exit,
       signal: exited.signal,
@@ -56,7 +68,8 @@ export function starterFor(installed: Installed): Starter {
         ? undefined
         : crashOf(installed, seen?.failure, exited.exit, `${stderr}\n${stdout}`),
       ...acts,
-      didSomething: left || Object.values(acts).includes(true),
+      answered,
+      didSomething: answered || wrote || Object.values(acts).includes(true),
       lookedAround: seen?.lookedAround === true,
       isNode: seen !== undefined,
     };

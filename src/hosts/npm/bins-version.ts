@@ -4,26 +4,35 @@ import type { Finding } from '../../core/generated/types.js';
 import { parseJsonObject } from '../../core/json.js';
 import { escapeRegExp } from '../../core/text.js';
 import { errorIf, type Place } from '../../core/wording.js';
+import { textOf } from '../../subject/json-file.js';
 import { readShipped } from '../../subject/locate.js';
 import { isScript } from '../../subject/npm-files.js';
 import { textsOf } from '../../subject/npm-manifest.js';
 import type { Start } from './bins-start.js';
 import type { Installed } from './probe/inside.js';
-import { finding } from './probe/wording.js';
+import { finding } from './wording.js';
 
 const VERSION_LINE = /^(.*?)(?<![\w.-])v?(\d+\.\d+\.\d+(?:-[\w.-]*\w)?)(?![\w]|\.\d)/;
 const MOST_LINES = 3;
+/** No release has this version, so a command that prints it has read the project's package.json. */
+export const PROJECT_VERSION = '987.654.321';
 
 /** `--version` is no safe probe, so only an answer that plainly is the package's own version is compared. */
 export function checkVersion(installed: Installed, name: string, start: Start): Finding | undefined {
   const version = (installed.subject.release.version ?? '').replace(/\+.*/, '');
   const lines = (start.stdout || start.stderr).split('\n');
-  const stated = lines.map((line) => VERSION_LINE.exec(line)).filter((match) => match !== null);
-  if (start.exit !== 0 || lines.length > MOST_LINES || stated.some((match) => match[2] === version))
-    return undefined;
+  const all = lines.map((line) => VERSION_LINE.exec(line)).filter((match) => match !== null);
+  if (start.exit !== 0 || all.some((match) => match[2] === version)) return undefined;
 
+  // A long output is help, or a banner with the version alone on the line below it.
+  const stated = lines.length > MOST_LINES ? all.filter(([text]) => text === lines.at(-1)) : all;
   const printed = stated.find(([, label = '']) => namesItself(installed, name, label))?.[2];
   if (printed === undefined) return undefined;
+  if (printed === PROJECT_VERSION) {
+    // A tool that works on a project's version may mean just that.
+    const isItsJob = /version|release|bump/i.test(`${name} ${textOf(installed.manifest.description)}`);
+    return finding('bin-version-of-project', errorIf(!isItsJob), { name }, { path: 'package.json' });
+  }
   const place = whereWritten(installed, printed);
   if (isOfDependency(installed, printed) && place === undefined) return undefined;
   // A wrapper answers for the program that it starts, and 1.2.3-4 is often the fourth packaging of 1.2.3.

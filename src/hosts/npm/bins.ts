@@ -6,13 +6,13 @@ import { isOptionalPeer } from '../../subject/npm-audience.js';
 import { binsOf, textsOf } from '../../subject/npm-manifest.js';
 import type { Workbench } from '../workbench.js';
 import { starterFor, type Start, type Starter } from './bins-start.js';
-import { checkVersion } from './bins-version.js';
+import { checkVersion, PROJECT_VERSION } from './bins-version.js';
 import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
 import { oldestNodeFlags } from './probe/engines.js';
 import { installedIn, type Installed } from './probe/inside.js';
 import { asksForSetting, loadFinding, newerNodeFinding, type Verdict } from './probe/load-finding.js';
 import { observationOf, type Attempt } from './probe/observation.js';
-import { finding } from './probe/wording.js';
+import { finding } from './wording.js';
 
 /** One command of the installed release. */
 interface Bin {
@@ -46,11 +46,11 @@ export async function probeBins(bench: Workbench, modules: string): Promise<Obse
 async function judgeBin(bin: Bin): Promise<Verdict> {
   const { installed, start, name, path, link } = bin;
   if (!existsSync(link))
-    return { finding: finding('bin-not-linked', 'error', { name, path }, { path: 'package.json' }) };
+    return { finding: finding('command-not-linked', 'error', { name, path }, { path: 'package.json' }) };
   const oldest = oldestNodeFlags(installed.manifest);
   const [onOldest, version] = await Promise.all([
-    start([link, '--help'], oldest),
-    start([link, '--version']),
+    start([link, '--help'], { nodeFlags: oldest }),
+    start([link, '--version'], { projectVersion: PROJECT_VERSION }),
   ]);
   const help = onOldest.crash && oldest.length > 0 ? await start([link, '--help']) : onOldest;
 
@@ -65,7 +65,7 @@ async function judgeBin(bin: Bin): Promise<Verdict> {
     return { finding: newerNodeFinding(installed, `The command ${name}`, onOldest.crash, true) };
   }
   if (!help.isNode && isUnstartable(help)) return judgeUnstartable(bin, help);
-  if (!help.didSomething && !version.didSomething) return judgeSilence(bin, help);
+  if (!help.answered && !version.answered && !help.keptRunning) return judgeSilence(bin, help, version);
   return { finding: checkVersion(installed, name, version) };
 }
 
@@ -103,12 +103,15 @@ function judgeUnstartable({ installed, name, path }: Bin, { stderr, exit }: Star
   return { finding: finding('bin-cannot-start', 'error', { name, error }, { path }) };
 }
 
-async function judgeSilence(bin: Bin, help: Start): Promise<Verdict> {
+async function judgeSilence(bin: Bin, help: Start, version: Start): Promise<Verdict> {
   const { installed, start, name, path, link } = bin;
   const file = join(installed.modules, installed.subject.release.name, path);
   const [bare, direct] = await Promise.all([start([link]), start([file, '--help'])]);
   if (bare.crash && isPackagingFault(bare.crash)) return judgeCrash(bin, bare.crash);
-  if (bare.didSomething) return {};
-  if (direct.didSomething) return { finding: finding('bin-dead-through-link', 'error', { name }, { path }) };
+  const isIdle = [help, version, bare].every(({ didSomething }) => !didSomething);
+  if (isIdle ? direct.didSomething : direct.answered && !bare.answered) {
+    return { finding: finding('bin-dead-through-link', 'error', { name }, { path }) };
+  }
+  if (!isIdle) return {};
   return { finding: finding('bin-silent', errorIf(help.isNode && !help.lookedAround), { name }, { path }) };
 }

@@ -1,14 +1,22 @@
 import { errorIf } from '../../core/wording.js';
-import { isBundlerOnly, isOptionalPeer, platformOf, promisesNode } from '../../subject/npm-audience.js';
+import { readShipped } from '../../subject/locate.js';
+import {
+  isBundlerOnly,
+  isCompilerHelper,
+  isOptionalPeer,
+  nodeRange,
+  platformOf,
+  promisesNode,
+  speaksOfBrowsers,
+} from '../../subject/npm-audience.js';
 import type { Entry } from '../../subject/npm-entries.js';
 import { isDeclaredEsm } from '../../subject/npm-files.js';
 import { binsOf, textsOf } from '../../subject/npm-manifest.js';
 import type { Load } from './entries-load.js';
 import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
-import { nodeRange } from './probe/engines.js';
 import { specifierOf, type Installed } from './probe/inside.js';
 import { asksForSetting, loadFinding, newerNodeFinding, type Verdict } from './probe/load-finding.js';
-import { finding } from './probe/wording.js';
+import { finding } from './wording.js';
 
 /** Conditions that pick another build of the same code, and so give no reason for this one to throw. */
 const BUILD_VARIANT = /^(browser|development|production|umd|script|module-sync|es\w*)$|source|src/;
@@ -16,6 +24,8 @@ const NAMES_OTHER_SETTING =
   /browser|worker|client|deno|bun|edge|native|electron|web|register|loader|setup|runtime|internal|test|cli|bin/i;
 const EXPLAINS_ITS_USE =
   /\b(only|must|should|requires?|instead|no longer|deprecated|removed|not (supported|meant|intended|allowed|available))\b/i;
+/** The test with which a UMD build looks for CommonJS. */
+const SETS_COMMONJS_EXPORTS = /typeof (exports|module)\b[^]{0,200}(module\.exports\s*=|\(exports\b)/;
 
 /** Draws the line between a broken entry and one that is not for a plain Node project. */
 export function judgeEntry(installed: Installed, load: Load): Verdict {
@@ -32,7 +42,16 @@ export function judgeEntry(installed: Installed, load: Load): Verdict {
       finding: isWorthAWord ? loadFinding(installed, what, failed, excuse === undefined) : undefined,
     };
   }
-  if (!failedOnOldest || entry.rank === 'exposed') return {};
+  if (entry.rank === 'exposed') return {};
+  if (
+    load.isEmpty &&
+    SETS_COMMONJS_EXPORTS.test(readShipped(installed.subject, entry.path)?.toString() ?? '')
+  ) {
+    const { path, rank } = entry;
+    const met = rank === 'root' && platformOf(installed.manifest) === undefined;
+    return { finding: finding('load-exports-nothing', errorIf(met), { what, path }, { path }) };
+  }
+  if (!failedOnOldest) return {};
   return {
     finding: newerNodeFinding(
       installed,
@@ -70,8 +89,10 @@ function excuseFor(installed: Installed, load: Load, failed: Diagnosis): string 
   const { cause, absent = '', owner = '' } = failed;
   const platform = platformOf(manifest);
   if (cause === 'sandbox') return "it needs the network, a project's files, or to write to its own folder";
-  if (cause === 'missing-package' && (entry.rank !== 'root' || isOptionalPeer(manifest, absent))) {
-    return `it needs ${absent}, which \`with\` can install`;
+  if (cause === 'missing-package') {
+    const isOwnSlip = isCompilerHelper(absent) && owner === subject.release.name && entry.rank !== 'exposed';
+    const isUsersToBring = isOptionalPeer(manifest, absent) || (entry.rank !== 'root' && !isOwnSlip);
+    if (isUsersToBring) return `it needs ${absent}, which \`with\` can install`;
   }
   if (entry.rank === 'exposed') return 'a catch-all pattern exposes it, and it does not load by itself';
   if (platform !== undefined) return `it is written for ${platform}`;
@@ -120,7 +141,6 @@ function isForOldNode({ manifest, subject }: Installed, entry: Entry, { error }:
   // An ES module under a `require` condition is offered on purpose, to the Nodes that can take it.
   if (error.includes('require() of ES Module')) return statesRange || !isDeclaredEsm(subject, entry.path);
   if (entry.rank !== 'root' || isBundlerOnly(manifest)) return false;
-  return (
-    statesRange || entry.conditions.includes('require') || (entry.way === 'require' && 'module' in manifest)
-  );
+  if (statesRange || entry.conditions.includes('require')) return true;
+  return entry.way === 'require' && ('module' in manifest || !speaksOfBrowsers(manifest));
 }

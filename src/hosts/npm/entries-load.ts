@@ -14,6 +14,8 @@ export interface Load {
   failedOnOldest?: Diagnosis;
   /** How the process ended, when the entry neither returned nor threw. */
   ended?: { exit: number | null; timedOut: boolean };
+  /** It loaded as an ES module that exports nothing. */
+  isEmpty?: boolean;
   /** Other entries had loaded in the same process. */
   shared?: boolean;
   notReached?: boolean;
@@ -115,7 +117,12 @@ async function loadInOneProcess(
     const shared = index > 0;
     if (report === undefined) return [...loads, { entry, shared, ended: { exit, timedOut } }];
     const failure = failureFrom(report.failure);
-    loads.push({ entry, shared, failed: failure && diagnose(installed, failure) });
+    loads.push({
+      entry,
+      shared,
+      isEmpty: report.isEmpty === true,
+      failed: failure && diagnose(installed, failure),
+    });
     if (report.paused) break;
   }
   return loads;

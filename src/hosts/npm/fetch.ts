@@ -1,11 +1,11 @@
 import { copyFile, mkdtemp, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Finding } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 import { releaseLabel } from '../../core/subject.js';
 import type { NpmProgram } from '../../process/npm.js';
 import type { RunContext } from '../host.js';
 import { askRegistry, causeOf, type Fetch, fetchPackages, registryFailure } from '../registry.js';
+import { finding } from './wording.js';
 
 /** A consumer's project with the release and its dependencies in it, before any install script has run. */
 export interface Fetched {
@@ -71,14 +71,9 @@ async function explain(context: RunContext, dir: string, fetch: Fetch): Promise<
   if (!FAULTY_MANIFEST.has(fetch.code ?? '') && !(doubtful && (await registryWorks(context, dir)))) {
     throw registryFailure(`the dependencies of ${label}`, fetch);
   }
-  const finding: Finding = {
-    code: 'install-failed',
-    severity: 'error',
-    message: `npm cannot install ${label}: ${causeOf(fetch)}`,
-    path: 'package.json',
-    fix: 'Depend only on published versions that fit together. For a sibling that is published along with this release, use `with`.',
-  };
-  return { attachments, present: false, findings: [finding] };
+  const cause = /^npm (error|ERR!)/m.test(fetch.stderr) ? causeOf(fetch) : undefined;
+  const failed = finding('install-failed', 'error', { label, cause }, { path: 'package.json' });
+  return { attachments, present: false, findings: [failed] };
 }
 
 /** Any registry that serves or mirrors the public packages has npm itself. */

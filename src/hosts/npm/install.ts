@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Observation } from '../../core/observation.js';
 import { removeFolder } from '../../core/remove.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../process/npm.js';
@@ -8,7 +8,7 @@ import { binsOf, readManifest } from '../../subject/npm-manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../host.js';
 import { installPinned } from '../pinned.js';
 import { Workbench } from '../workbench.js';
-import { type Fetched, fetchRelease } from './fetch.js';
+import { fetchRelease } from './fetch.js';
 import { runScripts, scriptedPackages, unbuiltDependencies } from './scripts.js';
 
 /** The outcome of an install. Unless it `failed`, its node_modules is in place. */
@@ -55,16 +55,12 @@ export class NpmInstaller {
 
   /** An install of the bench's own, at its root, which it may change and remove. */
   async installInto(bench: Workbench): Promise<Install> {
-    const fetched = await this.fetched();
-    if ('failure' in fetched) return { failed: true, observation: fetched.failure };
-    const unbuilt = unbuiltDependencies(fetched);
-    if (unbuilt) return { failed: true, observation: { shortfall: unbuilt } };
-
-    const npm = await this.npm();
-    bench.show(npm.dir);
-    copyFolder(fetched.dir, bench.root);
-    const observation = await runScripts(bench, npm, scriptedPackages(fetched));
-    return { failed: Boolean(observation.findings ?? observation.shortfall), observation };
+    const { failed, observation, modules } = await this.#installOnce();
+    if (!failed) {
+      bench.show((await this.npm()).dir);
+      copyFolder(dirname(modules), bench.root);
+    }
+    return { failed, observation };
   }
 
   /**
@@ -72,7 +68,7 @@ export class NpmInstaller {
    * On the absent arm that holds everything of `with`, and not the release.
    */
   async lendTo(bench: Workbench, arm: Arm): Promise<SharedInstall> {
-    const shared = await (this.#shared ??= this.#installShared());
+    const shared = await this.#installOnce();
     if (shared.failed && arm === 'subject') return shared;
     const modules = arm === 'subject' ? bench.borrow(shared.modules) : this.#absentModules(bench, shared);
     bench.useModules(modules);
@@ -90,14 +86,28 @@ export class NpmInstaller {
     return npmAt(join(await installPinned(this.#context, 'npm', this.#version), 'npm'));
   }
 
-  async #installShared(): Promise<SharedInstall> {
+  /** Install scripts can compile for minutes, so they run once, and every other install is a copy. */
+  #installOnce(): Promise<SharedInstall> {
+    return (this.#shared ??= this.#install());
+  }
+
+  async #install(): Promise<SharedInstall> {
     const fetched = await this.fetched();
-    if (!('failure' in fetched) && needsNothingMore(fetched)) {
-      return { failed: false, observation: {}, modules: join(fetched.dir, 'node_modules') };
+    if ('failure' in fetched) return { failed: true, observation: fetched.failure, modules: '' };
+    const unbuilt = unbuiltDependencies(fetched);
+    const scripted = scriptedPackages(fetched);
+    if (unbuilt || scripted.length === 0) {
+      const modules = join(fetched.dir, 'node_modules');
+      return { failed: unbuilt !== undefined, observation: { shortfall: unbuilt }, modules };
     }
     // This bench is never closed, since its install is used until the run's folder goes.
     const bench = await Workbench.open(this.#context, SET_UP_CASE, 'absent');
-    return { ...(await this.installInto(bench)), modules: join(bench.root, 'node_modules') };
+    const npm = await this.npm();
+    bench.show(npm.dir);
+    copyFolder(fetched.dir, bench.dir);
+    const observation = await runScripts(bench, npm, scripted);
+    const failed = Boolean(observation.findings ?? observation.shortfall);
+    return { failed, observation, modules: join(bench.dir, 'node_modules') };
   }
 
   #copyWithoutRelease(modules: string): string {
@@ -109,8 +119,4 @@ export class NpmInstaller {
       rmSync(join(copy, '.bin', name), { force: true });
     return copy;
   }
-}
-
-function needsNothingMore(fetched: Fetched): boolean {
-  return scriptedPackages(fetched).length === 0 && unbuiltDependencies(fetched) === undefined;
 }

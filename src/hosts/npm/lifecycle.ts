@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarnessError } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
-import type { Finding, HostStep } from '../../core/generated/types.js';
+import type { HostStep } from '../../core/generated/types.js';
 import { parseJsonObject } from '../../core/json.js';
 import type { Observation } from '../../core/observation.js';
 import { releaseLabel } from '../../core/subject.js';
@@ -11,6 +11,7 @@ import { ALWAYS_ON_PATH } from '../../sandbox/system-path.js';
 import { binsOf, readManifest } from '../../subject/npm-manifest.js';
 import type { Workbench } from '../workbench.js';
 import type { NpmInstaller } from './install.js';
+import { finding } from './wording.js';
 
 /** Prints what a program in the workspace finds: the package wherever Node would look, and each command on PATH. */
 const LOOK_UP = `
@@ -81,7 +82,8 @@ export function npmLifecycle(
     },
 
     async invoke({ present: expected }) {
-      const commands = [...binsOf(readManifest(subject) ?? {}, subject).keys()];
+      const bins = binsOf(readManifest(subject) ?? {}, subject);
+      const commands = [...bins.keys()];
       const exited = await bench.run(['node', '-e', LOOK_UP, '--', name, ...commands]);
       const found = parseJsonObject(exited.stdout.text) as Found | undefined;
       if (!found)
@@ -94,7 +96,7 @@ export function npmLifecycle(
         (command) =>
           isOwn(found.commands[command]) || (found.commands[command] && !ALWAYS_ON_PATH.has(command)),
       );
-      const unlinked = commands.filter((command) => !isOwn(found.commands[command]));
+      const unlinked = expected ? [...bins].filter(([command]) => !isOwn(found.commands[command])) : [];
       const things = [
         ...(found.package ? [label] : []),
         ...answering.map((command) => `the command ${command}`),
@@ -103,7 +105,9 @@ export function npmLifecycle(
         command: 'look up the package from Node, and its commands on PATH',
         present: expected ? isOwn(found.package) : things.length > 0,
         saw: things.length > 0 ? `found ${listSome(things)}` : 'found nothing',
-        findings: expected ? unlinked.map(notLinked) : [],
+        findings: unlinked.map(([command, path]) =>
+          finding('command-not-linked', 'error', { name: command, path }, { path: 'package.json' }),
+        ),
       };
     },
 
@@ -127,14 +131,4 @@ export function npmLifecycle(
 interface Found {
   package?: string;
   commands: Record<string, string | undefined>;
-}
-
-function notLinked(command: string): Finding {
-  return {
-    code: 'command-not-linked',
-    severity: 'error',
-    message: `npm installs the package but makes no command ${command}`,
-    path: 'package.json',
-    fix: 'Ship the file that `bin` names; check `files` and .npmignore.',
-  };
 }

@@ -7,6 +7,7 @@ import type { NpmProgram } from '../../process/npm.js';
 import { SET_UP_CASE } from '../host.js';
 import type { Workbench } from '../workbench.js';
 import type { Fetched, LockedPackage } from './fetch.js';
+import { finding } from './wording.js';
 
 const NO_NETWORK =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENOTCACHED|getaddrinfo)\b|Could not resolve host|unable to resolve host|Temporary failure in name resolution|fetch failed/i;
@@ -45,7 +46,7 @@ function hasPrepareScript(folder: string): boolean {
   return existsSync(path) && /"prepare"\s*:/.test(readFileSync(path, 'utf8'));
 }
 
-/** Runs the install scripts of a consumer's project at the bench's root, by name and in the sandbox. */
+/** Runs the install scripts of a consumer's project in the bench's workspace, by name and in the sandbox. */
 export async function runScripts(
   bench: Workbench,
   npm: NpmProgram,
@@ -55,7 +56,7 @@ export async function runScripts(
   // As in a real install, an optional package whose script fails is left out.
   for (const optional of packages.filter((scripted) => scripted.optional)) {
     if ((await rebuild(bench, npm, [optional])).exit === 0) continue;
-    removeFolder(join(bench.root, optional.folder));
+    removeFolder(join(bench.dir, optional.folder));
     untested.push(`The optional dependency ${optional.name}, whose install script failed here.`);
   }
   const required = packages.filter((scripted) => !scripted.optional);
@@ -76,7 +77,7 @@ function rebuild(bench: Workbench, npm: NpmProgram, packages: readonly Scripted[
     env['npm_config_nodedir'] = prefix;
   }
   const command = ['node', npm.cli, 'rebuild', '--foreground-scripts', ...packages.map(({ name }) => name)];
-  return bench.run(command, { cwd: bench.root, env, timeoutMs: SET_UP_CASE.timeout_ms });
+  return bench.run(command, { env, timeoutMs: SET_UP_CASE.timeout_ms });
 }
 
 function explain({ timedOut }: Exited, output: string, packages: readonly Scripted[]): Observation {
@@ -94,11 +95,11 @@ function explain({ timedOut }: Exited, output: string, packages: readonly Script
     return { shortfall: { reason: 'harness', detail, next: 'Install python3, make and a C++ compiler.' } };
   }
   const command = /^npm (?:error|ERR!) command (?:sh -c )(.+)$/m.exec(output)?.[1];
-  const message = `the install script of ${name} ${timedOut ? 'does not end' : 'fails'}${command ? `: ${command}` : ''}`;
-  const fix =
-    'Make the script work from the published files alone, or move it to `prepare`, which users never run.';
-  return {
-    present: false,
-    findings: [{ code: 'install-script-failed', severity: 'error', message, path: 'package.json', fix }],
-  };
+  const failed = finding(
+    'install-script-failed',
+    'error',
+    { name, command, timedOut },
+    { path: 'package.json' },
+  );
+  return { present: false, findings: [failed] };
 }

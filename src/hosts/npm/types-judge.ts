@@ -7,7 +7,7 @@ import { declares } from '../../subject/npm-audience.js';
 import type { Way } from '../../subject/npm-exports.js';
 import { findFile, packageOf, tidyPath } from '../../subject/npm-files.js';
 import type { Installed } from './probe/inside.js';
-import { finding } from './probe/wording.js';
+import { finding } from './wording.js';
 import type { Diagnostic } from './types-compile.js';
 
 /** A file that imports one specifier on each line. */

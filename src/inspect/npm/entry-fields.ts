@@ -92,6 +92,7 @@ function checkBundlerField(pkg: Package, field: string): Finding[] {
   const target = pkg.manifest[field];
   if (typeof target !== 'string' || target === '') return [];
   if (findFile(pkg.tree, tidyPath(target), BUNDLER_EXTENSIONS) !== undefined) return [];
-  const harmless = 'Node does not read that field, though bundlers do';
+  const isOnlyEntry = pkg.manifest.exports === undefined && entriesOf(pkg.manifest, pkg.tree).length === 0;
+  const harmless = isOnlyEntry ? undefined : 'Node does not read that field, though bundlers do';
   return [missingTarget(pkg, { code: 'entry-missing', field, target, place: pkg.placeOf(field), harmless })];
 }

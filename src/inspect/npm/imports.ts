@@ -1,16 +1,20 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
 import type { Inspection, Inspector } from '../../core/inspection.js';
 import { listSome } from '../../core/text.js';
 import { onePer } from '../../core/wording.js';
 import { isScript, ships } from '../../subject/npm-files.js';
 import { followReference } from './follow.js';
+import { checkNodeFeatures } from './node-features.js';
 import { withPackage, type Package } from './package.js';
 import { furtherReach, REACHES, startingPoints, type Reach, type Visit } from './reach.js';
 import { referencesIn, type Reference } from './references.js';
+import { readScript } from './script.js';
 
-const LARGEST_SCRIPT_BYTES = 16 * 2 ** 20;
+/** Each of these is one fault, however many files show it. */
+const ONE_FAULT: Readonly<Record<string, (finding: Finding) => string>> = {
+  'import-undeclared': ({ fix }) => fix,
+  'engines-too-wide': ({ code }) => code,
+};
 
 export const inspectImports: Inspector = (subject) => withPackage(subject, walk);
 
@@ -27,9 +31,10 @@ function walk(pkg: Package): Inspection {
     for (const visit of queue) {
       if (seen.has(visit.path) || !isScript(visit.path) || !ships(pkg.tree, visit.path)) continue;
       seen.add(visit.path);
-      const references = readReferences(pkg, visit.path);
-      if (references === undefined) unread.push(visit.path);
-      for (const reference of references ?? []) {
+      const read = readVisited(pkg, visit);
+      if (read === undefined) unread.push(visit.path);
+      findings.push(...(read?.faults ?? []));
+      for (const reference of read?.references ?? []) {
         const reach = furtherReach(visit.reach, reference.timing);
         const { path, fault } = followReference(pkg, { ...visit, reach }, reference);
         if (path !== undefined) enqueue({ ...visit, reach, path });
@@ -38,8 +43,7 @@ function walk(pkg: Package): Inspection {
     }
   }
   return {
-    // An undeclared package is one fault, however many files import it; its fix names it.
-    findings: onePer(findings, ({ code, message, fix }) => (code === 'import-undeclared' ? fix : message)),
+    findings: onePer(findings, (each) => ONE_FAULT[each.code]?.(each) ?? each.message),
     untested:
       unread.length > 0
         ? [`Imports in files that are too large or not plain JavaScript: ${listSome(unread)}.`]
@@ -47,10 +51,10 @@ function walk(pkg: Package): Inspection {
   };
 }
 
-function readReferences({ tree }: Package, path: string): Reference[] | undefined {
-  if ((tree.files.get(path)?.size ?? 0) > LARGEST_SCRIPT_BYTES) return undefined;
+function readVisited(pkg: Package, visit: Visit): { references: Reference[]; faults: Finding[] } | undefined {
   try {
-    return referencesIn(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
+    const script = readScript(pkg.tree, visit.path);
+    return script && { references: referencesIn(script), faults: checkNodeFeatures(pkg, visit, script) };
   } catch (error) {
     // Generated code can nest deeper than the walker's stack.
     if (error instanceof RangeError) return undefined;

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import npa from 'npm-package-arg';
-import validRange from 'semver/ranges/valid.js';
 import validVersion from 'semver/functions/valid.js';
 import { errnoOf, messageOf } from '../../core/errors.js';
 import type { Finding } from '../../core/generated/types.js';
@@ -8,6 +7,7 @@ import type { Inspector } from '../../core/inspection.js';
 import { errorIf } from '../../core/wording.js';
 import { textsIn } from '../../subject/json-file.js';
 import { locate } from '../../subject/locate.js';
+import { nodeRange } from '../../subject/npm-audience.js';
 import { ships, tidyPath } from '../../subject/npm-files.js';
 import { isRecord, textsOf } from '../../subject/npm-manifest.js';
 import { withPackage, type Package } from './package.js';
@@ -48,7 +48,7 @@ function checkVersion({ manifest: { version }, placeOf }: Package): Finding[] {
 
 function checkEngines({ manifest, placeOf }: Package): Finding[] {
   const range = textsOf(manifest.engines).get('node');
-  if (range === undefined || validRange(range, { loose: true }) !== null) return [];
+  if (range === undefined || nodeRange(manifest) !== undefined) return [];
   return [finding('engines-invalid', 'warning', { range }, placeOf('engines', 'node'))];
 }
 

@@ -11,6 +11,7 @@ import { withPackage, type Package } from './package.js';
 const REPORTED_ELSEWHERE: ReadonlySet<Message['code']> = new Set([
   'FILE_DOES_NOT_EXIST',
   'EXPORTS_VALUE_INVALID',
+  'EXPORTS_MISSING_ROOT_ENTRYPOINT',
   'EXPORTS_GLOB_NO_MATCHED_FILES',
   'IMPORTS_GLOB_NO_MATCHED_FILES',
   'LOCAL_DEPENDENCY',

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { parse, type AnyNode, type CallExpression, type Options, type Program } from 'acorn';
+import type { AnyNode, CallExpression } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import type { Way } from '../../subject/npm-exports.js';
+import type { Script } from './script.js';
 import { isShadowed, timingOf, type Timing } from './timing.js';
 
 /** A place where a script names another file or a package in so many words. */
@@ -13,25 +14,12 @@ export interface Reference {
   line: number;
 }
 
-const PARSE: Options = {
-  ecmaVersion: 'latest',
-  allowHashBang: true,
-  allowReturnOutsideFunction: true,
-  allowAwaitOutsideFunction: true,
-};
 /** Bundlers rename the `require` that `createRequire` gives them. */
 const REQUIRE = /^_{0,2}require(\$?\d+)?$/;
 const READER = /^(readFile|readdir|createReadStream)(Sync)?\d*$/;
-const MAY_REFER = /\b(import|from)\s*["'(`]|require[\w$]*\s*\(|__dirname|import\.meta/;
 
-/** Undefined when the text is not plain JavaScript. */
-export function referencesIn(source: string): Reference[] | undefined {
-  if (!MAY_REFER.test(source)) return [];
-  const program = parseAs(source, 'module') ?? parseAs(source, 'script');
-  if (program === undefined) return undefined;
-
+export function referencesIn({ program, source, lineAt }: Script): Reference[] {
   const references: Reference[] = [];
-  const lineAt = lineCounter(source);
   const add = (
     how: Reference['how'],
     specifier: string | undefined,
@@ -62,24 +50,6 @@ export function referencesIn(source: string): Reference[] | undefined {
     },
   });
   return references;
-}
-
-function parseAs(source: string, sourceType: Options['sourceType']): Program | undefined {
-  try {
-    return parse(source, { ...PARSE, sourceType });
-  } catch {
-    return undefined;
-  }
-}
-
-/** Counts on from the last answer, since a walk asks mostly in order. */
-function lineCounter(source: string): (offset: number) => number {
-  let [at, line] = [0, 1];
-  return (offset) => {
-    if (offset < at) [at, line] = [0, 1];
-    for (; at < offset; at++) if (source[at] === '\n') line++;
-    return line;
-  };
 }
 
 function literalOf(node: AnyNode | null | undefined): string | undefined {
@@ -114,7 +84,7 @@ function isOwnFolder(node: AnyNode | undefined): boolean {
   return (node?.type === 'Identifier' && node.name === '__dirname') || isImportMeta(node, 'dirname');
 }
 
-function isImportMeta(node: AnyNode | undefined, name: string): boolean {
+export function isImportMeta(node: AnyNode | undefined, name: string): boolean {
   if (node?.type !== 'MemberExpression' || node.object.type !== 'MetaProperty') return false;
   return node.property.type === 'Identifier' && node.property.name === name;
 }

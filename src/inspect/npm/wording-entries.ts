@@ -22,6 +22,10 @@ function shipOrCorrect({ near, target }: Named, otherwise: string): string {
 }
 
 export const ENTRY_WORDING = {
+  'package-empty': (): Words => ({
+    message: 'The archive holds nothing but package.json and files such as the README.',
+    fix: `${SHIP_IT.replace(' it ', ' the output ')}.`,
+  }),
   'entry-missing': (facts: Named): Words => ({
     message: absent(facts, 'loading it fails'),
     fix: shipOrCorrect(facts, 'If the file was renamed or dropped, correct package.json.'),
@@ -45,6 +49,10 @@ export const ENTRY_WORDING = {
   'entry-not-compiled': ({ path }: { path: string }): Words => ({
     message: `The entry ${path} is TypeScript, which Node refuses to run from node_modules.`,
     fix: 'Point "main" or "exports" at the compiled JavaScript. npm does not apply "publishConfig" to those fields.',
+  }),
+  'exports-root-missing': ({ ways, name }: { ways: string[]; name: string }): Words => ({
+    message: `exports gives Node nothing for ${ways.map((way) => `${way}("${name}")`).join(' or ')}, and Node does not fall back to "main".`,
+    fix: 'Give "exports" a "." key with a "default" condition, or with both "import" and "require".',
   }),
   'exports-keys-mixed': ({ key }: { key: string }): Words => ({
     message: `exports mixes subpaths with the key "${key}", so Node rejects the whole map.`,

@@ -29,6 +29,24 @@ export const IMPORT_WORDING = {
     message: `${from} imports ${specifier}, which "${map}" in package.json does not map for Node.`,
     fix: `Add it to "${map}", or use a relative path.`,
   }),
+  'engines-too-wide': ({
+    from,
+    feature,
+    needs,
+    range,
+  }: {
+    from: string;
+    feature: string;
+    needs: string;
+    range: string;
+  }): Words => ({
+    message: `${from} uses ${feature}, which needs Node ${needs}, but engines.node is "${range}".`,
+    fix: 'Raise engines.node, or build for the oldest Node that it allows.',
+  }),
+  'import-assertion': ({ from }: { from: string }): Words => ({
+    message: `${from} has an import with "assert { type }", which is a syntax error from Node 22 on.`,
+    fix: 'Write "with { type }", which Node reads from 18.20 and 20.10, or read the file with createRequire.',
+  }),
   'asset-missing': ({ from, specifier, when }: Import): Words => ({
     message: `${from} reads ${specifier} ${when}, but it is not in the archive.`,
     fix: 'Add it to "files", or have the build copy it to where the code looks.',

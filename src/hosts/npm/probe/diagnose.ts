@@ -115,8 +115,13 @@ function absentPackageIn({ modules }: Installed, { message, missed }: Failure): 
 }
 
 /** Matches the consumer's node_modules at the start of a path or of a file URL. */
-function modulesPattern({ modules }: Installed): string {
-  return `(?:${escapeRegExp(pathToFileURL(modules).href)}|${escapeRegExp(modules)})[/\\\\]`;
+function modulesPattern({ modules, bench }: Installed): string {
+  // A file that was not found is spelled through the workspace's link, and any other by its real path.
+  const spellings = [modules, join(bench.root, 'node_modules')].flatMap((path) => [
+    pathToFileURL(path).href,
+    path,
+  ]);
+  return `(?:${spellings.map(escapeRegExp).join('|')})[/\\\\]`;
 }
 
 /** The file that made the failed import, or else the innermost installed file on the stack. */

@@ -1,16 +1,11 @@
 import semver from 'semver';
 import type { Shortfall } from '../../../core/observation.js';
-import { textsOf, type Manifest } from '../../../subject/npm-manifest.js';
+import { nodeRange } from '../../../subject/npm-audience.js';
+import type { Manifest } from '../../../subject/npm-manifest.js';
 
 /** These versions `require` an ES module, and notice ES syntax in a file that is declared CommonJS. */
 const MIXES_FORMATS = '^20.19.0 || >=22.12.0';
 const FLAGS_OF_OLDER_NODE = ['--no-experimental-require-module', '--no-experimental-detect-module'];
-
-/** `engines.node`, where it is a range. */
-export function nodeRange(manifest: Manifest): string | undefined {
-  const range = textsOf(manifest.engines).get('node');
-  return range !== undefined && semver.validRange(range, { loose: true }) !== null ? range : undefined;
-}
 
 /** The flags that make this Node load modules as the oldest Node that the package allows does. */
 export function oldestNodeFlags(manifest: Manifest): string[] {

@@ -1,9 +1,9 @@
 import type { Finding } from '../../../core/generated/types.js';
 import { errorIf } from '../../../core/wording.js';
+import { nodeRange } from '../../../subject/npm-audience.js';
 import type { Diagnosis } from './diagnose.js';
-import { nodeRange } from './engines.js';
 import type { Installed } from './inside.js';
-import { finding } from './wording.js';
+import { finding } from '../wording.js';
 
 /** What a probe makes of one attempt. A healthy one gives neither. */
 export interface Verdict {
@@ -35,7 +35,10 @@ export function loadFinding(
     absent,
     dependency,
   };
-  return finding(`load-${cause === 'sandbox' ? 'throws' : cause}`, errorIf(met), facts, place);
+  return finding(`load-${cause === 'sandbox' ? 'throws' : cause}`, errorIf(met), facts, {
+    path: 'package.json',
+    ...place,
+  });
 }
 
 /**

@@ -1,4 +1,4 @@
-import { findingMaker, type Words } from '../../../core/wording.js';
+import { findingMaker, type Words } from '../../core/wording.js';
 
 /** `what` is an attempt, such as `require("x")` or `the command x`. */
 interface Load {
@@ -13,6 +13,22 @@ interface Command {
 const fails = ({ what, error }: Load): string => `${what} fails. ${error}.`;
 
 export const WORDING = {
+  'install-failed': ({ label, cause }: { label: string; cause?: string }): Words => ({
+    message: `npm cannot install ${label}: ${cause ?? 'it stops with no message, as it does on a specifier such as workspace:.'}`,
+    fix: 'Depend only on published versions that fit together. For a sibling that is published along with this release, use `with`.',
+  }),
+  'install-script-failed': ({
+    name,
+    command,
+    timedOut,
+  }: Command & { command?: string; timedOut: boolean }): Words => ({
+    message: `The install script of ${name} ${timedOut ? 'does not end' : 'fails'}${command ? `: ${command}` : '.'}`,
+    fix: 'Make the script work from the published files alone, or move it to "prepare", which consumers never run.',
+  }),
+  'command-not-linked': ({ name, path }: Command & { path: string }): Words => ({
+    message: `npm installs the package but makes no command ${name}.`,
+    fix: `Ship ${path}, or remove the command from "bin".`,
+  }),
   'load-missing-package': (facts: Load & { absent?: string; dependency?: string }): Words => ({
     message: fails(facts),
     fix:
@@ -60,9 +76,9 @@ export const WORDING = {
     message: `${what} never returns: ${error}.`,
     fix: 'Keep what an entry does as it loads to definitions. Start a program from a file under "bin".',
   }),
-  'bin-not-linked': ({ name, path }: Command & { path: string }): Words => ({
-    message: `npm made no command ${name}.`,
-    fix: `Ship ${path}, or remove the command from "bin".`,
+  'load-exports-nothing': ({ what, path }: { what: string; path: string }): Words => ({
+    message: `${what} gives an empty module: ${path} is written for CommonJS, but Node runs it as an ES module.`,
+    fix: 'Name that build .cjs, or offer an ES build in its place.',
   }),
   'bin-cannot-start': ({ name, error }: Command & { error: string }): Words => ({
     message: `The command ${name} does not start: ${error}.`,
@@ -79,6 +95,10 @@ export const WORDING = {
   'bin-version': ({ name, printed, version }: Command & { printed: string; version: string }): Words => ({
     message: `${name} --version prints ${printed}, but this release is ${version}.`,
     fix: "Read the version from the package's own package.json at run time, or build again after you change it.",
+  }),
+  'bin-version-of-project': ({ name }: Command): Words => ({
+    message: `${name} --version prints the version of the project that it is run in.`,
+    fix: "Find package.json from the command's own file (import.meta.url or __dirname), not from the current folder.",
   }),
   'types-unresolved': ({ what, error }: Load): Words => ({
     message: `TypeScript finds no declarations for ${what}. ${error}`,
