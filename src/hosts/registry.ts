@@ -65,7 +65,7 @@ export function causeOf({ stderr, timedOut }: Fetch): string {
   if (timedOut) return 'it timed out';
   const lines = stderr
     .split('\n')
-    .map((line) => line.replace(/^npm (error|ERR!) ?(notarget|network|\d{3})?/, '').trim())
+    .map((line) => line.replace(/^npm (error|ERR!) ?(notarget|notsup|network|\d{3})?/, '').trim())
     .filter(
       (line) => line && !/^(code|errno|syscall|A complete log|Log files were|You can rerun|at )/.test(line),
     );

@@ -11,14 +11,17 @@ import { basename, join } from 'node:path';
 import { removeFolder } from '../core/remove.js';
 import type { Loan } from './sandbox.js';
 
-/** Copies files with their modes, and links as they are. */
+/** Without EXCL the target is truncated first, and ext4 then writes each file to disk at once. */
+const AS_NEW_FILE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
+
+/** Copies files with their modes, and links as they are. None of them may exist yet. */
 export function copyFolder(from: string, to: string): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
     if (entry.isDirectory()) copyFolder(source, target);
     else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
-    else if (entry.isFile()) copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    else if (entry.isFile()) copyFileSync(source, target, AS_NEW_FILE);
   }
 }
 

@@ -28,6 +28,8 @@ const PROCESS_BUDGET_MS = 15_000;
 /** Up to this many subpaths get a process each. More share one, since starting Node is most of the cost. */
 const MOST_ALONE = 3;
 const MOST_PROCESSES = 12;
+/** Where every entry sets a global, as a shim that they share does, a fresh process each shows no more. */
+const MOST_STOPS_AT_GLOBAL = 3;
 
 export async function loadEntries(installed: Installed, entries: readonly Entry[]): Promise<Load[]> {
   const script = join(placeScripts(installed.bench), 'load.cjs');
@@ -93,7 +95,14 @@ async function loadBatch(
     started < MOST_PROCESSES && loads.length < entries.length && performance.now() < deadline;
     started++
   ) {
-    loads.push(...(await loadInOneProcess(installed, args, entries.slice(loads.length))));
+    loads.push(
+      ...(await loadInOneProcess(
+        installed,
+        args,
+        entries.slice(loads.length),
+        started < MOST_STOPS_AT_GLOBAL,
+      )),
+    );
   }
   return [...loads, ...entries.slice(loads.length).map((entry) => ({ entry, notReached: true }))];
 }
@@ -102,9 +111,15 @@ async function loadInOneProcess(
   installed: Installed,
   args: readonly string[],
   entries: readonly Entry[],
+  stopAtGlobal: boolean,
 ): Promise<Load[]> {
   const specifiers = entries.map(({ subpath }) => specifierOf(installed, subpath));
-  const stdin = JSON.stringify({ way: entries[0]?.way, specifiers, budgetMs: PROCESS_BUDGET_MS });
+  const stdin = JSON.stringify({
+    way: entries[0]?.way,
+    specifiers,
+    budgetMs: PROCESS_BUDGET_MS,
+    stopAtGlobal,
+  });
   const { exit, timedOut, stderr } = await installed.bench.run(['node', ...args], {
     stdin,
     timeoutMs: PROCESS_TIMEOUT_MS,

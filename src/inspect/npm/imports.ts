@@ -53,7 +53,7 @@ function walk(pkg: Package): Inspection {
 
 function readVisited(pkg: Package, visit: Visit): { references: Reference[]; faults: Finding[] } | undefined {
   try {
-    const script = readScript(pkg.tree, visit.path);
+    const script = readScript(pkg.tree, visit);
     return script && { references: referencesIn(script), faults: checkNodeFeatures(pkg, visit, script) };
   } catch (error) {
     // Generated code can nest deeper than the walker's stack.

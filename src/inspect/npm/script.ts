@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type Options, type Program } from 'acorn';
 import type { PackageTree } from '../../subject/npm-manifest.js';
+import type { Visit } from './reach.js';
 
 /** A shipped file of JavaScript, parsed. */
 export interface Script {
@@ -13,6 +14,8 @@ export interface Script {
 }
 
 const LARGEST_SCRIPT_BYTES = 16 * 2 ** 20;
+/** Code that Node may never run gives only warnings, which are not worth the parse of a whole bundle. */
+const LARGEST_ASIDE_BYTES = 2 ** 17;
 const ASSERTION = /(?<=["'][ \t]*)assert(?=\s*\{\s*["']?type\b)/g;
 const PARSE: Options = {
   ecmaVersion: 'latest',
@@ -22,8 +25,9 @@ const PARSE: Options = {
 };
 
 /** Undefined when the file is too large, or not plain JavaScript. */
-export function readScript(tree: PackageTree, path: string): Script | undefined {
-  if ((tree.files.get(path)?.size ?? 0) > LARGEST_SCRIPT_BYTES) return undefined;
+export function readScript(tree: PackageTree, { path, reach }: Visit): Script | undefined {
+  if ((tree.files.get(path)?.size ?? 0) > (reach === 'maybe' ? LARGEST_ASIDE_BYTES : LARGEST_SCRIPT_BYTES))
+    return undefined;
   const source = readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, '');
   const text = { source, lineAt: lineCounter(source) };
   const program = parseAs(source, 'module') ?? parseAs(source, 'script');

@@ -3,10 +3,11 @@ const { readFileSync } = require('node:fs') as typeof import('node:fs');
 const { types } = require('node:util') as typeof import('node:util');
 const { report, failureOf } = require('./report.cjs') as import('./report.cjs').Reporter;
 
-const { way, specifiers, budgetMs } = JSON.parse(readFileSync(0, 'utf8')) as {
+const { way, specifiers, budgetMs, stopAtGlobal } = JSON.parse(readFileSync(0, 'utf8')) as {
   way: 'import' | 'require';
   specifiers: string[];
   budgetMs: number;
+  stopAtGlobal: boolean;
 };
 /** Long enough for a read that an entry started as it loaded to fail. */
 const SETTLE_MS = 20;
@@ -30,7 +31,7 @@ async function loadAll(): Promise<void> {
       load(specifier, index === specifiers.length - 1).then(resolve, fail);
     });
     // A global that this entry set could hide a fault in the next.
-    const paused = globalNames() !== before || performance.now() > budgetMs;
+    const paused = (stopAtGlobal && globalNames() !== before) || performance.now() > budgetMs;
     report({ specifier, ...outcome, paused });
     if (paused) break;
   }
