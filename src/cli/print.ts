@@ -1,4 +1,4 @@
-import { errnoOf, messageOf, ProofError } from '../core/errors.js';
+import { errnoOf, explained } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { type Style, styleFor } from '../report/terminal/style.js';
 
@@ -36,17 +36,4 @@ function complain({ message, next }: Complaint): void {
   const style = styleFor(process.stderr);
   process.stderr.write(`${style.red('error:')} ${printable(message)}\n${printable(next)}\n`);
   process.exitCode ??= 2;
-}
-
-function explained(thrown: unknown): ProofError {
-  if (thrown instanceof ProofError) return thrown;
-  if (thrown instanceof Error && 'syscall' in thrown) {
-    return new ProofError(
-      'system',
-      thrown.message,
-      'Check the path, its permissions and the free disk space.',
-    );
-  }
-  const next = 'This is a bug in proofledger. Please report it, with the output under PROOFLEDGER_DEBUG=1.';
-  return new ProofError('internal', messageOf(thrown), next);
 }

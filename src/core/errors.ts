@@ -22,6 +22,20 @@ export class HarnessError extends ProofError {
   }
 }
 
+/** Whatever was thrown, with a code and a next step. */
+export function explained(thrown: unknown): ProofError {
+  if (thrown instanceof ProofError) return thrown;
+  if (thrown instanceof Error && 'syscall' in thrown) {
+    return new ProofError(
+      'system',
+      thrown.message,
+      'Check the path, its permissions and the free disk space.',
+    );
+  }
+  const next = 'This is a bug in proofledger. Please report it, with the output under PROOFLEDGER_DEBUG=1.';
+  return new ProofError('internal', messageOf(thrown), next);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,12 @@
 import type { Command } from 'commander';
+import { declareGoalCheck, declareGoalHook, declareGoalStatus } from './goal-acceptance.js';
 import { declareGoalContract } from './goal-contract.js';
 import { declareGoalBless, declareGoalJudge } from './goal-judge.js';
 
 const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [
+  declareGoalStatus,
+  declareGoalCheck,
+  declareGoalHook,
   declareGoalContract,
   declareGoalBless,
   declareGoalJudge,

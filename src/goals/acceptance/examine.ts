@@ -1,0 +1,45 @@
+import type { Assertion, CriterionSpec } from '../../core/generated/types.js';
+import { scanProject, snapshotTree } from '../snapshot.js';
+import { basisIn } from './basis.js';
+import type { Journal } from './journal.js';
+import type { Judgement } from './rules/decision.js';
+import { commandToRun, type Statement } from './rules/evidence.js';
+import { runCheck } from './run-check.js';
+
+/** What a caller's statement comes to: the outcome of the verify_command where that decides, else its own word. */
+export async function examine(
+  journal: Journal,
+  spec: CriterionSpec,
+  statement: Statement,
+  signal?: AbortSignal,
+): Promise<Assertion> {
+  const command = commandToRun(spec, statement);
+  if (command) return (await runCheck(journal, spec, { command, signal })).assertion;
+  const { project } = journal;
+  if (statement.status !== 'passed') return ownWord(statement);
+  return { ...ownWord(statement), basis: basisIn(project.dir, spec, (await scanProject(project)).digest) };
+}
+
+/** The same for a reviewer, whose verdict names the tree that it was given on. */
+export async function judge(
+  journal: Journal,
+  criterion: CriterionSpec,
+  statement: Statement,
+  signal?: AbortSignal,
+): Promise<Judgement> {
+  const command = commandToRun(criterion, statement);
+  if (command) {
+    const { assertion, release } = await runCheck(journal, criterion, { command, signal });
+    return { criterion, verdict: assertion, release };
+  }
+  const { dir, release } = await snapshotTree(journal.project, { signal });
+  return {
+    criterion,
+    verdict: { ...ownWord(statement), basis: basisIn(dir, criterion, release.digest) },
+    release,
+  };
+}
+
+function ownWord({ status, evidence, evidence_type }: Statement): Assertion {
+  return { status, evidence, evidence_type: evidence_type ?? (evidence ? 'text' : undefined) };
+}

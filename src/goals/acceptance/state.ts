@@ -1,0 +1,167 @@
+import type {
+  AcceptanceEvent,
+  Assertion,
+  CriterionSpec,
+  StatedRole,
+  TaskSpec,
+  TaskStatus,
+  Verdict,
+} from '../../core/generated/types.js';
+
+/** Every goal of a ledger. It is a fold over the records, and only this file changes it. */
+export interface Goals {
+  /** Oldest first. */
+  all: Map<string, Goal>;
+  active?: Goal | undefined;
+  /** The inputs of each run that failed, in any goal. */
+  failedRuns: Set<string>;
+}
+
+export interface Goal {
+  id: string;
+  title: string;
+  description?: string | undefined;
+  date: string;
+  abandoned: boolean;
+  role?: StatedRole;
+  criteria: Map<string, Criterion>;
+  /** The plan, and before there is one, the tasks that criteria name. */
+  tasks: Map<string, Task>;
+  /** How often the stop hook sent each agent session back. */
+  steered: Map<string, number>;
+}
+
+export interface Criterion {
+  spec: CriterionSpec;
+  date: string;
+  /** Why it was added after the lock. */
+  amendment?: string | undefined;
+  /** The key that last claimed a pass. A later status does not clear it. */
+  claimant?: string;
+  /** The last validation or verdict. */
+  word?: Said & { reviewed: boolean };
+  /** The last run of the verify_command since then. It stands in for a pass, and keeps its confirmation. */
+  recheck?: Said | undefined;
+}
+
+export interface Said extends Assertion {
+  signer: string;
+  date: string;
+}
+
+export interface Task {
+  id: string;
+  spec?: TaskSpec;
+  status: TaskStatus;
+  date: string;
+  /** The keys that worked on it, one for each claim. */
+  workers: string[];
+}
+
+export function noGoals(): Goals {
+  return { all: new Map(), failedRuns: new Set() };
+}
+
+export function applyEvent(goals: Goals, event: AcceptanceEvent, signer: string): void {
+  const { goal: id, change, date } = event;
+  if (change.kind === 'started' && !goals.all.has(id)) {
+    const { title, description } = change;
+    const empty = { criteria: new Map(), tasks: new Map(), steered: new Map() };
+    goals.all.set(id, { id, title, description, date, abandoned: false, ...empty });
+  }
+  if ('assertion' in change) noteFailure(goals, change.assertion);
+  const goal = goals.all.get(id);
+  if (!goal) return;
+  if (change.kind === 'started' || change.kind === 'switched') {
+    goal.abandoned = false;
+    goals.active = goal;
+  } else if (change.kind === 'abandoned') {
+    goal.abandoned = true;
+    if (goals.active === goal) goals.active = undefined;
+  } else {
+    changeGoal(goal, event, signer);
+  }
+}
+
+/** The rules refuse a verdict on one's own work; one that was appended past them counts for nothing. */
+export function applyVerdict(goals: Goals, verdict: Verdict, signer: string): void {
+  if (!verdict.acceptance || verdict.self_claimed) return;
+  noteFailure(goals, verdict.acceptance.assertion);
+  const goal = goals.all.get(verdict.acceptance.goal);
+  const criterion = goal?.criteria.get(verdict.acceptance.criterion);
+  if (!goal || !criterion || workersOn(goal, criterion).includes(signer)) return;
+  criterion.word = { ...verdict.acceptance.assertion, signer, date: verdict.date, reviewed: true };
+  criterion.recheck = undefined;
+}
+
+/** The passes that a retired key confirmed are claims again. Its rejections stand. */
+export function applyRetirement(goals: Goals, key: string): void {
+  for (const { criteria } of goals.all.values()) {
+    for (const { word } of criteria.values()) if (word?.signer === key) word.reviewed = false;
+  }
+}
+
+/** The keys that may not judge a criterion: the one that claimed its pass, and those that worked on its tasks. */
+export function workersOn(goal: Goal, { spec, claimant }: Criterion): string[] {
+  const workers = (spec.task_ids ?? []).flatMap((id) => goal.tasks.get(id)?.workers ?? []);
+  return claimant ? [claimant, ...workers] : workers;
+}
+
+function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: string): void {
+  switch (change.kind) {
+    case 'locked':
+      goal.role ??= change.role;
+      break;
+    case 'criterion-added':
+      if (goal.criteria.has(change.criterion.id)) break;
+      goal.criteria.set(change.criterion.id, { spec: change.criterion, date, amendment: change.reason });
+      for (const id of change.criterion.task_ids ?? []) taskNamed(goal, id, date);
+      break;
+    case 'task-added': {
+      const task = taskNamed(goal, change.task.id, date);
+      task.spec ??= change.task;
+      // The plan's order replaces the order in which criteria named the tasks.
+      goal.tasks.delete(task.id);
+      goal.tasks.set(task.id, task);
+      break;
+    }
+    case 'task-claimed':
+      Object.assign(taskNamed(goal, change.task, date), { status: 'in_progress', date }).workers.push(signer);
+      break;
+    case 'task-updated':
+      Object.assign(taskNamed(goal, change.task, date), { status: change.status, date });
+      break;
+    case 'validated': {
+      const criterion = goal.criteria.get(change.criterion);
+      if (!criterion) break;
+      criterion.word = { ...change.assertion, signer, date, reviewed: false };
+      criterion.recheck = undefined;
+      if (change.assertion.status === 'passed') criterion.claimant = signer;
+      break;
+    }
+    case 'rechecked': {
+      const criterion = goal.criteria.get(change.criterion);
+      if (criterion && isRecheckable(criterion)) criterion.recheck = { ...change.assertion, signer, date };
+      break;
+    }
+    case 'steered':
+      goal.steered.set(change.session, (goal.steered.get(change.session) ?? 0) + 1);
+      break;
+    default:
+  }
+}
+
+/** Only a command can renew a pass, and it can renew nothing else. */
+export function isRecheckable({ spec, word }: Criterion): boolean {
+  return spec.verify_command !== undefined && word?.status === 'passed';
+}
+
+function noteFailure({ failedRuns }: Goals, { status, run }: Assertion): void {
+  if (run && status === 'failed') failedRuns.add(run.inputs);
+}
+
+function taskNamed(goal: Goal, id: string, date: string): Task {
+  const task = goal.tasks.get(id) ?? { id, status: 'pending', date, workers: [] };
+  goal.tasks.set(id, task);
+  return task;
+}
