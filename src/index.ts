@@ -41,7 +41,6 @@ export type { GoalBlessAnswer, GoalContractAnswer, GoalJudgeAnswer } from './cor
 export { missionValidate, type MissionValidateOptions } from './verbs/mission-validate.js';
 export { evaluateMission, type EvaluateMissionOptions } from './verbs/mission-eval.js';
 export type { MissionEvalAnswer, MissionValidateAnswer } from './report/terminal/mission.js';
-export type { MissionValidateAnswer } from './report/terminal/mission.js';
 export { goalStatus, type GoalStatusOptions } from './verbs/goal-status.js';
 export { goalCheck, type GoalCheckAnswer, type GoalCheckOptions } from './verbs/goal-check.js';
 export type { GoalReport } from './core/goal-views.js';

@@ -9,6 +9,7 @@ import { declareInit } from './commands/init.js';
 import { declareKey } from './commands/key.js';
 import { declareLint } from './commands/lint.js';
 import { declareLog } from './commands/log.js';
+import { declareMcp } from './commands/mcp.js';
 import { declareMerge } from './commands/merge.js';
 import { declareMission } from './commands/mission.js';
 import { declarePack } from './commands/pack.js';
@@ -39,6 +40,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   declareLint,
   declareMission,
   declareGoal,
+  declareMcp,
 ];
 
 const FOOTER = `
