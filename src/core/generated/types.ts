@@ -1,5 +1,64 @@
 // Generated from schemas/ by `npm run build`. Do not edit.
 
+export type GoalChange =
+  | {
+      kind: 'started';
+      title: string;
+      description?: string;
+    }
+  | {
+      kind: 'switched';
+    }
+  | {
+      kind: 'abandoned';
+      by: 'reset' | 're-lock';
+    }
+  | {
+      kind: 'locked';
+      role: StatedRole;
+    }
+  | {
+      kind: 'criterion-added';
+      criterion: CriterionSpec;
+      reason?: string;
+    }
+  | {
+      kind: 'task-added';
+      task: TaskSpec;
+    }
+  | {
+      kind: 'task-claimed';
+      task: string;
+    }
+  | {
+      kind: 'task-updated';
+      task: string;
+      status: TaskStatus;
+    }
+  | {
+      kind: 'validated';
+      criterion: string;
+      assertion: Assertion;
+    }
+  | {
+      kind: 'rechecked';
+      criterion: string;
+      assertion: Assertion;
+    }
+  | {
+      kind: 'steered';
+      session: string;
+    };
+/**
+ * Recorded only. What a caller may do comes from its key.
+ */
+export type StatedRole = 'agent' | 'reviewer' | 'dual';
+export type TaskStatus = 'pending' | 'in_progress' | 'completed' | 'failed';
+export type CriterionStatus = 'pending' | 'in_progress' | 'passed' | 'failed' | 'blocked' | 'not_run';
+/**
+ * Where the evidence comes from. text is low in confidence.
+ */
+export type EvidenceType = 'command' | 'file' | 'url' | 'text';
 /**
  * A SHA-256 value in lower-case hex.
  */
@@ -47,6 +106,7 @@ export type Step = ExecStep | InspectStep | HostStep | PromptStep | CallStep | A
 export type HostAction = 'discover' | 'install' | 'list' | 'invoke' | 'remove' | 'entries' | 'bins' | 'types';
 
 export interface Schemas {
+  acceptance: AcceptanceEvent;
   blessing: Blessing;
   cases: CaseFile;
   config: Config;
@@ -62,9 +122,110 @@ export interface Schemas {
   plan: Plan;
   result: Result;
   statement: ReleaseStatement;
+  tools: ToolArguments;
   verdict: Verdict;
   withhold: Withhold;
   work: Work;
+}
+/**
+ * urn:proofledger:acceptance:v1: one change to a goal. A reviewer's judgement is a verdict record.
+ */
+export interface AcceptanceEvent {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  /**
+   * The goal's id.
+   */
+  goal: string;
+  change: GoalChange;
+  evidence?: EvidenceFiles;
+}
+export interface CriterionSpec {
+  /**
+   * Short and unique, such as parses-empty-input.
+   */
+  id: string;
+  /**
+   * What must be true, so that someone else can check it.
+   */
+  description: string;
+  /**
+   * Whether the goal needs it. Default true.
+   */
+  required?: boolean;
+  /**
+   * How it is checked. Default command with a verify_command, else manual.
+   */
+  method?: 'command' | 'file' | 'url' | 'manual';
+  /**
+   * The tasks that deliver it.
+   *
+   * @maxItems 100
+   */
+  task_ids?: string[];
+  /**
+   * Criteria to settle first.
+   *
+   * @maxItems 100
+   */
+  depends_on?: string[];
+  /**
+   * A bash command that exits 0 only when it holds. The server runs it in the project's folder.
+   */
+  verify_command?: string;
+  /**
+   * The files, folders or globs that it rests on. Only a change to these makes its pass stale. Default: the whole tree.
+   *
+   * @maxItems 50
+   */
+  artifacts?: string[];
+}
+export interface TaskSpec {
+  /**
+   * Short and unique.
+   */
+  id: string;
+  /**
+   * The work to do.
+   */
+  description: string;
+  /**
+   * What exists once it is done.
+   */
+  deliverable: string;
+  /**
+   * Tasks to complete first.
+   *
+   * @maxItems 100
+   */
+  depends_on?: string[];
+}
+/**
+ * What a signer says of a criterion. `basis` is the digest of the tree, or of the artifacts, that it rests on.
+ */
+export interface Assertion {
+  status: CriterionStatus;
+  /**
+   * Cleaned. When cut, all of it is in the evidence that the record names.
+   */
+  evidence?: string;
+  evidence_type?: EvidenceType;
+  basis?: Digest;
+  /**
+   * Where a command decided: the id of its plan, and a digest that is the same for each run of that command on those files.
+   */
+  run?: {
+    plan: Digest;
+    inputs: Digest;
+  };
+}
+/**
+ * The files in evidence/ that this record names, by label.
+ */
+export interface EvidenceFiles {
+  [k: string]: Digest;
 }
 /**
  * urn:proofledger:blessing:v1: the state that later candidates are compared with. A tree that is not a commit is in the `archive` evidence.
@@ -248,12 +409,6 @@ export interface GoalFailure {
    * A command that must succeed.
    */
   unless?: string;
-}
-/**
- * The files in evidence/ that this record names, by label.
- */
-export interface EvidenceFiles {
-  [k: string]: Digest;
 }
 /**
  * One family of cases. Their ids become FILE/ID.
@@ -1097,6 +1252,185 @@ export interface Claim {
   lacks_model?: boolean;
 }
 /**
+ * The tools of `proofledger mcp`, each with its arguments.
+ */
+export interface ToolArguments {
+  /**
+   * Start an empty goal and make it the active one. Earlier goals stay as they are.
+   */
+  start_goal?: {
+    title?: string;
+  };
+  /**
+   * Start an empty goal with a name and a description, and make it the active one.
+   */
+  create_goal?: {
+    /**
+     * The goal's title.
+     */
+    name: string;
+    description?: string;
+  };
+  /**
+   * Start a goal, lock its criteria and set its tasks in one step. Call it before the work begins. An unfinished goal that was locked is abandoned, on the record.
+   */
+  quick_start_goal?: {
+    /**
+     * @minItems 1
+     * @maxItems 1000
+     */
+    criteria: CriterionSpec[];
+    title?: string;
+    role?: StatedRole;
+    /**
+     * @maxItems 1000
+     */
+    tasks?: TaskSpec[];
+  };
+  /**
+   * List every goal of this project, newest first, abandoned ones included.
+   */
+  list_goals?: {};
+  /**
+   * Make another goal the active one, for every agent in this project.
+   */
+  switch_goal?: {
+    goal_id: string;
+  };
+  /**
+   * Abandon the active goal. This is recorded, and nothing is erased.
+   */
+  reset_goal?: {};
+  /**
+   * Lock the criteria of the active goal before the work begins. Give each a verify_command where a command can decide it. A second call abandons the goal and starts another: to add criteria, amend them.
+   */
+  set_acceptance_criteria?: {
+    /**
+     * @minItems 1
+     * @maxItems 1000
+     */
+    criteria: CriterionSpec[];
+    role?: StatedRole;
+  };
+  /**
+   * Add criteria to the locked ones. None can be changed or removed.
+   */
+  amend_acceptance_criteria?: {
+    /**
+     * @minItems 1
+     * @maxItems 1000
+     */
+    criteria: CriterionSpec[];
+    /**
+     * Why the goal grew.
+     */
+    reason: string;
+  };
+  /**
+   * Read the criteria of the active goal, with their status and evidence. Runs nothing.
+   */
+  get_acceptance_criteria?: {
+    /**
+     * Default true. With false, only the summary.
+     */
+    verbose?: boolean;
+  };
+  /**
+   * Set the tasks of the active goal, once, after its criteria are locked. Their dependencies must have no cycle.
+   */
+  set_task_plan?: {
+    /**
+     * @minItems 1
+     * @maxItems 1000
+     */
+    tasks: TaskSpec[];
+  };
+  /**
+   * Read the tasks of the active goal, with their status.
+   */
+  get_task_plan?: {};
+  /**
+   * Record a task's progress. It confirms no criterion. A failed task keeps the goal from completing.
+   */
+  update_task_status?: {
+    task_id: string;
+    status: TaskStatus;
+  };
+  /**
+   * Record your own finding on a criterion; passed and failed need evidence. For passed, a verify_command is run and decides. A pass is self-claimed until another key confirms it.
+   */
+  validate_criterion?: {
+    criterion_id: string;
+    status: CriterionStatus;
+    /**
+     * What you saw: output, quoted lines, a response.
+     */
+    evidence?: string;
+    evidence_type?: EvidenceType;
+  };
+  /**
+   * Run a criterion's command and record the outcome: exit 0 is a self-claimed pass.
+   */
+  run_and_validate?: {
+    criterion_id: string;
+    /**
+     * For a criterion with no verify_command.
+     */
+    command?: string;
+    /**
+     * With command: a folder in the project.
+     */
+    cwd?: string;
+    /**
+     * Default 600000.
+     */
+    timeout_ms?: number;
+  };
+  /**
+   * Reviewer only. Confirm another key's pass, with evidence that you gathered yourself; text is not enough. A verify_command is run again and decides.
+   */
+  confirm_criterion?: {
+    criterion_id: string;
+    /**
+     * What you saw: output, quoted lines, a response.
+     */
+    evidence: string;
+    evidence_type: EvidenceType;
+  };
+  /**
+   * Take the first pending task whose dependencies are completed, and get its criteria. No two callers get the same one; task is null when none is ready.
+   */
+  claim_task?: {
+    /**
+     * Take this task, even from a worker that has stopped.
+     */
+    task_id?: string;
+  };
+  /**
+   * Reviewer only. Judge the criteria of a task that another key worked on. The verdicts need no confirmation. The task completes when its required criteria all pass, and otherwise stays in progress.
+   */
+  review_task?: {
+    task_id: string;
+    /**
+     * @maxItems 1000
+     */
+    verdicts: ReviewVerdict[];
+  };
+  /**
+   * Ask whether the goal is done. Stale verify_commands are run again. Do not tell the user that it is done until allowed is true.
+   */
+  can_complete_goal?: {};
+}
+export interface ReviewVerdict {
+  criterion_id: string;
+  status: CriterionStatus;
+  /**
+   * What you saw: output, quoted lines, a response.
+   */
+  evidence?: string;
+  evidence_type?: EvidenceType;
+}
+/**
  * urn:proofledger:verdict:v1: a signer's judgement of what no machine can check: a review, a confirmation, a mission's recorded verdict.
  */
 export interface Verdict {
@@ -1115,6 +1449,14 @@ export interface Verdict {
    * The worker's own word, which confirms nothing.
    */
   self_claimed?: boolean;
+  /**
+   * Of a confirmation or a task's review: the criterion that it judges.
+   */
+  acceptance?: {
+    goal: string;
+    criterion: string;
+    assertion: Assertion;
+  };
   evidence?: EvidenceFiles;
 }
 /**
