@@ -12,11 +12,20 @@ import { applyMergedRecord, applyOwnRecord, foundingKey, isOwnType } from './own
 import { leadingType, parseStatement } from './statement.js';
 import { addLeaf, rootOf } from './tree.js';
 
+/** Whether a record is wanted. Of those with the same `latestOf`, only the last one is. */
+export type Wanted = boolean | { latestOf: string };
+
+/** A record that is opened later, unless another takes its place first. */
+export interface Deferred {
+  latestOf: string;
+  open: () => Entry | undefined;
+}
+
 export interface ChainOptions {
   /** The fingerprints that are pinned. */
   pinned: Pick<ReadonlySet<string>, 'has'>;
-  /** Whether a record is wanted, going by its type and its statement's JSON. Default: all are. */
-  keep?: ((type: string, json: string) => boolean) | undefined;
+  /** Decides by a record's type and its statement's JSON. Default: all are wanted. */
+  keep?: ((type: string, json: string) => Wanted) | undefined;
   /** Has a signature checked, now or later. */
   check(signed: SignedData, onInvalid: () => void): void;
   report(finding: LedgerFinding): void;
@@ -48,7 +57,7 @@ export class FileChain {
   }
 
   /** Gives the record, unless it is faulty or not wanted. */
-  addRecord(line: Buffer): Entry | undefined {
+  addRecord(line: Buffer): Entry | Deferred | undefined {
     const index = this.#first + this.#lines++;
     addLeaf(this.#head, line);
     const envelope = parseEnvelope(line.toString('latin1'));
@@ -57,7 +66,10 @@ export class FileChain {
     const standing = this.#merge
       ? this.#mergedStanding(this.#merge, envelope, index)
       : this.#standing(envelope, index);
-    return standing && this.#isWanted(envelope) ? this.#open(envelope, index, standing) : undefined;
+    const wanted = standing && this.#wanted(envelope);
+    if (!wanted) return undefined;
+    const open = (): Entry | undefined => this.#open(envelope, index, standing);
+    return wanted === true ? open() : { latestOf: wanted.latestOf, open };
   }
 
   /** `compareRoot` is false once an earlier fault has made every later root differ. Returns whether the root held. */
@@ -143,7 +155,7 @@ export class FileChain {
     };
   }
 
-  #isWanted({ payload }: Envelope): boolean {
+  #wanted({ payload }: Envelope): Wanted {
     const { keep } = this.#options;
     if (!keep) return true;
     const json = payload.toString();

@@ -17,6 +17,7 @@ export interface ReadOptions {
   /**
    * Skips records cheaply, by their type and their statement's JSON. The seals still cover a skipped
    * record, but its own signature is not checked. The ledger's own types are always checked and visited.
+   * Those that are wanted as the latest of their kind are visited last.
    */
   keep?: ScanOptions['keep'];
   /** Gets each record in order, while signatures are still being checked: act on none unless the reading is intact. */

@@ -1,6 +1,6 @@
 import type { Digest } from '../core/generated/types.js';
 import { SignatureQueue } from '../signing/signature-queue.js';
-import { type ChainOptions, FileChain } from './chain.js';
+import { type ChainOptions, type Deferred, FileChain } from './chain.js';
 import type { Entry, LedgerFinding } from './entry.js';
 import { type Line, readLines } from './files.js';
 import type { Head } from './head.js';
@@ -37,6 +37,7 @@ class Scan {
   readonly #signatures = new SignatureQueue();
   readonly #findings: LedgerFinding[] = [];
   readonly #roots = new Map<number, Digest>();
+  readonly #deferred = new Map<string, { open: Deferred['open']; line: Buffer }>();
   /** False once the tree has parted from the seals, so that one fault is not reported at every later file. */
   #inStep = true;
 
@@ -72,6 +73,7 @@ class Scan {
       next = first + Math.max(1, await this.#file(first, lines));
       last = first;
     }
+    for (const { open, line } of this.#deferred.values()) this.#visit(open(), line);
     await this.#signatures.untilDone();
     return { findings: this.#findings.sort((a, b) => (a.index ?? -1) - (b.index ?? -1)), roots: this.#roots };
   }
@@ -103,9 +105,14 @@ class Scan {
   }
 
   #record(chain: FileChain, line: Buffer): void {
-    const entry = chain.addRecord(line);
+    const record = chain.addRecord(line);
     if (this.#options.rootsAt?.includes(this.#head.size))
       this.#roots.set(this.#head.size, rootOf(this.#head));
+    if (record && 'latestOf' in record) this.#deferred.set(record.latestOf, { open: record.open, line });
+    else this.#visit(record, line);
+  }
+
+  #visit(entry: Entry | undefined, line: Buffer): void {
     if (entry) this.#options.visit?.(entry, line);
   }
 

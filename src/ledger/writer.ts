@@ -145,7 +145,7 @@ function sealLines(head: Head, lines: readonly Buffer[], signer: Signer): { entr
       throw new ProofError(code, `cannot append: ${message}`, 'Nothing was appended.');
     },
   });
-  const entries = lines.flatMap((line) => chain.addRecord(line) ?? []);
+  const entries = lines.map((line) => chain.addRecord(line) as Entry);
   const seal = Buffer.from(
     sealLine(signNote({ origin: head.origin, size: head.size, root: rootOf(head) }, signer)),
   );

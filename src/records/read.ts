@@ -4,6 +4,7 @@ import { validatorFor } from '../core/validators.js';
 import { type Entry, type LedgerFinding, mayConfirm } from '../ledger/entry.js';
 import { readEvidence } from '../ledger/evidence.js';
 import { type Reading, readLedger, type ReadOptions } from '../ledger/read.js';
+import { relevantTo } from './relevance.js';
 
 /** What a ledger holds about one release, and about other bytes of the same name. */
 export interface ReleaseRecords {
@@ -24,7 +25,7 @@ export async function readReleaseRecords(
   options: Pick<ReadOptions, 'trust' | 'since' | 'memory'>,
 ): Promise<ReleaseRecords> {
   const plans: Entry<Plan>[] = [];
-  const results = new Map<string, Entry<Result>>();
+  const results: Entry<Result>[] = [];
   const verdicts: Entry<Verdict>[] = [];
   const malformed: LedgerFinding[] = [];
 
@@ -42,12 +43,11 @@ export async function readReleaseRecords(
     return false;
   }
 
-  const nameField = `"name":${JSON.stringify(release.name)}`;
   const read = await readLedger(dir, {
     ...options,
-    keep: (_type, json) => json.includes(release.digest) || json.includes(nameField),
+    keep: relevantTo(release),
     visit(entry: Entry<unknown>) {
-      if (isA(entry, 'result')) results.set(slotOf(entry, release), entry);
+      if (isA(entry, 'result')) results.push(entry);
       else if (isA(entry, 'plan')) plans.push(entry);
       else if (isA(entry, 'verdict')) verdicts.push(entry);
     },
@@ -66,7 +66,7 @@ export async function readReleaseRecords(
 
   const unfinished = unfinishedPlans(
     plans.filter(({ predicate }) => predicate.subject.digest === release.digest),
-    [...results.values()],
+    results,
   );
   const taken = await Promise.all(
     unfinished.map(({ plan }) => readJsonEvidence<Taken>(dir, plan.evidence['taken'], reading)),
@@ -74,7 +74,7 @@ export async function readReleaseRecords(
   return {
     reading,
     plans: plans.map(attested),
-    results: [...results.values()].sort((a, b) => a.index - b.index).map(attested),
+    results: results.sort((a, b) => a.index - b.index).map(attested),
     verdicts: verdicts.map(attested),
     interrupted: unfinished.map(({ run }) => run),
     interruptedClaims: new Set(
@@ -98,15 +98,6 @@ export async function readJsonEvidence<Value>(
   } catch {
     return undefined;
   }
-}
-
-/** Results that share a slot replace one another, so that a long history is not held in memory. */
-function slotOf({ id, predicate }: Entry<Result>, release: Release): string {
-  const { digest, name, version } = predicate.release_or_commit;
-  const matters = digest === release.digest || (predicate.result === 'fail' && version === release.version);
-  return matters
-    ? id
-    : JSON.stringify([name, predicate.case_id_or_command.id, predicate.host_and_version.name]);
 }
 
 function unfinishedPlans(
