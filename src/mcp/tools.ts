@@ -14,6 +14,7 @@ import {
 } from '../goals/acceptance/tools/planning.js';
 import { claimTask, reviewTask, updateTask } from '../goals/acceptance/tools/tasks.js';
 import type { Arguments, ToolName } from './arguments.js';
+import { compileContract, judgeGoal } from './judge-tools.js';
 
 type Handler<Name extends ToolName> = (
   journal: Journal,
@@ -45,6 +46,8 @@ const HANDLERS: { [Name in ToolName]: Handler<Name> } = {
     const { goalId, allowed, reason, summary } = await checkGoal(journal, signal);
     return { goalId, allowed, reason, summary };
   },
+  compile_contract: compileContract,
+  judge_goal: judgeGoal,
 };
 
 export function callTool<Name extends ToolName>(

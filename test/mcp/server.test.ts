@@ -120,7 +120,7 @@ t.test('the tools, and the form of answers and errors', async (t) => {
   const user = world(t);
   const { client, call } = await connectAgent(t, user, 'worker');
   const { tools } = await client.listTools();
-  t.equal(tools.length, 18);
+  t.equal(tools.length, 20);
   t.notMatch(JSON.stringify(tools), /\$ref/);
   t.match(tools.find(({ name }) => name === 'start_goal').inputSchema, {
     properties: { title: { type: 'string' } },

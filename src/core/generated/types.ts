@@ -71,6 +71,16 @@ export type Risk = 'conservative' | 'balanced' | 'aggressive';
  * Replaces the stop threshold.
  */
 export type StopWhen = 'perfect' | 'works-well' | 'functional' | 'minimum-viable';
+/**
+ * A list of what is scored.
+ *
+ * @minItems 1
+ */
+export type Criteria = GoalCriterion[];
+/**
+ * Outcomes that roll a candidate back, whatever its score.
+ */
+export type Failures = GoalFailure[];
 export type Kind = 'positive' | 'negative';
 /**
  * Text runs in bash -eo pipefail; a list is an argv.
@@ -341,16 +351,8 @@ export interface GoalContract {
    * The goal's soft clauses, for readers. Criteria score them.
    */
   preferences?: string[];
-  /**
-   * A list of what is scored.
-   *
-   * @minItems 1
-   */
-  criteria: GoalCriterion[];
-  /**
-   * Outcomes that roll a candidate back, whatever its score.
-   */
-  failures?: GoalFailure[];
+  criteria: Criteria;
+  failures?: Failures;
 }
 export interface Tolerances {
   /**
@@ -1420,6 +1422,103 @@ export interface ToolArguments {
    * Ask whether the goal is done. Stale verify_commands are run again. Do not tell the user that it is done until allowed is true.
    */
   can_complete_goal?: {};
+  /**
+   * Compile a goal into goal.yaml, and measure the tree as the starting point. For an ambiguous goal it writes nothing and returns questions: ask the user, and call again with the answers.
+   */
+  compile_contract?: {
+    /**
+     * What the work is for, in prose.
+     */
+    goal: string;
+    criteria?: Criteria;
+    failures?: Failures;
+    /**
+     * What matters most, best first.
+     *
+     * @maxItems 3
+     */
+    priority?: string[];
+    /**
+     * Outcomes that must not happen.
+     */
+    unacceptable?: string[];
+    /**
+     * Sets the default tolerance of a measure: 0, 0.01 or 0.05.
+     */
+    quality_vs_speed?: 'quality' | 'balanced' | 'speed';
+    /**
+     * Guides whoever answers the drift question on complexity.
+     */
+    simplicity_vs_completeness?: 'simplicity' | 'balanced' | 'completeness';
+    stop_when?: StopWhen;
+    risk?: Risk;
+    /**
+     * Iterations. Default 10.
+     */
+    budget?: number;
+    /**
+     * Iterations in a row with no improvement. Default 3.
+     */
+    patience?: number;
+    /**
+     * Replace the goal.yaml that is there.
+     */
+    force?: boolean;
+    /**
+     * Return the contract, and neither write nor measure.
+     */
+    dry_run?: boolean;
+  };
+  /**
+   * Measure the working tree against goal.yaml and the last blessed state. The verdict is ACCEPT_AS_BLESSED, CONTINUE, ROLLBACK or STOP. It never edits the tree.
+   */
+  judge_goal?: {
+    /**
+     * By name, for criteria with no command. Each needs evidence.
+     */
+    score?: {
+      [k: string]: number;
+    };
+    /**
+     * By name: what each score rests on.
+     */
+    evidence?: {
+      [k: string]: string;
+    };
+    /**
+     * Failure conditions with no command that did not happen.
+     */
+    held?: string[];
+    /**
+     * Failure conditions with no command that happened.
+     */
+    violated?: string[];
+    /**
+     * Two answers of yes roll the change back.
+     */
+    drift?: {
+      /**
+       * The change serves no stated goal.
+       */
+      'off-goal'?: 'yes' | 'no' | 'unknown';
+      /**
+       * Nothing shows an improvement.
+       */
+      'no-improvement'?: 'yes' | 'no' | 'unknown';
+      /**
+       * Complexity grew out of proportion.
+       */
+      complexity?: 'yes' | 'no' | 'unknown';
+      /**
+       * A user would not call it progress.
+       */
+      'not-progress'?: 'yes' | 'no' | 'unknown';
+      /**
+       * A proxy has replaced the intent.
+       */
+      proxy?: 'yes' | 'no' | 'unknown';
+    };
+  };
 }
 export interface ReviewVerdict {
   criterion_id: string;

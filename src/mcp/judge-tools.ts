@@ -1,0 +1,46 @@
+import type { Journal } from '../goals/acceptance/journal.js';
+import type { AccessOptions } from '../goals/access.js';
+import type { PlaceOptions } from '../goals/locate.js';
+import type { Arguments } from './arguments.js';
+
+/** No tool blesses, so a contract that is written is also measured for the first time. */
+export async function compileContract(
+  journal: Journal,
+  args: Arguments['compile_contract'],
+  signal: AbortSignal,
+): Promise<object> {
+  const { quality_vs_speed, simplicity_vs_completeness, stop_when, dry_run, ...sameNames } = args;
+  const { goalContract } = await import('../verbs/goal-contract.js');
+  const contract = await goalContract({
+    ...sameNames,
+    qualityVsSpeed: quality_vs_speed,
+    simplicityVsCompleteness: simplicity_vs_completeness,
+    stopWhen: stop_when,
+    dryRun: dry_run,
+    cwd: journal.project.dir,
+  });
+  if (!contract.ok) {
+    const questions = contract.questions.map(({ option, question, choices }) => ({
+      argument: option.replaceAll(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+      question,
+      choices,
+    }));
+    return { ...contract, questions };
+  }
+  if (dry_run) return contract;
+  const { goalBless } = await import('../verbs/goal-bless.js');
+  return { ...contract, ...(await goalBless({ ...placeOf(journal), signal })) };
+}
+
+export async function judgeGoal(
+  journal: Journal,
+  args: Arguments['judge_goal'],
+  signal: AbortSignal,
+): Promise<object> {
+  const { goalJudge } = await import('../verbs/goal-judge.js');
+  return goalJudge({ ...args, ...placeOf(journal), signal });
+}
+
+function placeOf({ project, options: { as, trust } }: Journal): PlaceOptions & AccessOptions {
+  return { cwd: project.cwd, config: project.configFile, ledger: project.goalsLedger, as, trust };
+}
