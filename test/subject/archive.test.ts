@@ -5,21 +5,14 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import t from 'tap';
-import { Header } from 'tar';
 import { ProofError } from '../../src/core/errors.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { download } from '../../src/subject/download.js';
 import { loadSubject } from '../../src/subject/load.js';
 import { parseSpec } from '../../src/subject/spec.js';
+import { entry, tar, tgz } from '../support/archives.js';
 import { tempFolder } from '../support/world.js';
 
-function entry(path, { body = '', ...data } = {}) {
-  const header = Buffer.alloc(512);
-  new Header({ path, type: 'File', mode: 0o644, size: body.length, ...data }).encode(header);
-  return Buffer.concat([header, Buffer.from(body), Buffer.alloc(-body.length & 511)]);
-}
-const tar = (...entries) => Buffer.concat([...entries, Buffer.alloc(1024)]);
-const tgz = (...entries) => gzipSync(tar(...entries));
 const link = (path, linkpath) => entry(path, { type: 'SymbolicLink', linkpath });
 
 function load(t, bytes, options) {
