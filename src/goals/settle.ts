@@ -3,6 +3,7 @@ import type { Project } from '../config/project.js';
 import { HarnessError } from '../core/errors.js';
 import type { Case, InspectStep, Result } from '../core/generated/types.js';
 import type { Observation } from '../core/observation.js';
+import { cutMiddle } from '../core/text.js';
 import type { Writer } from '../ledger/writer.js';
 import type { Cleaner } from '../redact/cleaner.js';
 import type { Snapshot } from './snapshot.js';
@@ -20,14 +21,17 @@ export interface Site {
 export interface Settled {
   /** Null when it was not shown either way. */
   passed: boolean | null;
-  /** What was seen, fit to record. */
+  /** What was seen, fit to record. Further lines are the end of a failed command's output. */
   detail: string;
   /** Raw. */
   stdout: string;
+  /** Whether the tree was no longer the snapshot afterwards. */
+  treeChanged: boolean;
 }
 
-const TAIL_LINES = 5;
-const TAIL_CHARACTERS = 400;
+const TAIL_LINES = 8;
+const LINE_CHARACTERS = 200;
+const STACK_FRAME = /^\s+at .*:\d+\)?$/;
 
 /** Runs and records the cases in order, and answers by their ids. It rejects on a harness error. */
 export async function settle(
@@ -35,7 +39,6 @@ export async function settle(
   cases: readonly Case[],
   inspect?: (step: InspectStep) => Promise<Observation>,
 ): Promise<Map<string, Settled>> {
-  if (cases.length === 0) return new Map();
   const runs = await runInPlace(project, writer, snapshot, cases, { inspect, signal });
   const clean = cleanerFor(project);
   return new Map(
@@ -45,6 +48,7 @@ export async function settle(
         passed: result.result === 'partial' ? null : result.result === 'pass',
         detail: detailOf(result, observation, clean),
         stdout: observation.stdout?.text ?? '',
+        treeChanged: observation.shortfall?.reason === 'tree-changed',
       },
     ]),
   );
@@ -60,7 +64,7 @@ export async function withdrawFlaky(
   if (passes.length === 0) return;
   for (const { id, reason } of await statusesOf(project, snapshot, passes)) {
     const detail = `${reason} on this same tree. It counts again once the tree changes.`;
-    if (reason.startsWith('flaky')) settled.set(id, { passed: null, detail, stdout: '' });
+    if (reason.startsWith('flaky')) settled.set(id, { passed: null, detail, stdout: '', treeChanged: false });
   }
 }
 
@@ -80,11 +84,12 @@ function detailOf({ result, reason, observed_evidence }: Result, seen: Observati
 
 /** The last lines, where a command usually says what went wrong. */
 function tailOf(text: string): string {
-  const end = stripVTControlCharacters(text.trimEnd().slice(-4 * TAIL_CHARACTERS));
-  const lines = end.split(/[\r\n]+/).filter((line) => line.trim() !== '');
-  return lines
+  return text
+    .trimEnd()
+    .split(/[\r\n]+/)
+    .slice(-10 * TAIL_LINES)
+    .map((line) => stripVTControlCharacters(cutMiddle(line, LINE_CHARACTERS).replaceAll('\n', ' ')))
+    .filter((line) => line.trim() !== '' && !STACK_FRAME.test(line))
     .slice(-TAIL_LINES)
-    .join('\n')
-    .slice(-TAIL_CHARACTERS)
-    .replace(/^[\udc00-\udfff]/, '');
+    .join('\n');
 }

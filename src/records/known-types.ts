@@ -2,7 +2,7 @@ import type { Schemas } from '../core/generated/types.js';
 import { validatorFor } from '../core/validators.js';
 import type { Entry } from '../ledger/entry.js';
 
-const RUN_TYPES = ['plan', 'result', 'verdict'] as const;
+const RUN_TYPES = ['plan', 'result', 'verdict', 'blessing', 'judgement'] as const;
 type KnownType = (typeof RUN_TYPES)[number] | 'genesis' | 'key' | 'merge' | 'withhold';
 
 /** A record's predicate, if it is of this type and matches the type's schema. */
@@ -13,7 +13,7 @@ export function predicateOf<Type extends KnownType>(
   return type === wanted && validatorFor(wanted)(predicate) ? predicate : undefined;
 }
 
-/** How a plan, a result or a verdict departs from its schema. The ledger checks its own types, and keeps unknown ones. */
+/** How a record of a run or of the judge departs from its schema. The ledger checks its own types, and keeps unknown ones. */
 export function schemaFaultOf({ type, predicate }: Entry): string | undefined {
   const known = RUN_TYPES.find((name) => name === type);
   const validate = known && validatorFor(known);

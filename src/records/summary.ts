@@ -21,7 +21,17 @@ export function summaryOf(entry: Entry): string {
   }
   const verdict = predicateOf(entry, 'verdict');
   if (verdict) return `${verdict.passed ? 'pass' : 'fail'} ${verdict.case.id}: ${verdict.reason}`;
-  return ownSummaryOf(entry) ?? entry.subject.map(({ name }) => name).join(', ');
+  return judgeSummaryOf(entry) ?? ownSummaryOf(entry) ?? entry.subject.map(({ name }) => name).join(', ');
+}
+
+function judgeSummaryOf(entry: Entry): string | undefined {
+  const blessing = predicateOf(entry, 'blessing');
+  if (blessing)
+    return `${shortDigest(blessing.state.tree.digest)}, by goal ${blessing.by}: ${blessing.contract.goal}`;
+  const judgement = predicateOf(entry, 'judgement');
+  return (
+    judgement && `${judgement.verdict} ${shortDigest(judgement.state.tree.digest)}, score ${judgement.score}`
+  );
 }
 
 function ownSummaryOf(entry: Entry): string | undefined {

@@ -170,10 +170,37 @@ const FIRST_ITERATIONS = [
   ],
   [
     'a check that changes the tree',
-    { criteria: [{ name: 'c', check: 'echo x >> log' }] },
+    { criteria: [{ name: 'c', check: 'echo x >> log' }, check('b')] },
     {},
     {},
-    { ...CONTINUE, criteria: [{ met: null, detail: /log/ }] },
+    {
+      ...CONTINUE,
+      criteria: [
+        { met: null, detail: /log/ },
+        { met: null, detail: /after c had/ },
+      ],
+    },
+  ],
+  [
+    'an unchanged tree with a worse number',
+    { criteria: [size({ measure: 'echo >> ../runs; wc -l < ../runs' })] },
+    {},
+    {},
+    { ...CONTINUE, warnings: [/size reads differently/] },
+  ],
+  [
+    'a check that passes on a retry',
+    { criteria: [{ name: 'c', check: 'test -f ../again || ! touch ../again' }] },
+    {},
+    {},
+    { ...CONTINUE, criteria: [{ met: null, detail: /flaky/ }] },
+  ],
+  [
+    'a command that takes too long',
+    { timeout: '200ms', criteria: [{ name: 'readable' }], failures: [{ name: 'f', unless: 'sleep 600' }] },
+    {},
+    {},
+    { rule: 1, failures: [{ detail: /timed out/ }] },
   ],
 ];
 
@@ -237,6 +264,44 @@ t.test('a rollback names a state that can be got back, and edits nothing', async
   t.match(next, kept.archive);
   t.equal((await user.exec('tar', ['-xzf', kept.archive, '--strip-components=1'])).code, 0);
   t.equal((await user.judge()).candidate.digest, kept.digest);
+});
+
+t.test('a folder with no git is kept as an archive', async (t) => {
+  const user = world(t, { ...START, 'goal.yaml': { goal: 'g', criteria: [size()] } });
+  t.match(await user.cli(['goal', 'bless', 'HEAD']), { code: 2, stderr: /no git checkout/ });
+  t.match(await user.cli(['goal', 'bless']), { code: 0, stdout: /kept as an archive/ });
+  user.write({ size: '200' });
+  const { json } = await user.cli(['goal', 'judge', '--json']);
+  t.equal(json.verdict, 'ROLLBACK');
+  t.equal((await user.exec('tar', ['-xzOf', json.blessed.archive, 'blessed/size'])).stdout, '100');
+});
+
+t.test('of judges that run at once, one accepts, and each has an iteration of its own', async (t) => {
+  const user = await blessed(t, { criteria: [size()] }, START);
+  user.write({ size: '90' });
+  const answers = await Promise.all([user.judge(), user.judge(), user.judge()]);
+  t.strictSame(answers.map(({ iteration, verdict }) => `${iteration} ${verdict}`).sort(), [
+    '1 ACCEPT_AS_BLESSED',
+    '2 CONTINUE',
+    '3 CONTINUE',
+  ]);
+});
+
+t.test("a failed command's output is shown, and kept without its secrets", async (t) => {
+  const secret = 'a-value-that-must-not-be-kept';
+  const user = repository(
+    t,
+    { criteria: [{ name: 'c', check: 'echo "broke with $API_TOKEN" >&2; exit 3' }] },
+    START,
+  );
+  const env = { API_TOKEN: secret };
+  await user.cli(['goal', 'bless'], { env });
+  const { stdout } = await user.cli(['goal', 'judge'], { env });
+  t.match(stdout, /failed: exit 3[^]*Output of c\n {2}broke with /);
+  const log = await user.cli(['log', '--ledger', '.proofledger/goals', '--json']);
+  t.match(log.stdout, /CONTINUE \w{12}, score 0/);
+  t.notMatch(stdout + log.stdout, secret);
+  t.equal((await user.exec('grep', ['-r', secret, '.proofledger'])).code, 1);
 });
 
 t.test('a commit can be blessed while the working tree has moved on', async (t) => {

@@ -109,10 +109,21 @@ t.test('the command prints a checklist, records, and exits 0 only when all pass'
 
 t.test('a pass that cannot be relied on is pending', async (t) => {
   const mission = (value) => ({ done_when: ['a'], done_when_refs: [{ index: 0, kind: 'command', value }] });
-  t.match(await project(t, mission('echo x > made.txt')).first(), { status: 'pending', reason: /made\.txt/ });
+  const writes = project(t, { ...mission('echo x > made.txt'), done_when: ['a', 'mission.yaml exists'] });
+  t.match(await writes.evaluate(), {
+    ok: false,
+    criteria: [{ status: 'pending', reason: /made\.txt/ }, { status: 'pass' }],
+  });
   const flaky = project(t, mission('test -f ../second || ! touch ../second'));
   t.match(await flaky.first(), { status: 'fail' });
   t.match(await flaky.first(), { status: 'pending', reason: /flaky/ });
+});
+
+t.test('a file that git ignores is looked at afresh', async (t) => {
+  const user = project(t, { done_when: ['dist/app.js exists'] }, { '.gitignore': 'dist\n' });
+  t.match(await user.first(), { status: 'fail' });
+  user.write({ 'dist/app.js': 'x' });
+  t.match(await user.first(), { status: 'pass' });
 });
 
 t.test('a recorded verdict is tied to the tree on which it was first read', async (t) => {

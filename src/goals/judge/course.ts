@@ -5,10 +5,10 @@ import { findCheckout, slashedPath } from '../../core/folders.js';
 import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
 import type { KeptTree } from '../../core/judge-report.js';
 import { cutMiddle } from '../../core/text.js';
-import { validatorFor } from '../../core/validators.js';
 import type { Draft, Entry } from '../../ledger/entry.js';
 import { type Fold, foldLedger } from '../../ledger/fold.js';
 import { evidenceFileName } from '../../ledger/layout.js';
+import { predicateOf } from '../../records/known-types.js';
 import { statementSubject } from '../../records/statement.js';
 
 export interface Course {
@@ -27,12 +27,14 @@ const DETAIL_CHARACTERS = 200;
 /** Undefined until a starting point is blessed. */
 export function foldCourse(project: Project): Fold<Course | undefined> {
   const place = placeOf(project);
-  function step(course: Course | undefined, { type, id, predicate }: Entry): Course | undefined {
-    if (predicate['project'] !== place) return course;
-    if (type === 'judgement' && validatorFor(type)(predicate)) course?.judgements.push(predicate);
-    if (type !== 'blessing' || !validatorFor(type)(predicate)) return course;
-    const judgements = course && predicate.by === 'judge' ? course.judgements : [];
-    return { blessing: predicate, blessingId: id, judgements };
+  function step(course: Course | undefined, entry: Entry): Course | undefined {
+    if (entry.predicate['project'] !== place) return course;
+    const judgement = predicateOf(entry, 'judgement');
+    if (judgement) course?.judgements.push(judgement);
+    const blessing = predicateOf(entry, 'blessing');
+    if (!blessing) return course;
+    const judgements = course && blessing.by === 'judge' ? course.judgements : [];
+    return { blessing, blessingId: entry.id, judgements };
   }
   const keep = (type: string): boolean => type === 'blessing' || type === 'judgement';
   return foldLedger(project.goalsLedger, { trust: 'anyone', keep, start: () => undefined, step });

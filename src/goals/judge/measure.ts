@@ -5,7 +5,11 @@ import type { Cleaner } from '../../redact/cleaner.js';
 import { settle, type Settled, type Site, withdrawFlaky } from '../settle.js';
 import { cleanerFor, goalCase } from '../workspace.js';
 
-const UNTESTED = 'Whether the command is a fair stand-in for the goal.';
+const UNTESTED = [
+  'Whether the command is a fair stand-in for the goal.',
+  "Whether a measure's number is good enough: the judgement says that.",
+];
+const ID_PREFIX = 'judge/';
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** Runs a contract's commands on a tree. What has no command takes the caller's reading, or has no value. */
@@ -18,7 +22,7 @@ export async function measureTree(
   const caseOf = (name: string, command: string | undefined): Case[] =>
     command === undefined
       ? []
-      : [goalCase(idOf(name), [{ type: 'exec', command, expect: {} }], { untested: [UNTESTED], timeoutMs })];
+      : [goalCase(idOf(name), [{ type: 'exec', command, expect: {} }], { untested: UNTESTED, timeoutMs })];
   const cases = [
     ...criteria.flatMap(({ name, check, measure }) => caseOf(name, check ?? measure)),
     ...failures.flatMap(({ name, unless }) => caseOf(name, unless)),
@@ -30,6 +34,7 @@ export async function measureTree(
     cases.filter(({ id }) => !measures.has(id)),
     settled,
   );
+  blameFirstChange(settled);
 
   const clean = cleanerFor(site.project);
   function readingOf(name: string, flags: string): Reading {
@@ -51,7 +56,15 @@ export async function measureTree(
 }
 
 function idOf(name: string): string {
-  return `judge/${name}`;
+  return ID_PREFIX + name;
+}
+
+/** Every reading is of one tree, so none counts after a command has changed it. */
+function blameFirstChange(settled: Map<string, Settled>): void {
+  const [first, ...later] = [...settled].filter(([, { treeChanged }]) => treeChanged);
+  for (const [, outcome] of later.filter(([, { passed }]) => passed === null)) {
+    outcome.detail = `it ran after ${first?.[0].slice(ID_PREFIX.length)} had changed the tree`;
+  }
 }
 
 /** Only a bare number counts: `1.2s` and `900ms` would compare wrongly, and `1,234` has two readings. */

@@ -28,7 +28,9 @@ function whatToTry({ criteria, failures, contractChanges }: Facts): string {
   const regressed = criteria.find(({ change }) => change === 'worse');
   if (regressed) return `Undo the regression in ${regressed.name}.`;
   const unmeasured = criteria.find(({ met }) => met === null) ?? failures.find(({ value }) => value === null);
-  return unmeasured ? `Get a reading of ${unmeasured.name}: ${unmeasured.detail}` : whatToImprove(criteria);
+  return unmeasured
+    ? `Get a reading of ${unmeasured.name}: ${unmeasured.detail.split('\n')[0]}`
+    : whatToImprove(criteria);
 }
 
 /** An unmet criterion goes first, and then the one that holds the score down most. */

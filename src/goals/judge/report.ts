@@ -24,6 +24,15 @@ export function reportOf(facts: Facts, candidate: Release, blessed: KeptTree): G
     candidate,
     blessed,
     contractChanges,
-    warnings: thresholdWarnings(terms),
+    warnings: [...thresholdWarnings(terms), ...noiseWarnings(facts)],
   };
+}
+
+function noiseWarnings({ unchanged, criteria }: Facts): string[] {
+  const moved = criteria.filter(
+    ({ supplied, change }) => !supplied && (change === 'better' || change === 'worse'),
+  );
+  const cause =
+    'it needs a tolerance, or it depends on something outside the tree, such as a file that git ignores';
+  return unchanged ? moved.map(({ name }) => `${name} reads differently on the same tree: ${cause}`) : [];
 }

@@ -9,7 +9,9 @@ export interface Facts {
   criteria: ScoredCriterion[];
   failures: Reading[];
   drift: Drift[];
-  /** The tree differs from the blessed one, and some criterion is better. */
+  /** The tree is the blessed one, so there is nothing to accept or to roll back. */
+  unchanged: boolean;
+  /** The tree has changed, and some criterion is better. */
   improved: boolean;
   /** How goal.yaml differs from the blessed contract. */
   contractChanges: string[];
@@ -41,7 +43,7 @@ export function decide(facts: Facts): Decision {
     return { verdict: 'ACCEPT_AS_BLESSED', rule: 4, confidence: 0.8, keep: 'candidate', reasoning };
   }
   const regressed = regressedIn(facts.criteria);
-  if (score < rollback && regressed.length > 0) {
+  if (score < rollback && regressed.length > 0 && !facts.unchanged) {
     return rollBack(
       5,
       0.85,

@@ -37,6 +37,7 @@ export function weigh(
     criteria,
     failures: candidate.failures,
     drift,
+    unchanged,
     improved,
     contractChanges,
     iteration: judgements.length + 1,

@@ -3,7 +3,8 @@ import type { Case, Mission, Step } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 import { VERSION } from '../../core/product.js';
 import type { MissionCriterion } from '../../report/terminal/mission.js';
-import { settle, type Site, withdrawFlaky } from '../settle.js';
+import { settle, type Settled, type Site, withdrawFlaky } from '../settle.js';
+import { snapshotTree } from '../snapshot.js';
 import { goalCase } from '../workspace.js';
 import { bindCriteria, type Binding, FRESHNESS, untestedIn } from './binding.js';
 import { checkFreshness, type Freshness } from './freshness.js';
@@ -34,17 +35,14 @@ export async function evaluateCriteria(
   );
 
   let error: ProofError | undefined;
-  const settled = await settle(site, cases, async ({ settings }) => {
-    const binding = settings as Inspected;
-    const observation = await observe(site, binding, freshness).catch((thrown: unknown) => {
+  const settled = await settleInTurn(site, cases, async (current, binding) => {
+    const observation = await observe(current, binding, freshness).catch((thrown: unknown) => {
       if (!(thrown instanceof ProofError) || !thrown.code.startsWith('file-')) throw thrown;
       error ??= thrown;
       return failed('verdict-format', `format error: ${thrown.message}`, thrown.next);
     });
     return { ...observation, command: binding.criterion };
   });
-  // A look at files is no trial: ignored files, verdicts and history all change while the tree stays the same.
-  await withdrawFlaky(site, cases.filter(runsCommand), settled);
 
   const criteria = bindings.map((binding, index): MissionCriterion => {
     const { passed: outcome = null, detail = 'it was not evaluated' } =
@@ -57,6 +55,28 @@ export async function evaluateCriteria(
     };
   });
   return { criteria, warnings: freshness.warnings, untested: untestedIn(mission, bindings), error };
+}
+
+/** A command that changes the tree spoils its own result only: the cases after it are about the tree that it left. */
+async function settleInTurn(
+  site: Site,
+  cases: readonly Case[],
+  inspect: (site: Site, binding: Inspected) => Promise<Observation>,
+): Promise<Map<string, Settled>> {
+  const settled = new Map<string, Settled>();
+  for (const testCase of cases) {
+    const one = await settle(site, [testCase], ({ settings }) => inspect(site, settings as Inspected));
+    for (const [id, outcome] of one) settled.set(id, outcome);
+    if (one.get(testCase.id)?.treeChanged) break;
+  }
+  // A look at files is no trial: ignored files, verdicts and history all change while the tree stays the same.
+  await withdrawFlaky(site, cases.filter(runsCommand), settled);
+  if (settled.size === cases.length) return settled;
+  const snapshot = await snapshotTree(site.project, { signal: site.signal });
+  return new Map([
+    ...settled,
+    ...(await settleInTurn({ ...site, snapshot }, cases.slice(settled.size), inspect)),
+  ]);
 }
 
 async function observe(

@@ -2,7 +2,7 @@ import { shortDigest } from '../../core/digest.js';
 import type { Reading, Release } from '../../core/generated/types.js';
 import type { GoalBlessAnswer, GoalJudgeAnswer, ScoredCriterion } from '../../core/judge-report.js';
 import { printable } from '../../core/text.js';
-import { renderSection, renderWarnings } from './sections.js';
+import { renderSection, renderWarnings, section } from './sections.js';
 import type { Style } from './style.js';
 
 export function renderJudgement(answer: GoalJudgeAnswer, style: Style): string[] {
@@ -13,6 +13,7 @@ export function renderJudgement(answer: GoalJudgeAnswer, style: Style): string[]
     `Iteration ${answer.iteration} of ${answer.budget}: ${treeLabel(answer.candidate)} against the blessed ${treeLabel(answer.blessed)}`,
     ...renderSection('Criteria', criteria.map(criterionRow), style),
     ...renderSection('Failure conditions', failures.map(failureRow), style),
+    ...outputSections([...criteria, ...failures], style),
     ...renderSection(
       'Drift',
       drift.map(({ id, question, answer: given, supplied }) => [id, given, marked(question, supplied)]),
@@ -42,6 +43,7 @@ export function renderBlessing(answer: GoalBlessAnswer, style: Style): string[] 
       style,
     ),
     ...renderSection('Failure conditions', failures.map(failureRow), style),
+    ...outputSections([...criteria, ...failures], style),
     ...changeLines(
       'The contract differs from the one that was blessed before.',
       answer.contractChanges,
@@ -54,6 +56,17 @@ export function renderBlessing(answer: GoalBlessAnswer, style: Style): string[] 
   ];
 }
 
+function outputSections(readings: readonly Reading[], style: Style): string[] {
+  return readings.flatMap(({ name, detail, supplied }) => {
+    const lines = supplied ? [] : printable(detail).split('\n').slice(1);
+    return section(
+      `Output of ${printable(name)}`,
+      lines.map((line) => `  ${line}`),
+      style,
+    );
+  });
+}
+
 function changeLines(title: string, changes: readonly string[], style: Style): string[] {
   return changes.length === 0
     ? []
@@ -61,9 +74,9 @@ function changeLines(title: string, changes: readonly string[], style: Style): s
 }
 
 function criterionRow(criterion: ScoredCriterion): string[] {
-  const { name, score, weight, change, met, kind, blessed, target, detail } = criterion;
+  const { name, score, weight, change, met, kind, blessed, target } = criterion;
   const cells = [name, `${score.toFixed(2)} x ${weight}`];
-  if (met === null) return [...cells, 'unmeasured', `${detail} (low confidence)`];
+  if (met === null) return [...cells, 'unmeasured', `${gistOf(criterion)} (low confidence)`];
   const standing = met ? 'met' : score > 0 ? 'partly met' : 'not met';
   const was = blessed === null || kind === 'supplied' ? '' : `blessed: ${valueText(blessed)}`;
   const context = [was, target === undefined ? '' : `target: ${target}`].filter(Boolean).join(', ');
@@ -71,15 +84,22 @@ function criterionRow(criterion: ScoredCriterion): string[] {
   return [...cells, change === 'unknown' ? standing : `${standing}, ${change}`, seen];
 }
 
-function failureRow({ name, value, detail, supplied }: Reading): string[] {
-  if (value === null) return [name, 'unmeasured', detail];
-  return [name, value ? 'held' : 'FIRED', value && !supplied ? '' : marked(detail, supplied)];
+function failureRow(reading: Reading): string[] {
+  const { name, value, supplied } = reading;
+  if (value === null) return [name, 'unmeasured', gistOf(reading)];
+  return [name, value ? 'held' : 'FIRED', value && !supplied ? '' : gistOf(reading)];
 }
 
-function readingText({ value, detail, supplied }: Reading): string {
-  if (value === null) return `unmeasured: ${detail}`;
-  if (supplied) return marked(detail, supplied);
-  return value === false ? `failed: ${detail}` : valueText(value);
+function readingText(reading: Reading): string {
+  const { value, supplied } = reading;
+  if (value === null) return `unmeasured: ${gistOf(reading)}`;
+  if (supplied) return gistOf(reading);
+  return value === false ? `failed: ${gistOf(reading)}` : valueText(value);
+}
+
+/** A command's output is left for a section of its own. */
+function gistOf({ detail, supplied }: Reading): string {
+  return supplied ? marked(detail, supplied) : (detail.split('\n')[0] ?? '');
 }
 
 function valueText(value: number | boolean): string {
