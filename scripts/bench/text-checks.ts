@@ -41,33 +41,43 @@ const HOSTILE: Readonly<Record<string, (size: number) => string>> = {
   'open frontmatter': (size) => `---\na: b${'\n--- x'.repeat(size / 6)}`,
 };
 
-/** The median of 21 batches, per call. */
+/** The median call. Each is timed alone, so that a busy machine spoils few of them. */
 function microseconds(work: () => unknown, calls: number): number {
-  const batches = Array.from({ length: 21 }, () => {
+  const times = Array.from({ length: calls }, () => {
     const start = performance.now();
-    for (let call = 0; call < calls; call++) work();
-    return ((performance.now() - start) * 1000) / calls;
+    work();
+    return (performance.now() - start) * 1000;
   });
-  return batches.sort((a, b) => a - b)[10] ?? NaN;
+  return times.sort((a, b) => a - b)[Math.floor(calls / 2)] ?? NaN;
+}
+
+/** Of both checks, at best. A long call is sure to be interrupted on a busy machine, so this is not the clock's time. */
+function processorTime(text: string): number {
+  const times = Array.from({ length: 7 }, () => {
+    const before = process.cpuUsage();
+    checkStructure(text, RULES);
+    checkThreeSegmentContract(text);
+    const { user, system } = process.cpuUsage(before);
+    return user + system;
+  });
+  return Math.min(...times);
 }
 
 const markdown = new MarkdownIt({ html: true });
-const structure = microseconds(() => checkStructure(ANSWER, RULES), 500);
-const threeSegment = microseconds(() => checkThreeSegmentContract(ANSWER), 500);
+const structure = microseconds(() => checkStructure(ANSWER, RULES), 10_000);
+const threeSegment = microseconds(() => checkThreeSegmentContract(ANSWER), 10_000);
 console.log(`An answer of ${Buffer.byteLength(ANSWER)} bytes; the target is ${TARGET_MICROSECONDS} µs`);
 console.log(`  checkStructure             ${structure.toFixed(0)} µs`);
 console.log(`  checkThreeSegmentContract  ${threeSegment.toFixed(0)} µs`);
 console.log(
-  `  markdown-it, parse only    ${microseconds(() => markdown.parse(ANSWER, {}), 100).toFixed(0)} µs`,
+  `  markdown-it, parse only    ${microseconds(() => markdown.parse(ANSWER, {}), 2000).toFixed(0)} µs`,
 );
 
-console.log('Hostile texts: both checks on 400,000 characters, and how many times longer than on a tenth');
+console.log('Hostile texts: processor time on 400,000 characters, and how many times that on a tenth');
 for (const [name, make] of Object.entries(HOSTILE)) {
-  const time = (text: string): number =>
-    microseconds(() => [checkStructure(text, RULES), checkThreeSegmentContract(text)], 1);
-  const large = time(make(400_000));
+  const large = processorTime(make(400_000));
   console.log(
-    `  ${name.padEnd(32)} ${(large / 1000).toFixed(1)} ms  x${(large / time(make(40_000))).toFixed(1)}`,
+    `  ${name.padEnd(32)} ${(large / 1000).toFixed(1)} ms  x${(large / processorTime(make(40_000))).toFixed(1)}`,
   );
 }
 if (Math.max(structure, threeSegment) > TARGET_MICROSECONDS) process.exitCode = 1;
