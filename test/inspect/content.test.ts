@@ -164,6 +164,7 @@ table('links', inspectLinks, [
     },
     [],
   ],
+  ['a heading with an emoji', skillLinking('[a](#-parts) [b](#\ufe0f-parts)\n# 🗂\ufe0f Parts'), []],
   [
     'code and comments',
     skillLinking('`[a](a.md)`\n\n```\n[b](b.md)\n```\n<!-- [c](c.md) <a href="c.md"> -->'),

@@ -69,6 +69,8 @@ function readHeading(page: Page, { children, content }: Token, seen: Map<string,
     .replaceAll(' ', '-');
   const repeats = seen.get(slug) ?? 0;
   seen.set(slug, repeats + 1);
-  page.anchors.add(repeats === 0 ? slug : `${slug}-${repeats}`);
+  const anchor = repeats === 0 ? slug : `${slug}-${repeats}`;
+  // GitHub keeps the invisible mark that follows many an emoji. Other readers drop it, and so do writers.
+  page.anchors.add(anchor).add(anchor.replaceAll('\ufe0f', ''));
   page.anchors.add(/\{#([\w-]+)\}$/.exec(content)?.[1]?.toLowerCase() ?? '');
 }
