@@ -1,0 +1,4 @@
+package:
+  required_files: [LICENSE]
+require:
+  layers: [package, host, behavior]
