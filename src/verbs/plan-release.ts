@@ -3,6 +3,7 @@ import type { Project } from '../config/project.js';
 import type { Policy } from '../core/generated/types.js';
 import type { Subject } from '../core/subject.js';
 import { type PlannedWork, planWork, policyOf } from '../layers/work.js';
+import { checkCompanions } from '../subject/companions.js';
 import { loadCompanions, loadProjectSubject, type SubjectOptions } from './load-subject.js';
 
 /** What says which release is meant, and what is claimed of it. */
@@ -45,6 +46,7 @@ export async function planRelease(
     subject: options.subject,
     signal: options.signal,
   });
+  checkCompanions(subject, companions);
   const planned = planWork({ subject, companions, config, families: cases.families, hosts: options.host });
   return { ...planned, project, subject, companions, policy: policyOf(config) };
 }

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import t from 'tap';
 import { loadCases } from '../../src/config/cases.js';
 import { locateProject } from '../../src/config/project.js';
@@ -7,6 +7,7 @@ import { scanWorkingTree } from '../../src/subject/working-tree.js';
 import { writeArchive } from '../../src/subject/write-archive.js';
 import { loadCompanions, loadProjectSubject } from '../../src/verbs/load-subject.js';
 import { needs } from '../support/needs.js';
+import { installManagers, pathWith } from '../support/package-managers.js';
 import { tempFolder, world, writeFiles } from '../support/world.js';
 
 const CASES = 'cases: [{id: a, kind: positive, untested: x, run: x}]';
@@ -199,16 +200,13 @@ t.test('a private sibling is packed to be installed', async (t) => {
 });
 
 t.test('each package manager packs its own project, and builds only when asked', async (t) => {
-  const tools = world(t, { 'package.json': {} });
-  const wanted = ['npm10@npm:npm@10', 'pnpm@10', 'yarn@1', 'berry@npm:@yarnpkg/cli-dist@4'];
-  const installed = await tools.exec('npm', [
-    'install',
-    '--ignore-scripts',
-    '--no-audit',
-    '--no-bin-links',
-    ...wanted,
-  ]);
-  t.equal(installed.code, 0, installed.stderr);
+  const modules = await installManagers(
+    t,
+    'npm10@npm:npm@10',
+    'pnpm@10',
+    'yarn@1',
+    'berry@npm:@yarnpkg/cli-dist@4',
+  );
   const managers = [
     { name: 'npm', spec: '1.0.0', sign: {} },
     { name: 'npm', main: 'npm10/bin/npm-cli.js', spec: '1.0.0', sign: {} },
@@ -228,11 +226,7 @@ t.test('each package manager packs its own project, and builds only when asked',
   ];
   for (const { name, main, spec, sign } of managers) {
     await t.test(main ?? name, async (t) => {
-      const bin = tempFolder(
-        t,
-        main ? { [name]: `#!/bin/sh\nexec node '${tools.dir}/node_modules/${main}' "$@"` } : {},
-      );
-      setVariable(t, 'PATH', `${bin}${delimiter}${process.env.PATH}`);
+      if (main) setVariable(t, 'PATH', pathWith(t, name, join(modules, main)));
       setVariable(t, 'npm_config_ignore_scripts', 'true');
       const user = world(t, {
         ...sign,

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Observation } from '../../core/observation.js';
 import { removeFolder } from '../../core/remove.js';
+import { isPublicSource, releaseLabel } from '../../core/subject.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../process/npm.js';
 import { copyFolder } from '../../sandbox/copies.js';
 import { binsOf, readManifest } from '../../subject/npm-manifest.js';
@@ -58,6 +59,7 @@ export class NpmInstaller {
     const { failed, observation, modules } = await this.#installOnce();
     if (!failed) {
       bench.show((await this.npm()).dir);
+      bench.environment.untested.push(...unpublished(this.#context));
       copyFolder(dirname(modules), bench.root);
     }
     return { failed, observation };
@@ -72,7 +74,7 @@ export class NpmInstaller {
     if (shared.failed && arm === 'subject') return shared;
     const modules = arm === 'subject' ? bench.borrow(shared.modules) : this.#absentModules(bench, shared);
     bench.useModules(modules);
-    bench.environment.untested.push(...(shared.observation.untested ?? []));
+    bench.environment.untested.push(...unpublished(this.#context), ...(shared.observation.untested ?? []));
     return { failed: false, observation: {}, modules };
   }
 
@@ -119,4 +121,11 @@ export class NpmInstaller {
       rmSync(join(copy, '.bin', name), { force: true });
     return copy;
   }
+}
+
+/** `with` stands in for the registry, where a user has to find these same packages. */
+function unpublished({ companions }: RunContext): string[] {
+  return companions
+    .filter(({ release }) => !isPublicSource(release.source))
+    .map(({ release }) => `Whether users can get ${releaseLabel(release)}, which \`with\` supplied.`);
 }
