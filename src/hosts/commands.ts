@@ -1,12 +1,23 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describeExit } from '../checks/exit.js';
 import type { Case, Command, HostCommands, HostSpec, HostStep } from '../core/generated/types.js';
-import type { Exited, Observation } from '../core/observation.js';
+import type { Exited, Observation, Shortfall } from '../core/observation.js';
 import { commandLine } from '../process/shell.js';
 import { copyFolder } from '../sandbox/copies.js';
 import { type Host, type RunContext, SET_UP_CASE, stalled, unsupported } from './host.js';
+import { wantedNetwork } from './no-network.js';
 import { Workbench } from './workbench.js';
+
+const PROGRAM_NOT_FOUND = /^bash: (?:line \d+: )?(?:exec: )?([\w.+-]+): (?:command )?not found$/m;
+const WITH_IS_UNUSED = 'The subjects of `with`: a host defined by its commands does not install them.';
+
+interface SharedInstall {
+  site: string;
+  /** An install may link to a tool where it found it, as a Python environment does to its interpreter. */
+  tools: string;
+  failure?: Observation;
+}
 
 /** A host that the config defines by its commands. It proves any kind of release. */
 export function commandsHost(
@@ -19,17 +30,17 @@ export function commandsHost(
   const versionOn = ({ environment }: Workbench): string =>
     environment.tools[name] ?? version ?? Object.values(environment.tools)[0] ?? 'unknown';
 
-  let shared: Promise<{ site: string; failure?: Observation }> | undefined;
-  async function installOnce(): Promise<{ site: string; failure?: Observation }> {
+  let shared: Promise<SharedInstall> | undefined;
+  async function installOnce(): Promise<SharedInstall> {
+    // This bench is never closed, since its install is used until the run's folder goes.
     const bench = await openBench(SET_UP_CASE, 'subject');
     const site = prepareSite(bench);
-    const installed = await mustSucceed(bench, commands.install, 'install');
+    const { findings, shortfall, stdout, stderr } = await install(bench, commands.install);
+    const attachments = { install: `${stdout?.text}${stderr?.text}` };
     return {
       site,
-      failure: installed.findings && {
-        findings: installed.findings,
-        attachments: { install: installed.stderr?.text ?? '' },
-      },
+      tools: bench.toolsDir,
+      failure: (findings ?? shortfall) && { findings, shortfall, attachments },
     };
   }
 
@@ -39,8 +50,9 @@ export function commandsHost(
         testCase.start === 'installed' && arm === 'subject' ? await (shared ??= installOnce()) : undefined;
       const bench = await openBench(testCase, arm);
       if (testCase.start === 'bare') prepareSite(bench);
-      else
-        usePrefix(bench, installed ? join(bench.borrow(installed.site), 'prefix') : bench.folder('prefix'));
+      else if (installed) useInstall(bench, installed);
+      else usePrefix(bench, bench.folder('prefix'));
+      if (context.companions.length > 0) bench.environment.untested.push(WITH_IS_UNUSED);
       const workspace = bench.asWorkspace(versionOn(bench), (step) =>
         step.type === 'host' ? act(bench, commands, step) : unsupported(name, step),
       );
@@ -61,6 +73,11 @@ function prepareSite(bench: Workbench): string {
   return site;
 }
 
+function useInstall(bench: Workbench, { site, tools }: SharedInstall): void {
+  if (existsSync(tools)) bench.show(tools);
+  usePrefix(bench, join(bench.borrow(site), 'prefix'));
+}
+
 function usePrefix(bench: Workbench, prefix: string): void {
   bench.setEnv({ PROOF_PREFIX: prefix });
   bench.addToPath(join(prefix, 'bin'));
@@ -77,9 +94,9 @@ async function act(
       return probe(bench, discover, action);
     case 'install': {
       // Exit 0 from the install shows nothing unless something can then look for the release.
-      const installed = await mustSucceed(bench, commands.install, action);
-      return list || invoke
-        ? { ...installed, present: !installed.findings, saw: 'the install command succeeded' }
+      const installed = await install(bench, commands.install);
+      return (list ?? invoke) && installed.exit === 0
+        ? { ...installed, present: true, saw: 'the install command succeeded' }
         : installed;
     }
     case 'list':
@@ -88,7 +105,7 @@ async function act(
       return probe(bench, present ? invoke : (invoke ?? list), action);
     case 'remove': {
       if (!remove) return probe(bench, undefined, action);
-      const removed = await mustSucceed(bench, remove, action);
+      const removed = mustSucceed(remove, action, await bench.run(remove));
       return removed.findings ? removed : { ...removed, ...(await probe(bench, list ?? invoke, 'list')) };
     }
     default:
@@ -107,8 +124,39 @@ async function probe(bench: Workbench, command: Command | undefined, action: str
   };
 }
 
-async function mustSucceed(bench: Workbench, command: Command, action: string): Promise<Observation> {
-  const exited = await bench.run(command);
+/** An install may have to compile, so it gets longer than other steps. */
+async function install(bench: Workbench, command: Command): Promise<Observation> {
+  const exited = await bench.run(command, { timeoutMs: SET_UP_CASE.timeout_ms });
+  const shortfall = exited.exit === 0 ? undefined : excuseFor(command, exited);
+  return shortfall
+    ? { ...exited, command: commandLine(command), shortfall }
+    : mustSucceed(command, 'install', exited);
+}
+
+/** An install that fails for want of what the sandbox withholds has shown nothing about the release. */
+function excuseFor(command: Command, { exit, stdout, stderr }: Exited): Shortfall | undefined {
+  const program = exit === 127 ? PROGRAM_NOT_FOUND.exec(stderr.text)?.[1] : undefined;
+  if (
+    program !== undefined &&
+    commandLine(command)
+      .split(/[\s;&|()]+/)
+      .includes(program)
+  ) {
+    return {
+      reason: 'harness',
+      detail: `the install command needs ${program}, which is not in the sandbox`,
+      next: `Install it, and give the host \`tools: { ${program}: ${program} --version }\`.`,
+    };
+  }
+  if (!wantedNetwork(stdout.text + stderr.text)) return undefined;
+  return {
+    reason: 'network',
+    detail: 'the install command needs the network, which it does not get',
+    next: 'Put what it downloads into the release, or install with its offline option.',
+  };
+}
+
+function mustSucceed(command: Command, action: string, exited: Exited): Observation {
   const observation = { ...exited, command: commandLine(command) };
   if (exited.exit === 0) return observation;
   const fix = `Read its output, then fix the release or the host's \`${action}\` command.`;

@@ -37,6 +37,8 @@ export class Workbench {
   readonly home: string;
   /** $PROOF_SUBJECT: the unpacked tree, read-only; on the absent arm, an empty folder. */
   readonly subjectDir: string;
+  /** Holds a link to each tool. */
+  readonly toolsDir: string;
   readonly environment: Environment;
   readonly context: RunContext;
   readonly #case: Case;
@@ -52,6 +54,7 @@ export class Workbench {
     this.root = mkdtempSync(join(context.scratch, 'case-'));
     this.dir = this.folder('work');
     this.home = this.folder('home');
+    this.toolsDir = join(this.root, 'tools');
     this.folder('tmp');
     this.subjectDir = arm === 'subject' ? this.borrow(context.subject.dir) : this.folder('empty');
     this.setEnv({ PROOF_SUBJECT: this.subjectDir });
@@ -198,9 +201,8 @@ export class Workbench {
 
   async #addTools(tools: Tools): Promise<void> {
     if (Object.keys(tools).length === 0) return;
-    const bin = join(this.root, 'tools');
-    this.#readable.push(...linkTools(Object.keys(tools), bin, this.context.hidden));
-    this.addToPath(bin);
+    this.#readable.push(...linkTools(Object.keys(tools), this.toolsDir, this.context.hidden));
+    this.addToPath(this.toolsDir);
     for (const [name, command] of Object.entries(tools)) {
       const { exit, stdout, stderr } = await this.run(command, {
         cwd: this.home,

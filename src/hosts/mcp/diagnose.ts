@@ -4,6 +4,7 @@ import { HarnessError, messageOf } from '../../core/errors.js';
 import type { Finding } from '../../core/generated/types.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Observation, Shortfall } from '../../core/observation.js';
+import { wantedNetwork } from '../no-network.js';
 import type { Session } from './session.js';
 import { finding } from './wording.js';
 
@@ -12,7 +13,6 @@ export type Trouble = Pick<Observation, 'findings' | 'shortfall' | 'timedOut'>;
 
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
-const NO_NETWORK = /\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENOTCACHED)\b|Temporary failure in name resolution/;
 const BROKEN_CODE = /MODULE_NOT_FOUND|ERR_REQUIRE_ESM|SyntaxError|ReferenceError/;
 const QUOTED_CHARACTERS = 300;
 
@@ -71,7 +71,7 @@ function excuseFor({ launch, exited, outcome }: Session<unknown>): Shortfall | u
     };
   }
   if (BROKEN_CODE.test(stderr) || exited.exit === 126 || exited.exit === 127) return undefined;
-  if (NO_NETWORK.test(stderr)) {
+  if (wantedNetwork(stderr)) {
     const next =
       'Connect when a tool is called rather than at the start, or prove it in `call` cases with `network: true`.';
     return { reason: 'network', detail: `the server ${server.name} does not start without network`, next };

@@ -5,12 +5,11 @@ import { removeFolder } from '../../core/remove.js';
 import { listSome } from '../../core/text.js';
 import type { NpmProgram } from '../../process/npm.js';
 import { SET_UP_CASE } from '../host.js';
+import { wantedNetwork } from '../no-network.js';
 import type { Workbench } from '../workbench.js';
 import type { Fetched, LockedPackage } from './fetch.js';
 import { finding } from './wording.js';
 
-const NO_NETWORK =
-  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENOTCACHED|getaddrinfo)\b|Could not resolve host|unable to resolve host|Temporary failure in name resolution|fetch failed/i;
 const NO_COMPILER =
   /gyp ERR! find (Python|VS)|not found: make|(g\+\+|cc|c\+\+|make): (No such file|command not found|not found)/;
 
@@ -84,7 +83,7 @@ function explain({ timedOut }: Exited, output: string, packages: readonly Script
   const name =
     /^npm (?:error|ERR!) path .*node_modules\/(.+)$/m.exec(output)?.[1] ??
     listSome(packages.map((scripted) => scripted.name));
-  if (NO_NETWORK.test(output)) {
+  if (wantedNetwork(output)) {
     const detail = `the install script of ${name} needs the network, which it does not get`;
     return {
       shortfall: { reason: 'network', detail, next: 'Ship what it downloads, or waive this with a reason.' },
