@@ -20,6 +20,12 @@ export interface Source {
 
 export const TOO_DEEP = [`the nesting is deeper than the limit of ${LIMITS.nesting}`, 'Flatten it.'] as const;
 
+/** It looks like a space, and comes along with text that is copied from a web page. */
+export const NO_BREAK_SPACE = [
+  'this line has a no-break space',
+  'Type an ordinary space in its place.',
+] as const;
+
 const QUOTE = 'Put the value in quotes, or in a block that starts with |.';
 
 /** The syntax tree of a text's one document. */
@@ -87,8 +93,7 @@ function explain({ code, message, pos }: YAMLError, text: string): [message: str
   const line = text.slice(text.lastIndexOf('\n', pos[0] - 1) + 1).split('\n', 1)[0] ?? '';
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
     return ['a tab indents this line', 'Indent with spaces.'];
-  if (line.includes('\u00a0'))
-    return ['this line has a no-break space', 'Type an ordinary space in its place.'];
+  if (line.includes('\u00a0')) return [...NO_BREAK_SPACE];
   switch (code) {
     case 'TAG_RESOLVE_FAILED':
       return ['YAML reads a value that starts with ! as a tag', QUOTE];

@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { LIMITS } from '../core/limits.js';
 import type { YamlPath } from './yaml-file.js';
-import { type Source, TOO_DEEP } from './yaml-syntax.js';
+import { NO_BREAK_SPACE, type Source, TOO_DEEP } from './yaml-syntax.js';
 
 /** A value with its aliases and merge keys resolved. An alias shares the children of its anchor. */
 export interface YamlNode {
@@ -78,6 +78,7 @@ function resolveMapping({ items, range: [offset] }: YAMLMap.Parsed, context: Con
       context.refuse(key.offset, 'a key must be text', 'Put a value that starts with { or [ in quotes.');
     }
     const name = key.spelling ?? String(key.scalar);
+    if (name.startsWith('\u00a0')) context.refuse(key.offset, ...NO_BREAK_SPACE);
     const first = entries.get(name);
     if (first) {
       const message = `duplicate key "${name}"; it is also on line ${context.lineAt(first.offset)}`;

@@ -22,9 +22,11 @@ export async function readText(path: string, shownAs = path): Promise<string> {
     });
   }
   const bytes = Buffer.concat(chunks);
-  if (bytes.length > LIMITS.inputFileBytes) {
-    const message = `${shownAs} is larger than the limit of ${LIMITS.inputFileBytes / 2 ** 20} MiB`;
-    throw new ProofError('file-too-large', message, 'Check that it is the right file, or split it.');
-  }
+  if (bytes.length > LIMITS.inputFileBytes) throw fileTooLarge(shownAs);
   return decodeText(bytes);
+}
+
+export function fileTooLarge(shownAs: string): ProofError {
+  const message = `${shownAs} is larger than the limit of ${LIMITS.inputFileBytes / 2 ** 20} MiB`;
+  return new ProofError('file-too-large', message, 'Check that it is the right file, or split it.');
 }

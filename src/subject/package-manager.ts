@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, ProofError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { fileTooLarge } from '../core/read-text.js';
 import { isRecord, type Manifest, textsOf } from './npm-manifest.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn';
@@ -17,7 +19,9 @@ const SIGNS: readonly (readonly [string, PackageManager])[] = [
 /** The package.json of a working folder, if it has one. Nothing can pack a broken one, so that throws. */
 export function readProjectManifest(dir: string): Manifest | undefined {
   const path = join(dir, 'package.json');
-  if (!existsSync(path)) return undefined;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.size > LIMITS.inputFileBytes) throw fileTooLarge(path);
   let text = '';
   try {
     text = readFileSync(path, 'utf8').replace(/^\ufeff/, '');

@@ -44,7 +44,8 @@ export async function listWorkingTree(
   const { kept, leftOut } = separateOwnFiles(dir, first.kept, ownFiles);
   const found = kept.flatMap((path) => all.get(path) ?? []);
   if (found.reduce((bytes, { size }) => bytes + size, 0) > LIMITS.unpackedBytes) {
-    throw tooLarge(dir, `${LIMITS.unpackedBytes / 2 ** 30} GiB`);
+    const largest = found.reduce((one, other) => (other.size > one.size ? other : one));
+    throw tooLarge(dir, `${LIMITS.unpackedBytes / 2 ** 30} GiB; its largest file is ${largest.path}`);
   }
   return { found, leftOut: [...first.leftOut, ...leftOut].sort() };
 }

@@ -10,10 +10,8 @@ import { LIMITS } from '../../src/core/limits.js';
 import { download } from '../../src/subject/download.js';
 import { loadSubject } from '../../src/subject/load.js';
 import { parseSpec } from '../../src/subject/spec.js';
-import { entry, tar, tgz } from '../support/archives.js';
+import { entry, link, tar, tgz } from '../support/archives.js';
 import { tempFolder } from '../support/world.js';
-
-const link = (path, linkpath) => entry(path, { type: 'SymbolicLink', linkpath });
 
 function load(t, bytes, options) {
   const cwd = tempFolder(t, { 'in.tgz': bytes });

@@ -10,3 +10,4 @@ export function entry(path, { body = '', ...data } = {}) {
 
 export const tar = (...entries) => Buffer.concat([...entries, Buffer.alloc(1024)]);
 export const tgz = (...entries) => gzipSync(tar(...entries));
+export const link = (path, linkpath) => entry(path, { type: 'SymbolicLink', linkpath });
