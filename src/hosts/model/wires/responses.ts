@@ -25,7 +25,7 @@ export const responses: Wire = {
         : {
             type: 'function_call',
             call_id: `call_${id}`,
-            name: reply.tool,
+            ...calledName(reply.tool),
             arguments: JSON.stringify(reply.input),
           };
     return serverSentEvents([
@@ -40,4 +40,9 @@ function toolNames(tool: unknown): string[] {
   const name = textAt(tool, 'name') || textAt(tool, 'type');
   if (textAt(tool, 'type') !== 'namespace') return [name];
   return listAt(tool, 'tools').map((member) => `${name}.${textAt(member, 'name')}`);
+}
+
+function calledName(tool: string): { namespace?: string; name: string } {
+  const dot = tool.indexOf('.');
+  return dot === -1 ? { name: tool } : { namespace: tool.slice(0, dot), name: tool.slice(dot + 1) };
 }
