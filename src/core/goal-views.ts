@@ -27,6 +27,8 @@ export interface CriterionView {
   stale: boolean;
   evidence?: string;
   evidenceType?: EvidenceType;
+  /** What the caller gave as evidence, where the verify_command decided. */
+  note?: string;
   lowConfidence: boolean;
   validatedBy?: string;
   reviewedBy?: string;

@@ -14,20 +14,25 @@ interface ListedTool {
   name: ToolName;
   description: string;
   inputSchema: { type: 'object' };
+  annotations: { readOnlyHint: boolean };
+}
+
+interface ToolSchema {
+  type: 'object';
+  description: string;
+  readOnly?: boolean;
 }
 
 const FILE = 'tools.schema.json';
 
 /** The tools as schemas/ defines them, with every reference written out, since some hosts follow none. */
 export function listTools(): ListedTool[] {
-  const tools = inlined({ $ref: '#/properties' }, FILE) as Record<
-    ToolName,
-    { type: 'object'; description: string }
-  >;
-  return Object.entries(tools).map(([name, { description, ...inputSchema }]) => ({
+  const tools = inlined({ $ref: '#/properties' }, FILE) as Record<ToolName, ToolSchema>;
+  return Object.entries(tools).map(([name, { description, readOnly = false, ...inputSchema }]) => ({
     name: name as ToolName,
     description,
     inputSchema,
+    annotations: { readOnlyHint: readOnly },
   }));
 }
 

@@ -3,6 +3,7 @@ import { releaseLabel } from '../core/subject.js';
 import { count } from '../core/text.js';
 import type { Entry } from '../ledger/entry.js';
 import { parseCheckpoint } from '../signing/note.js';
+import { goalSummaryOf } from './goal-summary.js';
 import { predicateOf } from './known-types.js';
 
 /** A record in a few words. A type that is not known here is summed up by its subject. */
@@ -21,17 +22,7 @@ export function summaryOf(entry: Entry): string {
   }
   const verdict = predicateOf(entry, 'verdict');
   if (verdict) return `${verdict.passed ? 'pass' : 'fail'} ${verdict.case.id}: ${verdict.reason}`;
-  return judgeSummaryOf(entry) ?? ownSummaryOf(entry) ?? entry.subject.map(({ name }) => name).join(', ');
-}
-
-function judgeSummaryOf(entry: Entry): string | undefined {
-  const blessing = predicateOf(entry, 'blessing');
-  if (blessing)
-    return `${shortDigest(blessing.state.tree.digest)}, by goal ${blessing.by}: ${blessing.contract.goal}`;
-  const judgement = predicateOf(entry, 'judgement');
-  return (
-    judgement && `${judgement.verdict} ${shortDigest(judgement.state.tree.digest)}, score ${judgement.score}`
-  );
+  return goalSummaryOf(entry) ?? ownSummaryOf(entry) ?? entry.subject.map(({ name }) => name).join(', ');
 }
 
 function ownSummaryOf(entry: Entry): string | undefined {

@@ -104,25 +104,29 @@ t.test(
   },
 );
 
-t.test("on Codex, the servers work in the user's project and not in the plugin's folder", needsHosts('codex'), async (t) => {
-  const user = world(t, { 'a.txt': 'ok\n' });
-  user.git('init', '-q');
-  mkdirSync(user.home);
-  const call = (server, tool, input) => ({ tool: `mcp__proofledger_${server}.${tool}`, input });
-  const { exit } = await runScriptedAgent(t, {
-    host: 'codex',
-    plugin: await packed(),
-    project: user.dir,
-    env: { PROOFLEDGER_HOME: user.home },
-    writable: [user.home],
-    prompt: 'Check that a.txt says ok.',
-    replies: [
-      call('worker', 'quick_start_goal', { criteria: [fileCriterion('a')] }),
-      call('worker', 'validate_criterion', passing('a')),
-      call('reviewer', 'confirm_criterion', seen('a')),
-      { text: 'Done.' },
-    ],
-  });
-  t.equal(exit, 0);
-  t.match(await user.cli(['goal', 'check']), { code: 0, stdout: /confirmed +a / });
-});
+t.test(
+  "on Codex, the servers work in the user's project and not in the plugin's folder",
+  needsHosts('codex'),
+  async (t) => {
+    const user = world(t, { 'a.txt': 'ok\n' });
+    user.git('init', '-q');
+    mkdirSync(user.home);
+    const call = (server, tool, input) => ({ tool: `mcp__proofledger_${server}.${tool}`, input });
+    const { exit } = await runScriptedAgent(t, {
+      host: 'codex',
+      plugin: await packed(),
+      project: user.dir,
+      env: { PROOFLEDGER_HOME: user.home },
+      writable: [user.home],
+      prompt: 'Check that a.txt says ok.',
+      replies: [
+        call('worker', 'quick_start_goal', { criteria: [fileCriterion('a')] }),
+        call('worker', 'validate_criterion', passing('a')),
+        call('reviewer', 'confirm_criterion', seen('a')),
+        { text: 'Done.' },
+      ],
+    });
+    t.equal(exit, 0);
+    t.match(await user.cli(['goal', 'check']), { code: 0, stdout: /confirmed +a / });
+  },
+);

@@ -230,6 +230,10 @@ export interface Assertion {
     plan: Digest;
     inputs: Digest;
   };
+  /**
+   * The signer's own evidence, where a verify_command decided. Cleaned and cut.
+   */
+  note?: string;
 }
 /**
  * The files in evidence/ that this record names, by label.

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../../config/project.js';
 import { digestOfJson } from '../../core/digest.js';
+import { errnoOf } from '../../core/errors.js';
 import { slashedPath } from '../../core/folders.js';
 import type { CriterionSpec, Digest } from '../../core/generated/types.js';
 import { expandGlob } from '../../core/glob.js';
@@ -23,17 +24,28 @@ export async function lookAt(project: Project, { criteria }: Goal): Promise<Basi
 }
 
 /**
- * The digest of the tree, or of a criterion's artifacts. Those are read from disk, since git may ignore them.
- * One that matches nothing may be mistyped, and must not keep a pass fresh for good: then the tree counts too.
+ * The digest of the tree, or of a criterion's artifacts. Those are read from disk, since git may ignore them. One
+ * that matches nothing or cannot be read may be mistyped, and must not keep a pass fresh: then the tree counts too.
  */
 export function basisIn(dir: string, { artifacts = [] }: CriterionSpec, tree: Digest): Digest {
   if (artifacts.length === 0) return tree;
-  const found = artifacts.map((artifact) => filesOf(dir, artifact));
-  const files = found.flat().map((path) => {
-    const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? 0;
-    return [slashedPath(dir, path), digestOfFile(path) ?? null, (mode & 0o100) !== 0];
-  });
-  return digestOfJson({ files, tree: found.some(({ length }) => length === 0) ? tree : null });
+  const found = artifacts.map((artifact) => orNone(() => filesOf(dir, artifact)));
+  const states = found.flat().map((path) => orNone(() => stateOf(dir, path)));
+  const isWhole = [...found, ...states].every(({ length }) => length > 0);
+  return digestOfJson({ states, tree: isWhole ? null : tree });
+}
+
+function stateOf(dir: string, path: string): unknown[] {
+  return [slashedPath(dir, path), digestOfFile(path) ?? null, (statSync(path).mode & 0o100) !== 0];
+}
+
+function orNone<Item>(read: () => Item[]): Item[] {
+  try {
+    return read();
+  } catch (error) {
+    if (errnoOf(error) === undefined) throw error;
+    return [];
+  }
 }
 
 /** A name such as `[id].tsx` is a path before it is a glob. */

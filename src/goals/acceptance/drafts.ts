@@ -31,7 +31,7 @@ export async function draftOf(decision: Decision, writer: Writer): Promise<Draft
     release_or_commit: release,
     case: { id: `goal/${criterion.id}`, digest: digestOfJson(criterion) },
     passed: assertion.status === 'passed',
-    reason: assertion.evidence ?? assertion.status,
+    reason: assertion.note || (!assertion.run && assertion.evidence) || assertion.status,
     acceptance: { goal, criterion: criterion.id, assertion },
     evidence,
   };
@@ -44,7 +44,8 @@ async function kept(
 ): Promise<{ assertion: Assertion; evidence?: EvidenceFiles }> {
   if (said.evidence === undefined) return { assertion: said };
   const text = maskKnownSecrets(said.evidence);
-  const assertion = { ...said, evidence: cutMiddle(text, INLINE_CHARACTERS) };
+  const note = said.note && cutMiddle(maskKnownSecrets(said.note), INLINE_CHARACTERS);
+  const assertion = { ...said, evidence: cutMiddle(text, INLINE_CHARACTERS), note };
   return assertion.evidence === text
     ? { assertion }
     : { assertion, evidence: { text: await writer.store(text) } };

@@ -14,7 +14,8 @@ export async function examine(
   signal?: AbortSignal,
 ): Promise<Assertion> {
   const command = commandToRun(spec, statement);
-  if (command) return (await runCheck(journal, spec, { command, signal })).assertion;
+  if (command)
+    return { ...(await runCheck(journal, spec, { command, signal })).assertion, note: statement.evidence };
   const { project } = journal;
   if (statement.status !== 'passed') return ownWord(statement);
   return { ...ownWord(statement), basis: basisIn(project.dir, spec, (await scanProject(project)).digest) };
@@ -30,7 +31,7 @@ export async function judge(
   const command = commandToRun(criterion, statement);
   if (command) {
     const { assertion, release } = await runCheck(journal, criterion, { command, signal });
-    return { criterion, verdict: assertion, release };
+    return { criterion, verdict: { ...assertion, note: statement.evidence }, release };
   }
   const { dir, release } = await snapshotTree(journal.project, { signal });
   return {

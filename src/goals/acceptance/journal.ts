@@ -1,5 +1,4 @@
 import type { Project } from '../../config/project.js';
-import { validatorFor } from '../../core/validators.js';
 import { inTurn } from '../../ledger/cursor.js';
 import { type Entry, mayConfirm } from '../../ledger/entry.js';
 import { type Fold, foldLedger } from '../../ledger/fold.js';
@@ -75,8 +74,9 @@ export class Journal {
 
 /** A record of a form that this version does not know is skipped. */
 function applyRecord(goals: Goals, entry: Entry): Goals {
-  const { type, predicate, signer } = entry;
-  if (type === 'acceptance' && validatorFor('acceptance')(predicate)) applyEvent(goals, predicate, signer);
+  const { signer } = entry;
+  const event = predicateOf(entry, 'acceptance');
+  if (event) applyEvent(goals, event, signer);
   const verdict = predicateOf(entry, 'verdict');
   if (verdict && mayConfirm(entry)) applyVerdict(goals, verdict, signer);
   const membership = predicateOf(entry, 'key');

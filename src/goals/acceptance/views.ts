@@ -25,6 +25,7 @@ export function criterionView(criterion: Criterion, basisOf: BasisOf): Criterion
     stale: passed && said.basis !== basisOf(criterion),
     evidence: said?.evidence,
     evidenceType: said?.evidence_type,
+    note: word?.note,
     lowConfidence: said?.evidence_type === 'text',
     validatedBy: criterion.claimant,
     reviewedBy: word?.reviewed ? word.signer : undefined,

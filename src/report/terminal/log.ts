@@ -9,6 +9,7 @@ export function* renderLog({ records, size, ok }: LogAnswer, style: Style): Gene
     yield size === 0 ? 'There is no ledger yet.' : `None of the ledger's ${count(size, 'record')} matches.`;
   }
   const width = String(records.at(-1)?.index).length;
+  const typeWidth = records.reduce((widest, { type }) => Math.max(widest, Math.min(type.length, 12)), 8);
   for (const record of records) {
     const { index, id, type, predicate } = record;
     const date =
@@ -19,7 +20,7 @@ export function* renderLog({ records, size, ok }: LogAnswer, style: Style): Gene
       String(index).padStart(width),
       style.cyan(shortDigest(id)),
       style.dim(date.padEnd(19)),
-      plainLine(type).padEnd(8),
+      plainLine(type).padEnd(typeWidth),
     ];
     yield [...columns, paintOutcome(plainLine(record.summary), style), ...remarksOn(record, style)].join(
       '  ',

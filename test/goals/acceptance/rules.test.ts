@@ -121,7 +121,9 @@ t.test(
       criterion: { status: 'passed', evidenceType: 'command' },
     });
     write({ 'a.txt': 'no' });
-    t.match(await reviewer('confirm_criterion', seen('a')), failed);
+    t.match(await reviewer('confirm_criterion', seen('a')), {
+      criterion: { status: 'failed', note: 'I read the file.' },
+    });
     t.match(await reviewer('review_task', review(passing('a'))), {
       taskCompleted: false,
       blockingCriteria: ['a'],
@@ -289,6 +291,7 @@ t.test('a bad call is refused, and records nothing', async (t) => {
     ['invalid-criteria', ...lock([manual('a', { depends_on: ['a'] })])],
     ['invalid-criteria', ...lock([manual('a', { artifacts: ['docs/../../x'] })])],
     ['invalid-criteria', ...lock([manual('a', { artifacts: ['/x'] })])],
+    ['invalid-criteria', ...lock([manual('a', { artifacts: ['x\0'] })])],
     [
       'invalid-task-plan',
       ...lock([manual('a')], [taskNamed('t', 'u'), taskNamed('u', 'v'), taskNamed('v', 't')]),
@@ -312,6 +315,10 @@ t.test('reset and re-lock abandon a goal on the record, and erase nothing', asyn
   });
   t.match((await cli(['goal', 'status'])).stdout, /abandoned +\S+ +First/);
   await worker('reset_goal');
+  t.match(
+    (await cli(['log', '--ledger', goalsLedger])).stdout,
+    /started First[^]*criterion a validated: failed[^]*abandoned by a reset/,
+  );
   t.match(await worker('list_goals'), {
     goalId: null,
     goals: [{ abandoned: true }, { id: goalId, abandoned: true, role: 'dual', failedCount: 1 }],
@@ -371,4 +378,41 @@ t.test('a failure is not retried away, until the tree or the artifacts change', 
   t.match(await validate(), { status: 'blocked' }, 'nor by locking again');
   write({ 'built.js': '2' });
   t.match(await validate(), { status: 'passed' });
+});
+
+t.test('odd artifacts and a half-written case file do not stop a goal', async (t) => {
+  const artifacts = [
+    'a.txt/below',
+    'a.txt/*',
+    'loop',
+    'dangling',
+    'pipe',
+    '.',
+    'x'.repeat(300),
+    '[',
+    '!a.txt',
+  ];
+  const criteria = artifacts.map((path, index) => manual(`c${index}`, { artifacts: [path] }));
+  const { confirm, allowed, exec, write } = await projectWith(
+    t,
+    { 'a.txt': '', 'cases/a.yaml': 'cases: [' },
+    { criteria },
+  );
+  await exec('sh', ['-c', 'ln -s loop loop && ln -s nowhere dangling && mkfifo pipe']);
+  for (const { id } of criteria) t.match(await confirm(id), { criterion: { stale: false } }, id);
+  t.equal(await allowed(), true);
+  write({ nowhere: 'now it is there' });
+  t.equal(await allowed(), false);
+});
+
+t.test("a command's output is kept without the secrets of the user's environment", async (t) => {
+  const { worker } = await projectWith(
+    t,
+    {},
+    { criteria: [manual('a', { verify_command: 'echo "$DEPLOY_TOKEN"' })] },
+  );
+  process.env.DEPLOY_TOKEN = 'plain-looking-words';
+  t.match(await worker('validate_criterion', passing('a')), {
+    criterion: { evidence: /\[secret:DEPLOY_TOKEN\]$/ },
+  });
 });

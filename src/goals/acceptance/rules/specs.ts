@@ -30,7 +30,11 @@ export function checkPlan(tasks: readonly TaskSpec[], criteria: readonly Criteri
 }
 
 function leavesProject(path: string): boolean {
-  return win32.isAbsolute(path) || posix.normalize(path.replaceAll('\\', '/')).split('/').includes('..');
+  return (
+    path.includes('\0') ||
+    win32.isAbsolute(path) ||
+    posix.normalize(path.replaceAll('\\', '/')).split('/').includes('..')
+  );
 }
 
 function checkGraph(noun: string, nodes: readonly Node[], code: string): void {
