@@ -1,26 +1,25 @@
 import type { Assessment } from '../core/assessment.js';
 import type { ExportBasis, ReleaseStatement } from '../core/generated/types.js';
-import type { Subject } from '../core/subject.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 import type { LedgerAudit } from '../records/audit-ledger.js';
-import { describeChanges, fileListOf } from '../records/file-list.js';
 import type { ExportAuditAnswer, ExportSummary } from '../report/export-answers.js';
 import type { Trust } from '../signing/trust.js';
+import { markOf } from '../subject/archive-mark.js';
 import {
   type CheckedExport,
   checkExport,
   type CheckOptions,
-  describeRelease,
   judgeExport,
   type SoundExport,
 } from './check.js';
+import { compareHeld, type Comparison, type Held } from './held-subject.js';
 import type { OpenSource } from './source.js';
 import { trustFromIdentity, untrustedInExport, withPublishedTrust } from './trust.js';
 
 export interface ExportAuditOptions extends Omit<CheckOptions, 'trust'> {
   trust: Trust;
-  /** The release that the auditor means. It is loaded without the files that the proved one left out. */
-  held?: { shownAs: string; isPublished: boolean; load: (leftOut: readonly string[]) => Promise<Subject> };
+  /** Loads the release that the auditor means. A checkout is to be packed as the proved one was. */
+  loadHeld?: (asTree: boolean) => Promise<Held>;
   /** The identity that must have signed, in place of `trust`. `check` says why it did not. */
   keyless?: { identity: string; check: (statement: ReleaseStatement) => LedgerFinding | undefined };
 }
@@ -47,11 +46,11 @@ export async function auditExport(
   const checked = await checkExport(source.dir, options);
   const { sound } = checked;
   const basis = checked.statement?.predicate.proofledger;
-  const held = basis && (await options.held?.load(basis.left_out));
+  const held = await options.loadHeld?.(sound !== undefined && markOf(sound.subject.archive) === 'tree');
   const { trust, trusted, distrust } = weighTrust(checked, options, held);
   const assessment = sound && (trusted ? await underTrust(source.dir, sound, trust) : sound.assessment);
-  const mismatch =
-    sound && held && options.held ? compareSubjects(sound.subject, held, options.held.shownAs) : [];
+  const comparison = sound && held && compareHeld(sound, held);
+  const mismatch = comparison?.mismatch ? [comparison.mismatch] : [];
   const supported = assessment?.ok === true && mismatch.length === 0;
 
   const answers = { intact: sound !== undefined, trusted, supported };
@@ -66,16 +65,16 @@ export async function auditExport(
     ledger: source.shownAs,
     trust,
     since: options.since?.size ?? null,
-    export: sound && assessment ? summaryOf(sound.basis, assessment, held && mismatch.length === 0) : null,
+    export: sound && assessment ? summaryOf(sound.basis, assessment, comparison) : null,
   };
 }
 
 function weighTrust(
   { statement, ledger }: CheckedExport,
-  { trust: pins, keyless, held }: ExportAuditOptions,
-  subject: Subject | undefined,
+  { trust: pins, keyless }: ExportAuditOptions,
+  held: Held | undefined,
 ): { trust: Trust; trusted: boolean; distrust: LedgerFinding[] } {
-  let trust = held?.isPublished && subject ? withPublishedTrust(pins, subject) : pins;
+  let trust = held?.isPublished ? withPublishedTrust(pins, held.subject) : pins;
   if (!statement || !ledger) return { trust, trusted: false, distrust: [] };
   const basis = statement.predicate.proofledger;
   if (keyless) {
@@ -98,16 +97,9 @@ async function underTrust(
   return isSameTrust || !assessment.ok ? assessment : (await judgeExport(dir, basis, trust)).assessment;
 }
 
-function compareSubjects(proved: Subject, held: Subject, shownAs: string): LedgerFinding[] {
-  if (held.release.digest === proved.release.digest) return [];
-  const changes = describeChanges(fileListOf(proved.files), fileListOf(held.files));
-  const message = `${shownAs} is ${describeRelease(held.release)}, and what was proved is ${describeRelease(proved.release)}: ${changes}`;
-  return [{ code: 'subject-mismatch', message, next: 'This export says nothing about those bytes.' }];
-}
-
-function summaryOf(basis: ExportBasis, assessment: Assessment, matches: boolean | undefined): ExportSummary {
+function summaryOf(basis: ExportBasis, assessment: Assessment, comparison?: Comparison): ExportSummary {
   const { layers, unmet, waivers, history } = assessment;
-  const { evaluated_at, key, policy, left_out } = basis;
+  const { evaluated_at, key, policy } = basis;
   return {
     evaluated_at,
     signer: key.id,
@@ -117,7 +109,7 @@ function summaryOf(basis: ExportBasis, assessment: Assessment, matches: boolean 
     waivers,
     history,
     with: basis.with,
-    left_out,
-    subject_matches: matches ?? null,
+    subject_matches: comparison ? !comparison.mismatch : null,
+    not_compared: comparison?.notCompared ?? [],
   };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Assessment } from '../core/assessment.js';
 import { shortDigest } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
-import type { Digest, ExportBasis, Release, ReleaseStatement } from '../core/generated/types.js';
+import type { Digest, ExportBasis, Release, ReleaseStatement, Work } from '../core/generated/types.js';
 import { releaseLabel, type Subject } from '../core/subject.js';
 import { assess } from '../gate/assess.js';
 import { evidenceOf, type LedgerFinding } from '../ledger/entry.js';
@@ -16,6 +16,7 @@ import { readStatement } from './bundle.js';
 import { checkFiles, listExport } from './files.js';
 import { companionFileName, NAMES } from './layout.js';
 import { contradictions } from './statement.js';
+import { restatedClaims, storedWorks } from './stored-plans.js';
 
 export interface Judged {
   records: ReleaseRecords;
@@ -27,6 +28,8 @@ export interface SoundExport extends Judged {
   basis: ExportBasis;
   subject: Subject;
   companions: Subject[];
+  /** What its plans stored, to be run again. */
+  works: Work[];
 }
 
 export interface CheckedExport {
@@ -80,11 +83,15 @@ export async function checkExport(dir: string, options: CheckOptions): Promise<C
     companions.push(...(await open(companionFileName(release.digest), release)));
 
   const judged = await judgeExport(dir, basis, { keys: basis.pinned, source: 'the exporter' });
-  for (const what of contradictions(statement, judged.assessment)) {
+  const works = await storedWorks(dir, basis, judged.records);
+  const restated = restatedClaims(basis.claims, works).map(
+    ({ id, host }) => `${id} on ${host} has other terms than its plan gave it`,
+  );
+  for (const what of [...restated, ...contradictions(statement, judged.assessment)]) {
     faults.push({ code: 'statement-contradicted', message: `${NAMES.bundle} says that ${what}` });
   }
   if (!subject || faults.length > 0) return refused(faults);
-  return { findings: [], statement, ledger, sound: { ...judged, basis, subject, companions } };
+  return { findings: [], statement, ledger, sound: { ...judged, basis, subject, companions, works } };
 }
 
 /** The gate's answer on an export's records, as of the time of the export. */

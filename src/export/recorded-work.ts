@@ -1,14 +1,10 @@
-import { join } from 'node:path';
 import { valid } from 'semver';
 import { claimKey } from '../core/assessment.js';
 import { digestOfJson } from '../core/digest.js';
 import type { Case, Claim, Digest, Work } from '../core/generated/types.js';
 import type { Skipped } from '../core/run-events.js';
-import { validatorFor } from '../core/validators.js';
 import { addClaim, emptyWork } from '../layers/work.js';
-import { readJsonEvidence } from '../records/read.js';
 import type { SoundExport } from './check.js';
-import { NAMES } from './layout.js';
 
 /** What the person who replays lets a stranger's cases have. */
 export interface Grants {
@@ -19,33 +15,21 @@ export interface Grants {
 }
 
 /** The export's claims as its plans stored them, less those that cannot or may not run here. */
-export async function recordedWork(
-  dir: string,
+export function recordedWork(
   exported: SoundExport,
   recorded: ReadonlySet<string>,
   grants: Grants,
-): Promise<{ work: Work; skipped: Skipped[] }> {
-  const stored = await storedWorks(dir, exported);
+): { work: Work; skipped: Skipped[] } {
   const work = emptyWork();
   const skipped: Skipped[] = [];
   for (const claim of exported.basis.claims) {
-    const own = stored.find((candidate) => defines(candidate, claim));
+    const own = exported.works.find((candidate) => defines(candidate, claim));
     const reason = recorded.has(claimKey(claim))
       ? take(claim, own, work, grants)
       : 'the export has no result for it';
     if (reason) skipped.push({ id: claim.id, host: claim.host, reason });
   }
   return { work, skipped };
-}
-
-async function storedWorks(dir: string, { records, basis }: SoundExport): Promise<Work[]> {
-  const plans = records.plans.filter(({ predicate }) => predicate.subject.digest === basis.release.digest);
-  const works: Work[] = [];
-  for (const digest of new Set(plans.map(({ predicate }) => predicate.evidence['work']))) {
-    const work = await readJsonEvidence<unknown>(join(dir, NAMES.ledger), digest, records.reading);
-    if (validatorFor('work')(work)) works.push(work);
-  }
-  return works;
 }
 
 function defines({ cases, setups, fixtures }: Work, claim: Claim): boolean {

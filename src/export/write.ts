@@ -23,6 +23,8 @@ import { statementOf, withKeylessBundle } from './statement.js';
 export interface ExportContent {
   subject: Subject;
   companions: readonly Subject[];
+  /** proofledger's own files, which a checkout of the subject has besides. */
+  leftOut: string[];
   claims: Claim[];
   ledger: string;
   records: ReleaseRecords;
@@ -73,18 +75,24 @@ export async function writeExport(dir: string, content: ExportContent): Promise<
 }
 
 function statementFor(
-  { subject, companions, claims, records: { reading, plans }, pinned, view, signer: { key } }: ExportContent,
+  {
+    subject,
+    companions,
+    claims,
+    leftOut,
+    records: { reading },
+    pinned,
+    view,
+    signer: { key },
+  }: ExportContent,
   files: Record<string, Digest>,
 ): ReleaseStatement {
   const { release } = subject;
-  const recorded = plans
-    .filter(({ trusted, predicate }) => trusted && predicate.subject.digest === release.digest)
-    .flatMap(({ predicate }) => predicate.left_out);
   const basis = {
     version: VERSION,
     evaluated_at: view.evaluatedAt,
     release,
-    left_out: [...new Set([...subject.leftOut, ...recorded])].sort(),
+    left_out: leftOut,
     with: companions.map((companion) => companion.release),
     policy: view.policy,
     claims,

@@ -40,10 +40,10 @@ export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'wa
   signer: string;
   policy: Policy;
   with: Release[];
-  /** proofledger's own files, which are no part of a tree subject. */
-  left_out: string[];
   /** Null without `--subject`. */
   subject_matches: boolean | null;
+  /** proofledger's own files in that subject, which are no part of a tree. A folder ends in a slash. */
+  not_compared: string[];
 }
 
 /** One claim's outcomes, each `pass`, `fail` or `partial (REASON)`. */

@@ -6,8 +6,8 @@ import { fetchFromGit } from './fetch-git.js';
 import { fetchFromRegistry } from './fetch-registry.js';
 import { gitState } from './git.js';
 import { openArchive } from './open-archive.js';
-import { casesFolderOf, leaveOut, separateOwnFiles } from './own-files.js';
-import { type FolderOptions, openCopy, packageManifestOf, packFolder, packTree } from './pack-folder.js';
+import { casesFolderOf, separateOwnFiles } from './own-files.js';
+import { type FolderOptions, openCopy, packageManifestOf, packFolder } from './pack-folder.js';
 import { unbuiltWarnings } from './pack-warnings.js';
 import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
 
@@ -30,7 +30,7 @@ export async function loadSubject(text: string, options: LoadOptions): Promise<S
 
   const stats = await stat(spec.path).catch(undefinedIfAbsent);
   if (stats?.isDirectory()) return fromFolder(await realpath(spec.path), context);
-  if (stats?.isFile()) return fromArchive(spec.path, text, context);
+  if (stats?.isFile()) return openCopy(spec.path, text, context);
   const next = /^(@[\w.-]+\/)?[\w.-]+@/.test(text)
     ? `For the registry's release, write npm:${text}.`
     : SUBJECT_FORMS;
@@ -46,15 +46,6 @@ async function fromFolder(dir: string, context: Context): Promise<Subject> {
   ];
   const { tags, ...state } = await gitState(dir, matters, context.signal);
   return { ...subject, release: { ...subject.release, ...state, source: 'folder' }, projectDir: dir, tags };
-}
-
-/** A recorded list also applies to a source archive, which holds what the tree left out. Never to a package. */
-async function fromArchive(path: string, shownAs: string, context: Context): Promise<Subject> {
-  const subject = await openCopy(path, shownAs, context);
-  const { leftOut } = leaveOut([...subject.files.keys()], context.leftOut ?? []);
-  return leftOut.length === 0 || subject.isNpmPackage
-    ? subject
-    : packTree(subject.dir, context, subject.release.name);
 }
 
 async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subject> {

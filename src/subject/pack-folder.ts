@@ -47,16 +47,12 @@ export function packageManifestOf(dir: string, { pack, toInstall }: FolderOption
   return manifest && (pack === 'npm' || toInstall || isPublishable(manifest)) ? manifest : undefined;
 }
 
-export async function packTree(
-  dir: string,
-  options: FolderOptions,
-  fallbackName = basename(dir),
-): Promise<Subject> {
+async function packTree(dir: string, options: FolderOptions): Promise<Subject> {
   const { work, signal } = options;
   const { found, leftOut } = await listWorkingTree(dir, options);
   // Where a manifest names the tree, two clones give the same archive whatever their folders are called.
   const root =
-    identityOf(dir).name?.replaceAll(/^\W+|[^\w.-]+/g, (run, at) => (at === 0 ? '' : '-')) || fallbackName;
+    identityOf(dir).name?.replaceAll(/^\W+|[^\w.-]+/g, (run, at) => (at === 0 ? '' : '-')) || basename(dir);
   const path = join(work, 'tree.tgz');
   await writeArchive(
     path,

@@ -1,4 +1,5 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
@@ -7,6 +8,7 @@ import { auditExport, type ExportAuditOptions } from '../export/audit.js';
 import type { OpenSource } from '../export/source.js';
 import type { ExportAuditAnswer } from '../report/export-answers.js';
 import type { Checkpoint } from '../signing/note.js';
+import type { Trust } from '../signing/trust.js';
 import { trustFor, type TrustOptions } from './ledger-access.js';
 
 /** What only an export can be asked. */
@@ -33,47 +35,49 @@ export async function auditExportIn(
   source: OpenSource,
   options: Options,
 ): Promise<ExportAuditAnswer> {
-  const { subject, since, scratch, signal } = options;
-  // Someone who stands in an export's folder must not be handed trust by a config that came with it.
-  const isPlanted =
-    project.configFile !== undefined &&
-    options.config === undefined &&
-    isWithin(realpathSync(source.dir), realpathSync(project.configDir));
+  const { subject: spec, since, scratch, signal } = options;
   return auditExport(source, {
     since,
     scratch,
     signal,
-    trust: await trustFor(isPlanted ? { ...project, trust: [] } : project, options),
+    trust: await outsideTrust(project, source.dir, options),
     keyless: await keylessCheck(source.dir, project.cwd, options),
-    held:
-      subject === undefined
+    loadHeld:
+      spec === undefined
         ? undefined
-        : {
-            shownAs: subject,
-            isPublished: subject.startsWith('npm:'),
-            load: (leftOut) => loadHeld(project.cwd, leftOut, options),
-          },
+        : async (asTree) => ({
+            subject: await loadHeld(spec, asTree, project.cwd, options),
+            shownAs: spec,
+            isPublished: spec.startsWith('npm:'),
+          }),
   });
 }
 
-/** A folder is packed as its own config says, with scripts off. */
+/** A config that came with the export pins nothing. A key of its own that the user names does, and is called that. */
+async function outsideTrust(project: Project, dir: string, options: Options): Promise<Trust> {
+  const cameWithIt = (path: string): boolean =>
+    existsSync(path) && isWithin(realpathSync(dir), realpathSync(path));
+  const isPlanted = options.config === undefined && cameWithIt(project.configDir);
+  const trust = await trustFor(isPlanted ? { ...project, trust: [] } : project, options);
+  const isCircular = options.trust?.some((pin) => cameWithIt(resolve(project.cwd, pin)));
+  return isCircular
+    ? { ...trust, source: "--trust, naming the export's own key, which anyone could have put there" }
+    : trust;
+}
+
+/** Nothing is built. Nor does a folder's config say which of its files to leave out, since it may be a stranger's. */
 async function loadHeld(
+  spec: string,
+  asTree: boolean,
   cwd: string,
-  leftOut: readonly string[],
-  { subject, config, scratch, signal }: Options,
+  { scratch, signal }: Options,
 ): Promise<Subject> {
-  const [{ loadCases }, { loadProjectSubject }] = await Promise.all([
-    import('../config/cases.js'),
+  const [{ loadSubject }, { packOf }] = await Promise.all([
+    import('../subject/load.js'),
     import('./load-subject.js'),
   ]);
-  const project = await locateProject({ cwd, config, subject });
-  return loadProjectSubject(project, await loadCases(project), {
-    subject,
-    leftOut,
-    scratch,
-    signal,
-    scripts: false,
-  });
+  const pack = asTree ? 'tree' : packOf(await locateProject({ cwd, subject: spec }));
+  return loadSubject(spec, { cwd, pack, ownFiles: [], scratch, signal, scripts: false });
 }
 
 async function keylessCheck(

@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { loadCases } from '../config/cases.js';
+import { ownFilesOf } from '../config/own-files.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
@@ -12,7 +14,9 @@ import { commandLine } from '../process/shell.js';
 import type { ExportAnswer } from '../report/export-answers.js';
 import { headlineOf } from '../report/headline.js';
 import { loadSigner, type Signer } from '../signing/signer.js';
+import { markOf } from '../subject/archive-mark.js';
 import { readManifest } from '../subject/npm-manifest.js';
+import { leaveOut } from '../subject/own-files.js';
 import { type JudgedRelease, withJudgedRelease } from './judge-release.js';
 import { type SignOptions, trustFor, type TrustOptions } from './ledger-access.js';
 import type { ReleaseOptions } from './plan-release.js';
@@ -45,6 +49,7 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
     const content = {
       subject,
       companions,
+      leftOut: await leftOutOf(judged),
       claims: work.claims,
       ledger,
       records,
@@ -92,6 +97,18 @@ async function signerFor({ project, records }: JudgedRelease, { as }: SignOption
   if (memberOf(records.reading.head, signer.key.id)?.status !== 'retired') return signer;
   const message = `your key ${signer.key.id} is retired in ${project.ledger}, so no audit would accept its export`;
   throw new ProofError('key-not-admitted', message, 'Sign with another key: --as NAME.');
+}
+
+/** A tree from `pack --out` no longer knows what it left out, and nor do its plans. Its project does. */
+async function leftOutOf({ subject, project, records }: JudgedRelease): Promise<string[]> {
+  if (markOf(subject.archive) !== 'tree') return [];
+  const recorded = records.plans
+    .filter(({ trusted, predicate }) => trusted && predicate.subject.digest === subject.release.digest)
+    .flatMap(({ predicate }) => predicate.left_out);
+  const own = subject.projectDir ? subject.leftOut : ownFilesOf(project, await loadCases(project));
+  const names = [...new Set([...recorded, ...own])];
+  const shipped = new Set(leaveOut([...subject.files.keys()], names).leftOut);
+  return names.filter((name) => !shipped.has(name)).sort();
 }
 
 /** With no path of this machine. */

@@ -10,7 +10,7 @@ export type SubjectOptions = Pick<LoadOptions, 'scratch' | 'scripts' | 'signal'>
 export function loadProjectSubject(
   project: Project,
   cases: ProjectCases,
-  { subject = '.', ...options }: SubjectOptions & Pick<LoadOptions, 'leftOut'> & { subject?: string },
+  { subject = '.', ...options }: SubjectOptions & { subject?: string },
 ): Promise<Subject> {
   const ownFiles = ownFilesOf(project, cases);
   return loadSubject(subject, { ...options, cwd: project.cwd, pack: packOf(project), ownFiles });
@@ -35,6 +35,6 @@ export async function loadCompanions(
   return companions;
 }
 
-function packOf({ config: { pack }, configDir }: Project): LoadOptions['pack'] {
+export function packOf({ config: { pack }, configDir }: Project): LoadOptions['pack'] {
   return typeof pack === 'object' ? { ...pack, from: configDir } : pack;
 }

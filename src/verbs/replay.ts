@@ -63,7 +63,7 @@ export function replay(options: ReplayOptions): Promise<ReplayAnswer> {
 
     const { subject, companions, basis } = sound;
     const recorded = recordedTrials(sound);
-    const { work, skipped } = await recordedWork(dir, sound, new Set(recorded.keys()), options);
+    const { work, skipped } = recordedWork(sound, new Set(recorded.keys()), options);
     const selected = selectTrials(work.claims, { only: options.only });
     skipped.push(...selected.skipped);
     if (selected.trials.length === 0) {

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { walkFiles } from '../../src/core/walk.js';
+import { entry, tgz } from '../support/archives.js';
 import {
   answersOf,
   BUNDLE,
@@ -43,6 +44,12 @@ t.test('without --trust it is intact and untrusted', async (t) => {
   t.equal(code, 1);
   t.strictSame(answersOf(json), { ...ALL_YES, ok: false, trusted: false });
   t.match(json.findings, { length: 1, 0: { code: 'untrusted', message: author.key } });
+  const circular = (await audit(folder, '--trust', join(folder, 'key.pub'))).json;
+  t.match(
+    circular,
+    { trusted: true, trust: { source: /the export's own key/ } },
+    'and its own key is called that',
+  );
 });
 
 t.test('the page offers a command that works', async (t) => {
@@ -99,6 +106,47 @@ t.test('--subject', async (t) => {
     { error: { code: 'usage' } },
     'a bare ledger proves no subject',
   );
+});
+
+t.test('--subject, of a tree that was packed first and holds a package.json', needs('git'), async (t) => {
+  const files = {
+    ...GREET,
+    'package.json': { name: 'greet', version: '1.0.0' },
+    'proof.yaml': { ...CONFIG, pack: 'tree' },
+  };
+  const user = world(t, files);
+  user.git('init', '--quiet');
+  user.git('add', '.');
+  user.git('commit', '--quiet', '--message', 'Release');
+  await user.cli(['pack', '--out', '../tree.tgz']);
+  await user.cli(['run', '../tree.tgz']);
+  await user.cli(['export', '../tree.tgz', '--out', '../proof.tgz']);
+  const summaryFor = async (subject) =>
+    (await audit(join(user.root, 'proof.tgz'), '--subject', subject)).json.export;
+  const archiveOf = (more) => {
+    const entries = Object.entries({ ...files, ...more }).map(([path, content]) =>
+      entry(`greet-1.0.0/${path}`, {
+        body: typeof content === 'string' ? content : JSON.stringify(content, null, 2),
+        mode: path === 'greet' ? 0o755 : 0o644,
+      }),
+    );
+    return join(tempFolder(t, { 'source.tgz': tgz(...entries) }), 'source.tgz');
+  };
+  for (const subject of [user.dir, `git+file://${user.dir}`, archiveOf({})]) {
+    t.match(
+      await summaryFor(subject),
+      { subject_matches: true, not_compared: { length: 2, 0: 'cases/', 1: 'proof.yaml' } },
+      subject,
+    );
+  }
+  const likeALedger = { 'more/records/0000000000.jsonl': '', 'more/run.sh': '' };
+  t.match(
+    await summaryFor(archiveOf(likeALedger)),
+    { subject_matches: false },
+    'only the signed list takes files out of an archive',
+  );
+  const hiding = tempFolder(t, { ...files, 'proof.yaml': { ledger: 'more' }, 'more/run.sh': '' });
+  t.match(await summaryFor(hiding), { subject_matches: false }, "and a folder's config takes none out");
 });
 
 t.test('the published package.json names the key', async (t) => {

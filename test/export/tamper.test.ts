@@ -154,6 +154,7 @@ t.test('a statement that its own signer made to say more than the records', asyn
       (_, __, statement) => (statement.subject[0].digest.sha256 = sha256('')),
       'subject does not follow',
     ],
+    "a claim's terms": [(basis) => (basis.claims.at(-1).min_pass = 0), 'other terms than its plan'],
     'the policy': [(basis) => basis.policy.waive.push({ case: 'other', reason: 'None.' }), 'configuration'],
   };
   for (const [what, [lie, place]] of Object.entries(lies)) {

@@ -13,14 +13,13 @@ import { parseSpec } from '../../src/subject/spec.js';
 import { entry, link, tar, tgz } from '../support/archives.js';
 import { tempFolder } from '../support/world.js';
 
-function load(t, bytes, options) {
+function load(t, bytes) {
   const cwd = tempFolder(t, { 'in.tgz': bytes });
   return loadSubject('in.tgz', {
     cwd,
     scratch: join(cwd, 'scratch'),
     scripts: false,
     ownFiles: [],
-    ...options,
   });
 }
 
@@ -90,14 +89,6 @@ t.test('an archive says what it is', async (t) => {
     const { release, isNpmPackage } = await load(t, tgz(entry(path, { body })));
     t.strictSame([release.name, release.version, isNpmPackage], wanted, path);
   }
-});
-
-t.test('a recorded list applies to a source archive, and never to a package', async (t) => {
-  const options = { leftOut: ['checks/'] };
-  const source = await load(t, tgz(entry('r/a'), entry('r/checks/b')), options);
-  t.strictSame([[...source.files.keys()], source.leftOut], [['a'], ['checks/']]);
-  const packed = await load(t, tgz(entry('package/package.json'), entry('package/checks/b')), options);
-  t.equal(packed.files.size, 2);
 });
 
 t.test('a download is whole, or an error', async (t) => {

@@ -73,18 +73,22 @@ function untestedLines({ claims }: ExportAuditAnswer, style: Style): string[] {
   return rest > 0 ? [...lines.slice(0, MOST_UNTESTED), `  and ${rest} more, which --json lists`] : lines;
 }
 
-function terms({ policy, layers, with: companions, left_out }: ExportSummary): string[] {
+function terms({ policy, layers, with: companions }: ExportSummary): string[] {
   return [
     ...describePolicy({ policy, assessment: { layers } }).map(
       ([label, value]) => `${label} required: ${value}`,
     ),
     ...(companions.length > 0 ? [`Installed beside it: ${companions.map(releaseLabel).join(', ')}`] : []),
-    ...(left_out.length > 0 ? [`No part of the subject: ${left_out.join(', ')}`] : []),
   ];
 }
 
-function subjectLine({ subject_matches }: ExportSummary): string {
+function subjectLine({ subject_matches, not_compared }: ExportSummary): string {
   if (subject_matches === null)
     return 'It was not compared with a release of yours. For that, pass --subject.';
-  return `The subject that you named is ${subject_matches ? '' : 'not '}the one that was proved.`;
+  if (!subject_matches) return 'The subject that you named is not the one that was proved.';
+  const apart =
+    not_compared.length > 0
+      ? `, apart from ${plainLine(not_compared.join(', '))}, which no proof covers`
+      : '';
+  return `The subject that you named is the one that was proved${apart}.`;
 }
