@@ -89,7 +89,7 @@ export function world(t, files = {}) {
     startCli,
     cli: (args, options) => startCli(args, options).done,
     exec: (program, args, options) => start(program, args, within(options)).done,
-    git(...args) {
+    git: (...args) => {
       const identity = [
         '-c',
         'user.name=test',

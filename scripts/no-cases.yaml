@@ -1,0 +1,2 @@
+# For `npm start -- SUBJECT`: the built-in cases only.
+cases: []
