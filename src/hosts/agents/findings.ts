@@ -3,7 +3,7 @@ import { findingMaker } from '../../core/wording.js';
 const CHECK_FRONTMATTER =
   'Read what package/skills says of it: hosts drop a skill with such a fault silently.';
 
-export const finding = findingMaker({
+export const WORDING = {
   'nothing-to-install': () => ({
     message: 'the release has no skill, plugin or catalog that this host takes',
     fix: 'Check that they shipped, or leave this host out.',
@@ -58,4 +58,6 @@ export const finding = findingMaker({
       "Check that it starts, and that this host can read its path: Claude Code's is ${CLAUDE_PLUGIN_ROOT}, " +
       'Gemini\'s is ${extensionPath}, and Codex needs a relative one with "cwd": ".".',
   }),
-});
+};
+
+export const finding = findingMaker(WORDING);

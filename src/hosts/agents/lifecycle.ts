@@ -31,11 +31,11 @@ async function observe(session: Session, step: HostStep): Promise<Observation> {
     return { findings: [finding('nothing-to-install', 'error', {})] };
   switch (step.action) {
     case 'discover':
-      return look(channels, 'discover', 'found', 'not-discovered');
+      return look(session, 'discover', 'found', 'not-discovered');
     case 'install':
       return install(session);
     case 'list':
-      return look(channels, 'list', 'listed', 'not-listed');
+      return look(session, 'list', 'listed', 'not-listed');
     case 'invoke':
       if (!agent.talk || hasNothingToInvoke(session)) {
         return step.present ? withoutInvoking(session) : remains(channels);
@@ -45,20 +45,21 @@ async function observe(session: Session, step: HostStep): Promise<Observation> {
       for (const channel of channels) await channel.remove();
       return remains(channels);
     default:
-      return unsupported(agent.program.command, step);
+      return unsupported(session.name, step);
   }
 }
 
-async function install({ channels, subject }: Session): Promise<Observation> {
+async function install(session: Session): Promise<Observation> {
+  const { channels } = session;
   for (const channel of channels) await channel.install();
-  const untested = [...channels.flatMap((channel) => channel.untested ?? []), ...leftOut(subject, channels)];
+  const untested = [...channels.flatMap((channel) => channel.untested ?? []), ...leftOut(session)];
   if (channels.every(({ units }) => units.length === 0)) return { untested, shortfall: ALL_REMOTE };
-  return { ...(await look(channels, 'holds', 'installed', 'not-installed')), untested };
+  return { ...(await look(session, 'holds', 'installed', 'not-installed')), untested };
 }
 
 /** Every unit must show, on each channel that has this way to look. */
 async function look(
-  channels: readonly Channel[],
+  { name: host, channels }: Session,
   way: 'discover' | 'holds' | 'list',
   verb: string,
   code: 'not-discovered' | 'not-installed' | 'not-listed',
@@ -73,7 +74,7 @@ async function look(
   }
   const untested = channels.every((channel) => channel[way])
     ? []
-    : [`The host has no ${way} step for bare skills.`];
+    : [`The host ${host} has no ${way} step for bare skills.`];
   if (seen.length === 0) return { findings, untested };
   return { present: findings.length === 0, saw: `${verb} ${namesOf(seen)}`, findings, untested };
 }

@@ -31,7 +31,7 @@ export async function openSession(
     placeFiles(bench.home, [], agent.files ?? {});
     // Hosts look for skills and instructions as far up as the root of the repository that they are in.
     if (context.sandbox.level !== 'bubblewrap') await bench.run(['git', 'init', '--quiet', bench.root]);
-    return new Session(bench, agent, program);
+    return new Session(spec.name, bench, agent, program);
   } catch (error) {
     await bench.close();
     throw error;

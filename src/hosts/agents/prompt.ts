@@ -29,7 +29,7 @@ export async function runPrompt(
     const { requests, ...exited } = conversation;
     const { stdout, stderr } = exited;
     const transcript = talk.readOutput(stdout.text);
-    const fault = relay.fault() ?? hostFault(agent.program.command, conversation, transcript.error);
+    const fault = relay.fault() ?? hostFault(session.name, conversation, transcript.error);
     if (fault) throw fault;
 
     const evidence = {
@@ -50,11 +50,11 @@ export async function runPrompt(
   });
 }
 
-function hostFault(command: string, conversation: Conversation, error?: string): HarnessError | undefined {
+function hostFault(host: string, conversation: Conversation, error?: string): HarnessError | undefined {
   const neverStarted = conversation.requests.length === 0 && conversation.exit !== 0;
   if (error === undefined && !neverStarted) return undefined;
   return new HarnessError(
-    `${command} broke off: ${error ?? lastWords(conversation)}`,
+    `${host} broke off: ${error ?? lastWords(conversation)}`,
     "Check that model.base_url speaks this host's API, and that host/lifecycle passes.",
   );
 }
@@ -73,7 +73,7 @@ function bringsSkill(text: string, skill: HostedSkill, talk: Talk): boolean {
   return (sent !== undefined && shareOf(skill.body, sent) > 0) || showsFile(text, skill.name, skill.body);
 }
 
-function unenforced(permissions: readonly Permission[], { bench, agent }: Session): string[] {
+function unenforced(permissions: readonly Permission[], { name, bench }: Session): string[] {
   const may = (permission: Permission): boolean => permissions.includes(permission);
   const isConfined = bench.environment.isolation === 'bubblewrap';
   const notes: [boolean, string][] = [
@@ -86,7 +86,7 @@ function unenforced(permissions: readonly Permission[], { bench, agent }: Sessio
       'Commands can write under process isolation, so leaving out `write` withheld only the tools for writing.',
     ],
     [
-      agent.program.command === 'codex' && may('read') && !may('exec'),
+      name === 'codex' && may('read') && !may('exec'),
       'Codex reads only by running commands, so without `exec` it could read neither files nor skills.',
     ],
   ];

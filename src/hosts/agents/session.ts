@@ -15,6 +15,8 @@ export class Refusal extends Error {}
 
 /** One agent host with a home of its own, and the commands that it has run there. */
 export class Session {
+  /** The host's name, as `--host` takes it. */
+  readonly name: string;
   readonly bench: Workbench;
   readonly agent: Agent;
   readonly channels: Channel[];
@@ -22,7 +24,8 @@ export class Session {
   readonly #program: string[];
   #log: { command: string; exited: Exited }[] = [];
 
-  constructor(bench: Workbench, agent: Agent, program: string[]) {
+  constructor(name: string, bench: Workbench, agent: Agent, program: string[]) {
+    this.name = name;
     this.bench = bench;
     this.agent = agent;
     this.#program = program;

@@ -23,7 +23,7 @@ export const SKILL_WORDING = {
     fix: 'Save it as UTF-8.',
   }),
   'skill-bom': () => ({
-    message: 'The file starts with a byte order mark, so Codex drops the skill.',
+    message: 'The file starts with a byte order mark, so Codex and the skills installer drop the skill.',
     fix: 'Save it as UTF-8 without a BOM.',
   }),
   'skill-frontmatter-missing': ({ fault }: { fault: keyof typeof FENCE_FAULTS }) => ({

@@ -5,6 +5,7 @@ import { readMcpServers } from '../../../subject/mcp-servers.js';
 import type { Plugin, PluginHost } from '../../../subject/plugins.js';
 import { readSkills, type Skill } from '../../../subject/skills.js';
 import type { Channel, HostedServer } from '../agent.js';
+import type { Session } from '../session.js';
 
 /** The skills that lie in one of `folders`, or are one. */
 export function skillsIn(skills: readonly Skill[], folders: readonly string[]): Skill[] {
@@ -33,14 +34,14 @@ export function withBareSkills(
 }
 
 /** What the subject holds that none of the host's channels brings along. */
-export function leftOut(subject: Subject, channels: readonly Channel[]): string[] {
+export function leftOut({ name: host, subject, channels }: Session): string[] {
   const paths = new Set(channels.flatMap(({ skills }) => skills.map(({ path }) => path)));
   const names = new Set(channels.flatMap(({ servers = [] }) => servers.map(({ name }) => name)));
   const skills = readSkills(subject).flatMap(({ path }) => (paths.has(path) ? [] : path));
   const servers = readMcpServers(subject).flatMap(({ name }) => (names.has(name) ? [] : name));
   return [
-    ...sentenceAbout('Skills that no manifest gives this host', skills),
-    ...sentenceAbout('MCP servers that no manifest gives this host', servers),
+    ...sentenceAbout(`Skills that no manifest gives ${host}`, skills),
+    ...sentenceAbout(`MCP servers that no manifest gives ${host}`, servers),
   ];
 }
 

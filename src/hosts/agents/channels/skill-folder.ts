@@ -17,7 +17,9 @@ export function skillFolder(session: Session, folder: string, skills: HostedSkil
   return {
     units: skills,
     skills,
-    untested: [`The host has no installer for bare skills, so they were copied into ~/${folder}.`],
+    untested: [
+      `The host ${session.name} has no installer for bare skills, so they were copied into ~/${folder}.`,
+    ],
     async install() {
       for (const skill of skills) {
         const paths = [join(bench.subjectDir, skill.folder), placeOf(skill)];
@@ -47,9 +49,9 @@ export function skillsHeld(
   skills: readonly Skill[],
 ): Promise<Unit[]> {
   const parent = join(bench.home, folder);
-  const held = new Set(
-    (existsSync(parent) ? readdirSync(parent) : []).map((name) => textIn(join(parent, name, 'SKILL.md'))),
-  );
+  const folders = existsSync(parent) ? readdirSync(parent) : [];
+  const fileNames = [...new Set(skills.map(({ path }) => posix.basename(path)))];
+  const held = new Set(folders.flatMap((name) => fileNames.map((file) => textIn(join(parent, name, file)))));
   const isHeld = ({ path }: Skill): boolean => {
     const released = readShipped(subject, path);
     return released !== undefined && held.has(decodeText(released));

@@ -77,9 +77,9 @@ export function silence({ first }: Hearing): string {
   return first.timedOut ? 'it timed out' : lastWords(first);
 }
 
-export function brokeOff({ agent }: Session, reason: string): HarnessError {
+export function brokeOff({ name }: Session, reason: string): HarnessError {
   return new HarnessError(
-    `${agent.program.command} could not talk to the scripted model: ${reason}`,
+    `${name} could not talk to the scripted model: ${reason}`,
     'Try again with --keep, or with the version of the host that proofledger pins.',
   );
 }

@@ -30,7 +30,7 @@ export function withoutInvoking(session: Session): Observation {
   const { findings, untested } = notInvoked(session);
   const why = session.agent.talk
     ? 'The release has no skill or server to invoke.'
-    : 'The host has no invoke step.';
+    : `The host ${session.name} has no invoke step.`;
   return { findings, untested: [why, ...untested] };
 }
 

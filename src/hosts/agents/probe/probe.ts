@@ -90,9 +90,11 @@ function judgeSkill(sighting: Sighting, session: Session, talk: Talk, { opening 
   }
   if (share === 0)
     return [finding(sent === undefined ? 'skill-not-loaded' : 'skill-shadowed', 'error', name, place)];
-  const isDescribedBy = (body: string): boolean =>
-    session.skills.some((one) => quotes(one.description ?? '', body));
-  const isEarly = opening?.texts.some((text) => quotes(text, skill.body)) && !isDescribedBy(skill.body);
+  // Descriptions are sent early by design, and the start of the body may stand in for a missing one.
+  const isDescription =
+    skill.description === undefined ||
+    session.skills.some((one) => quotes(one.description ?? '', skill.body));
+  const isEarly = !isDescription && opening?.texts.some((text) => quotes(text, skill.body));
   return [
     ...(share < 1
       ? [finding('skill-truncated', 'warning', { ...name, share: Math.floor(share * 100) }, place)]

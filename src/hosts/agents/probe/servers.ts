@@ -76,7 +76,7 @@ async function excuseFor(
   { name, argv, env, root }: HostedServer,
   session: Session,
 ): Promise<Shortfall | undefined> {
-  const { subject, bench, agent } = session;
+  const { subject, bench } = session;
   const lacking = (reason: Shortfall['reason'], what: string, next: string): Shortfall => ({
     reason,
     detail: `the MCP server ${name} offered no tools, and it needs ${what}`,
@@ -93,7 +93,7 @@ async function excuseFor(
     return lacking('not-shown', `a value for ${variable}`, next);
   }
   const fetchesDependencies =
-    agent.program.command === 'claude' &&
+    session.name === 'claude-code' &&
     !subject.isNpmPackage &&
     textsOf(readManifest(subject, below(root, 'package.json'))?.dependencies).size > 0 &&
     LOCKFILES.some((file) => locate(subject, below(root, file)).kind === 'file');
