@@ -48,6 +48,9 @@ function reader(t, folder = 'examples/npm-package') {
   };
 }
 
+// A page may have to download an agent host.
+t.setTimeout(900_000);
+
 for (const page of process.argv.length > 2 ? process.argv.slice(2) : PAGES) {
   const blocks = markedBlocks(page);
   if (blocks.length === 0) continue;

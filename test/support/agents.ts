@@ -5,7 +5,6 @@ import { act } from '../../src/hosts/agents/lifecycle.js';
 import { addNpmParts } from '../../src/hosts/agents/npm-parts.js';
 import { openSession } from '../../src/hosts/agents/open-session.js';
 import { SET_UP_CASE } from '../../src/hosts/host.js';
-import { modelServer } from '../../src/hosts/model/model-server.js';
 import { scriptedModel } from '../../src/hosts/model/scripted.js';
 import { pinnedFolder } from '../../src/hosts/pinned.js';
 import { AGENT_VERSIONS } from '../../src/layers/hosts.js';
@@ -34,13 +33,7 @@ export async function runContext(t, source) {
   return { ...shared, subject, scratch, projectDir: scratch, sandbox: await openSandbox(options) };
 }
 
-/** Stands for a user's model, on loopback. `script` gives the reply to each request. */
-export async function scriptedEndpoint(t, host, key, script) {
-  const { wire } = AGENTS[host].talk;
-  const { server, requests } = modelServer(wire, key, scriptedModel(wire, script));
-  return { url: await listen(t, server), requests };
-}
-
+/** Resolves to the server's address, on loopback. */
 export async function listen(t, server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.teardown(() => server.close().closeAllConnections());

@@ -1,4 +1,4 @@
-import { findingMaker } from '../../core/wording.js';
+import { findingMaker, type Wording } from '../../core/wording.js';
 
 const CHECK_FRONTMATTER =
   'Read what package/skills says of it: hosts drop a skill with such a fault silently.';
@@ -58,6 +58,6 @@ export const WORDING = {
       "Check that it starts, and that this host can read its path: Claude Code's is ${CLAUDE_PLUGIN_ROOT}, " +
       'Gemini\'s is ${extensionPath}, and Codex needs a relative one with "cwd": ".".',
   }),
-};
+} satisfies Wording;
 
 export const finding = findingMaker(WORDING);

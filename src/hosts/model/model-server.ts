@@ -27,6 +27,12 @@ export interface ModelServer {
 /** Serves the wire's few paths, and only to a caller that sends `token` as its key. */
 export function modelServer(wire: Wire, token: string, answer: Answerer): ModelServer {
   const requests: ModelRequest[] = [];
+  // Each request repeats the whole conversation, so a text is kept only once.
+  const known = new Map<string, string>();
+  function shared(text: string): string {
+    if (!known.has(text)) known.set(text, text);
+    return known.get(text) ?? text;
+  }
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, headers, url = '' } = incoming;
@@ -40,7 +46,7 @@ export function modelServer(wire: Wire, token: string, answer: Answerer): ModelS
     }
     const body = await readBody(incoming);
     const turn = isTurn ? wire.read(parseJson(body.toString())) : undefined;
-    if (turn) requests.push(turn);
+    if (turn) requests.push({ ...turn, texts: turn.texts.map(shared) });
     await answer({ path, headers, body, turn }, response);
   }
 
