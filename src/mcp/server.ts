@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
@@ -21,12 +22,20 @@ export interface ServerOptions extends PlaceOptions, AccessOptions {
 /** Codex adds its working folder to each call, for a server that declares this capability. */
 const CODEX_STATE = 'codex/sandbox-state-meta';
 
+/** How long calls may go on after stdin has closed, so that requests from a pipe get their answers. */
+const GRACE_MS = 5000;
+
 /** Serves until stdin closes or the signal aborts. Either one also ends the commands that are running. */
 export function serve(options: ServerOptions): void {
-  const messages = Readable.from(boundedLines(process.stdin, (refusal) => void transport.send(refusal)));
-  const transport = new StdioServerTransport(messages, process.stdout);
+  async function* incoming(): AsyncGenerator<Buffer> {
+    yield* boundedLines(process.stdin, (refusal) => void transport.send(refusal));
+    // The timer holds nothing open, so a server with no call under way exits at once.
+    await setTimeout(GRACE_MS, undefined, { ref: false });
+  }
+  const close = (): void => void handle.close().finally(() => process.stdin.destroy());
+  const transport = new StdioServerTransport(Readable.from(incoming()).on('error', close), process.stdout);
   const handle = serveStdio(() => createServer(options), { transport });
-  options.signal.addEventListener('abort', () => void handle.close().finally(() => process.stdin.destroy()));
+  options.signal.addEventListener('abort', close);
 }
 
 function createServer(options: ServerOptions): Server {

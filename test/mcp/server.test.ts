@@ -1,11 +1,13 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { LIMITS } from '../../src/core/limits.js';
 import { boundedLines } from '../../src/mcp/bounded-lines.js';
@@ -157,35 +159,50 @@ t.test('the tools, and the form of answers and errors', async (t) => {
   t.match(structuredContent, { goalId: structuredContent.goal.id, goal: { title: 'Ship' } });
 });
 
-t.test('stdout holds only JSON-RPC, and closing stdin ends the server and its command', async (t) => {
-  const user = world(t);
-  const child = spawn(process.execPath, [CLI, 'mcp', '--as', 'worker'], { cwd: user.dir, env: user.env });
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const send = (method, params) =>
-    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method, params })}\n`);
-  const ask = async (...request) => (send(...request), JSON.parse((await lines.next()).value).result);
-  const run = (command) => [
-    'tools/call',
-    { name: 'run_and_validate', arguments: { criterion_id: 'a', command } },
-  ];
+const line = (method, params) => `${JSON.stringify({ jsonrpc: '2.0', id: randomUUID(), method, params })}\n`;
+const HELLO = line('initialize', {
+  protocolVersion: '2025-06-18',
+  capabilities: {},
+  clientInfo: { name: 't', version: '1' },
+});
 
-  await ask('initialize', {
-    protocolVersion: '2025-06-18',
-    capabilities: {},
-    clientInfo: { name: 't', version: '1' },
-  });
-  await ask('tools/call', {
-    name: 'quick_start_goal',
-    arguments: { criteria: [{ id: 'a', description: 'A' }] },
-  });
-  const { structuredContent } = await ask(...run('cat; echo noise; echo more >&2'));
-  t.strictSame(structuredContent.commandOutput, { exitCode: 0, stdout: 'noise\n', stderr: 'more\n' });
+for (const { how, stop, code } of [
+  { how: 'closing stdin', stop: (child) => child.stdin.end(), code: 0 },
+  { how: 'SIGTERM', stop: (child) => child.kill('SIGTERM'), code: 143 },
+]) {
+  t.test(`stdout holds only JSON-RPC, and ${how} ends the server and its command`, async (t) => {
+    const user = world(t);
+    const child = spawn(process.execPath, [CLI, 'mcp', '--as', 'worker'], { cwd: user.dir, env: user.env });
+    const stderr = text(child.stderr);
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const ask = async (request) => {
+      child.stdin.write(request);
+      return JSON.parse((await lines.next()).value).result;
+    };
+    const run = (command) =>
+      line('tools/call', { name: 'run_and_validate', arguments: { criterion_id: 'a', command } });
 
-  send(...run('echo $$ > ../pid.tmp; mv ../pid.tmp ../pid; exec sleep 600'));
-  while (!existsSync(join(user.root, 'pid'))) await sleep(20);
-  child.stdin.end();
-  t.strictSame(await once(child, 'exit'), [0, null]);
-  t.throws(() => process.kill(Number(user.read('../pid')), 0), { code: 'ESRCH' });
+    await ask(HELLO);
+    await ask(
+      line('tools/call', {
+        name: 'quick_start_goal',
+        arguments: { criteria: [{ id: 'a', description: 'A' }] },
+      }),
+    );
+    const { structuredContent } = await ask(run('cat; echo noise; echo more >&2'));
+    t.strictSame(structuredContent.commandOutput, { exitCode: 0, stdout: 'noise\n', stderr: 'more\n' });
+
+    child.stdin.write(run('echo $$ > ../pid.tmp; mv ../pid.tmp ../pid; exec sleep 600'));
+    while (!existsSync(join(user.root, 'pid'))) await sleep(20);
+    stop(child);
+    t.strictSame([await once(child, 'exit'), await stderr], [[code, null], '']);
+    t.throws(() => process.kill(Number(user.read('../pid')), 0), { code: 'ESRCH' });
+  });
+}
+
+t.test('a request from a pipe is answered, though stdin has closed', async (t) => {
+  const input = HELLO + line('tools/call', { name: 'list_goals' });
+  t.match(await world(t).cli(['mcp'], { input }), { code: 0, stdout: /"goals":\[\]/ });
 });
 
 t.test("a server that was started elsewhere works in the host's folder, or not at all", async (t) => {
