@@ -37,3 +37,29 @@ cases:
       exit: 1
       stdout: { contains: '"intact": false' }
     untested: Other kinds of tampering.
+  - id: stranger-audits
+    kind: positive
+    files: *tree
+    run: |
+      cd tree
+      proofledger run
+      proofledger export --out ../proof.tgz
+      proofledger key show > ../key.pem
+      cd .. && HOME="$PWD/stranger" proofledger audit proof.tgz --trust key.pem --json > audit.json
+    expect:
+      files:
+        audit.json: { json: { intact: true, trusted: true, supported: true } }
+    untested: Exports that are fetched from a URL, or signed through Sigstore.
+  - id: stranger-needs-a-key
+    kind: negative
+    files: *tree
+    run: |
+      cd tree
+      proofledger run
+      proofledger export --out ../proof.tgz
+      cd .. && HOME="$PWD/stranger" proofledger audit proof.tgz --json > audit.json
+    expect:
+      exit: 1
+      files:
+        audit.json: { json: { intact: true, trusted: false } }
+    untested: A key that the published package.json names.

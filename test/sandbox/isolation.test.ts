@@ -5,27 +5,19 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { needs } from '../support/needs.js';
-import { caseFile, claimOf, greet, LEVELS, notes, outcomes, recordOf } from '../support/releases.js';
+import {
+  caseFile,
+  claimOf,
+  greet,
+  LEVELS,
+  notes,
+  outcomes,
+  recordOf,
+  storedText,
+} from '../support/releases.js';
 import { world, writeFiles } from '../support/world.js';
 
 const READ = 'test -f "$PROOF_SUBJECT/notes.txt"';
-
-function filesBelow(dir) {
-  return readdirSync(dir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
-}
-
-/** Every stored byte, with each record's payload decoded too. */
-function storedText(ledger) {
-  const text = filesBelow(ledger)
-    .map((path) => readFileSync(path, 'utf8'))
-    .join('\n');
-  const payloads = [...text.matchAll(/"payload":"([^"]+)"/g)].map(([, payload]) =>
-    Buffer.from(payload, 'base64'),
-  );
-  return [text, ...payloads].join('\n');
-}
 
 function isRunning(marker) {
   return readdirSync('/proc').some((pid) => {

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { needs } from './needs.js';
 
@@ -63,4 +65,21 @@ export function recordOf({ records }, id) {
 
 export function claimOf({ claims }, id) {
   return claims.find((claim) => claim.id === id);
+}
+
+function filesBelow(dir) {
+  return readdirSync(dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+}
+
+/** Every stored byte, with each record's payload decoded too. */
+export function storedText(ledger) {
+  const text = filesBelow(ledger)
+    .map((path) => readFileSync(path, 'utf8'))
+    .join('\n');
+  const payloads = [...text.matchAll(/"payload":"([^"]+)"/g)].map(([, payload]) =>
+    Buffer.from(payload, 'base64'),
+  );
+  return [text, ...payloads].join('\n');
 }
