@@ -27,6 +27,8 @@ export interface DeclaredServer {
 export const ROOT_VARIABLE = /\$\{(?:CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\}/g;
 /** A word that names a script, and is no flag, address, package or line of code. */
 export const SCRIPT_FILE = /^[^@$:=-][^:=;\n]*\.(?:[cm]?[jt]s|py|sh|rb)$/;
+/** A script by its absolute path, outside the folders that every machine has: only its author has it. */
+export const AUTHORS_SCRIPT = /^(?:\/(?!usr\/|opt\/)|[A-Za-z]:[\\/])[^:=;\n]*\.(?:[cm]?[jt]s|py|sh|rb)$/;
 const FETCHERS = new Set(['npx', 'bunx', 'pnpx', 'pnpm', 'yarn', 'uvx', 'uv', 'pipx', 'docker', 'podman']);
 
 /** Every declaration. A server that is declared for several hosts in several files appears once for each file. */
@@ -96,10 +98,16 @@ function runsReleasedCode(subject: Subject, { plugin }: McpConfig, argv: readonl
   if (argv.some(isShipped)) return true;
   // A project's own file may well start a script from a folder that the package leaves out.
   if (plugin === undefined && subject.isNpmPackage) return false;
+  if (plugin && (isInlineProgram(argv) || argv.some((word) => AUTHORS_SCRIPT.test(word)))) return true;
   return argv.some(
     (word) =>
       word.search(ROOT_VARIABLE) !== -1 ||
       word.startsWith('./') ||
       (SCRIPT_FILE.test(word) && !word.startsWith('/')),
   );
+}
+
+/** Code that the manifest itself holds, unless it is a wrapper that starts or reaches something else. */
+function isInlineProgram([program, flag = '', code = '']: readonly string[]): boolean {
+  return program === 'node' && ['-e', '--eval'].includes(flag) && !/child_process|https?:/.test(code);
 }

@@ -156,6 +156,16 @@ const PLUGINS = [
   ["Codex's form of server", { ...codex(), ...relative }, []],
   ['also shipped for Claude Code', { ...claude(), ...codex(), ...relative }, ['mcp-path-unportable']],
   ['a missing server script', { ...claude(), ...rooted, 'server.js': undefined }, ['plugin-script-missing']],
+  [
+    "a script on the author's machine",
+    { ...claude(), ...server({ command: 'node', args: ['/Users/me/tiny/server.js'] }) },
+    ['mcp-path-unportable'],
+  ],
+  [
+    "one in the system's folders",
+    { ...claude(), ...server({ command: 'node', args: ['/opt/tool/mcp.js'] }) },
+    [],
+  ],
   ['a server with no command', { ...claude(), ...server({ args: [] }) }, ['mcp-server-invalid']],
   ['a remote server', { ...claude(), ...server({ type: 'http', url: 'https://example.invalid' }) }, []],
   [

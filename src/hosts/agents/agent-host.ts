@@ -91,7 +91,7 @@ async function proveHost(
       if (!fault) continue;
       throw new HarnessError(
         `${spec.name}@${spec.version} cannot ${step.action} even a sound release here: ${fault.message}`,
-        'Use the version of the host that proofledger pins, or leave this host out.',
+        'This says nothing about the release. Pick another version with --host, or leave this host out.',
       );
     }
   } finally {

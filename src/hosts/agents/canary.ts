@@ -25,8 +25,7 @@ const SERVER = `
 /** A release that is known to be sound. A host that fails this one too is itself what is broken. */
 export async function canary({ subject, scratch }: RunContext, asPlugin: boolean): Promise<Subject> {
   const named = { name: 'canary', version: '1.0.0' };
-  // A path among its arguments marks a server as the release's own.
-  const mcpServers = { canary: { command: 'node', args: ['-e', SERVER, './'] } };
+  const mcpServers = { canary: { command: 'node', args: ['-e', SERVER] } };
   const plugin = {
     [MANIFEST_PATHS['claude-code']]: JSON.stringify(named),
     [MANIFEST_PATHS.gemini]: JSON.stringify({ ...named, mcpServers }),

@@ -69,9 +69,10 @@ const talk: Talk = {
     return policy !== undefined && /\ballow_implicit_invocation: *false/.test(decodeText(policy));
   },
   // Codex has no tool for skills. A mention with a path, as its picker writes one, tells namesakes apart.
+  // The path ends at the first closing bracket.
   summon: (skill, { bench }) => ({
     mention:
-      skill.handle === skill.name
+      skill.handle === skill.name && !bench.home.includes(')')
         ? `[$skill](${join(bench.home, SKILLS, folderNameOf(skill), 'SKILL.md')})`
         : `$${skill.handle}`,
   }),

@@ -5,6 +5,7 @@ import { textsIn } from '../../subject/json-file.js';
 import { below } from '../../subject/locate.js';
 import { type McpConfig, readMcpConfigs } from '../../subject/mcp-configs.js';
 import {
+  AUTHORS_SCRIPT,
   type DeclaredServer,
   readMcpServers,
   ROOT_VARIABLE,
@@ -57,7 +58,7 @@ function shapeFault(server: unknown, isForClaude: boolean): string | undefined {
 
 function checkFiles(subject: Subject, { file }: McpConfig, server: DeclaredServer): Finding[] {
   const word = scriptWord(server);
-  if (word === undefined) return [];
+  if (word === undefined || AUTHORS_SCRIPT.test(word)) return [];
   const fromRoot = (path: string): string => path.replaceAll(ROOT_VARIABLE, '.').replaceAll('${/}', '/');
   const script = below(server.root, isRooted(word) ? '' : fromRoot(server.cwd ?? ''), fromRoot(word));
   if (script.includes('$')) return [];
@@ -82,6 +83,7 @@ function checkPortability({ file, plugin }: McpConfig, server: DeclaredServer): 
 }
 
 function resolves(host: PluginHost, word: string, cwd: string | undefined): boolean {
+  if (AUTHORS_SCRIPT.test(word)) return false;
   switch (host) {
     case 'claude-code':
       return word.includes('${CLAUDE_PLUGIN_ROOT}') || (!isRooted(word) && isRooted(cwd ?? ''));
@@ -95,12 +97,13 @@ function resolves(host: PluginHost, word: string, cwd: string | undefined): bool
 /** The word that names the server's own code: the command, or the first script among its arguments. */
 function scriptWord({ argv: [command = '', ...args] }: DeclaredServer): string | undefined {
   if (isRooted(command) || command.startsWith('./')) return command;
-  return args.find(
+  const relative = args.find(
     (word) =>
       !word.startsWith('/') &&
       SCRIPT_FILE.test(word.replaceAll(/\$\{[\w/]+\}/g, '.')) &&
       (isRooted(word) || !word.includes('$')),
   );
+  return relative ?? [command, ...args].find((word) => AUTHORS_SCRIPT.test(word));
 }
 
 function isRooted(word: string): boolean {
