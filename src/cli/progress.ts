@@ -10,11 +10,12 @@ import { styleFor } from '../report/terminal/style.js';
 /** Shows a run's progress on stderr: one live line on a terminal, and plain lines anywhere else. */
 export async function withProgress<Answer>(
   work: (onEvent: (event: RunEvent) => void) => Promise<Answer>,
+  firstStep = 'Packing',
 ): Promise<{ answer: Answer; outputs: Outputs }> {
   const { stderr, env } = process;
   const style = styleFor(stderr);
   const isLive = stderr.isTTY && env['TERM'] !== 'dumb' && !env['CI'];
-  const spinner = isLive ? startSpinner() : undefined;
+  const spinner = isLive ? startSpinner(firstStep) : undefined;
   const outputs = new Map<Result, Record<string, string>>();
   const running: string[] = [];
   let [done, total] = [0, 0];
@@ -49,7 +50,7 @@ export async function withProgress<Answer>(
   }
 }
 
-function startSpinner(): ReturnType<typeof yoctoSpinner> {
+function startSpinner(text: string): ReturnType<typeof yoctoSpinner> {
   // The spinner would exit on Ctrl-C before the run has ended its children.
-  return yoctoSpinner({ text: 'Packing', handleSignals: false }).start();
+  return yoctoSpinner({ text, handleSignals: false }).start();
 }

@@ -5,6 +5,7 @@ import { loadCases } from '../config/cases.js';
 import { locateProject, type Project } from '../config/project.js';
 import { errnoOf } from '../core/errors.js';
 import { CASES_FOLDER, CONFIG_NAMES, shownPath } from '../core/folders.js';
+import type { RunEvent } from '../core/run-events.js';
 import type { InitAnswer, InitFile } from '../report/terminal/init.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { loadSigner } from '../signing/signer.js';
@@ -25,6 +26,8 @@ export interface InitOptions extends LedgerOptions, SignOptions {
   /** Also make and admit the keys of a worker and a reviewer agent, for goals. */
   agents?: boolean;
   signal?: AbortSignal;
+  /** Gets notes on slow steps, and warnings. */
+  onEvent?: (event: RunEvent) => void;
 }
 
 interface Draft {
@@ -46,7 +49,7 @@ export async function init(options: InitOptions = {}): Promise<InitAnswer> {
   const wantsCases = cases.families.length === 0 && project.config.cases === undefined;
 
   const found = await withScratch(async (scratch) => {
-    const loading = { scratch, scripts: false, signal: options.signal };
+    const loading = { scratch, scripts: false, signal: options.signal, onEvent: options.onEvent };
     return survey(project, await loadProjectSubject(project, cases, loading), { ...loading, wantsCases });
   });
   const starters = wantsCases ? caseDrafts(found, join(project.dir, folder)) : [];

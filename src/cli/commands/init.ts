@@ -22,8 +22,14 @@ export function declareInit(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (options: InitOptions & { json?: boolean }) => {
+      const signal = abortOnInterrupt();
       const { init } = await import('../../verbs/init.js');
       const { renderInit } = await import('../../report/terminal/init.js');
-      printAnswer(await init({ ...options, signal: abortOnInterrupt() }), options, renderInit);
+      const { withProgress } = await import('../progress.js');
+      const { answer } = await withProgress(
+        (onEvent) => init({ ...options, signal, onEvent }),
+        'Trying starter cases',
+      );
+      printAnswer(answer, options, renderInit);
     });
 }

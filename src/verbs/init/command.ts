@@ -1,5 +1,5 @@
 import type { CaseSource } from '../../core/generated/types.js';
-import { type Attempt, familyName, looking, type Starter, steadyPhrase } from './starter.js';
+import { type Attempt, BUILD_FIRST, familyName, looking, type Starter, steadyPhrase } from './starter.js';
 
 const UNKNOWN_OPTION = '--no-such-option';
 const STACK_TRACE = /^\s+at .+:\d+:\d+\)?$/m;
@@ -12,6 +12,7 @@ export function commandStarter(command: string): Starter {
       'These hold the command to what it printed when they were written.',
       'Next, add a pair for its real work: give it `files`, and expect its output and the files that it writes.',
     ],
+    otherwise: `It printed no help for --help. ${BUILD_FIRST}`,
     looks: ['--help', UNKNOWN_OPTION].map((flag) => looking({ run: [command, flag] })),
     propose: (seen) => commandCases(command, seen),
   };

@@ -3,7 +3,7 @@ import { parseJsonObject } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
 import { entriesOf } from '../../subject/npm-entries.js';
 import { binsOf, type Manifest } from '../../subject/npm-manifest.js';
-import { looking, nodeScript, type Starter } from './starter.js';
+import { BUILD_FIRST, looking, nodeScript, type Starter } from './starter.js';
 
 const MOST_EXPORTS = 12;
 
@@ -33,6 +33,7 @@ export function libraryStarters(subject: Subject, manifest: Manifest): Starter[]
       name: 'library',
       about: `the library ${specifier}`,
       advice: ADVICE,
+      otherwise: `It did not load, or exports nothing. ${BUILD_FIRST}`,
       looks: [looking(listing)],
       propose: ([seen]) => [
         ...exportsItsApi(listing, seen?.output['stdout']),

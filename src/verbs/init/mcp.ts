@@ -37,14 +37,17 @@ export function serverStarter(server: string, tools: readonly Tool[], argv?: rea
     tool: name,
     arguments: sampleOf(inputSchema),
   });
-  const reads = tools.filter(onlyReads).slice(0, MOST_TOOLS).map(callOf);
-  const demanding = [...reads, ...tools.map(callOf)].find(
-    (call) => Object.keys(call.arguments ?? {}).length > 0,
-  );
+  const reads = tools
+    .filter(onlyReads)
+    .map(callOf)
+    .sort((one, other) => arity(one) - arity(other))
+    .slice(0, MOST_TOOLS);
+  const demanding = [...reads, ...tools.map(callOf)].find((call) => arity(call) > 0);
   return {
     name: familyName('mcp', server),
     about: `the MCP server ${server}`,
     advice: ADVICE,
+    otherwise: 'No tool that only reads answered a sample call, so write a `call` case of your own.',
     looks: reads.map((call) => looking({ call })),
     propose: (seen) => [
       ...reads.flatMap((call, index) => answers(call, seen[index])),
@@ -58,6 +61,10 @@ export function serverStarter(server: string, tools: readonly Tool[], argv?: rea
 /** The case will run wherever the project is tested, which may be with no sandbox. */
 function onlyReads({ name, annotations }: Tool): boolean {
   return annotations?.readOnlyHint ?? READING_NAME.test(name);
+}
+
+function arity(call: ToolCall): number {
+  return Object.keys(call.arguments ?? {}).length;
 }
 
 function answers(call: ToolCall, attempt: Attempt | undefined): CaseSource[] {

@@ -34,6 +34,7 @@ export function skillStarter({ name, path, body }: Skill): Starter {
       "These read the skill's released text, so they count towards the Package layer.",
       `What an agent does with the skill takes a model: see ${PROMPTS_FILE}.`,
     ],
+    otherwise: 'Its text could not be read; `proofledger run` shows why.',
     looks: [],
     propose: () => [keepsItsInstructions, hasNoPlaceholder],
   };

@@ -9,6 +9,8 @@ export interface Starter {
   about: string;
   /** Comment lines for the top of the file: where the cases came from, and what to add. */
   advice: readonly string[];
+  /** What to tell the user when no pair holds. */
+  otherwise: string;
   /** What to run first, to see how the release behaves. */
   looks: readonly CaseSource[];
   /** Cases that expect what each look saw. In order of preference, within each kind. */
@@ -32,9 +34,12 @@ export type Probe = (lists: readonly (readonly CaseSource[])[]) => Promise<Attem
 const UNSTEADY = /\S*(?:\d|<(?:tmp|home|project|registry|proofledger|keys|cache)\b|\p{Cc})/u;
 const LONGEST_PHRASE = 60;
 
+export const BUILD_FIRST =
+  'If there is a build, run it and then `init` again; `proofledger run` shows what else is wrong.';
+
 /** A case that is run only to see what it prints. */
 export function looking(at: Pick<CaseSource, 'run' | 'call' | 'files'>): CaseSource {
-  return { id: 'look', kind: 'positive', control: false, timeout: '20s', untested: 'Everything.', ...at };
+  return { id: 'look', kind: 'positive', control: false, timeout: '30s', untested: 'Everything.', ...at };
 }
 
 /** For each starter, its first positive and first negative case that hold, or none: one alone would be unpaired. */
@@ -75,8 +80,9 @@ export function nodeScript(...lines: readonly string[]): Pick<CaseSource, 'files
 }
 
 /** A family's name, which is also its file's. */
-export function familyName(prefix: string, name: string): string {
-  return `${prefix}-${name.replaceAll(/[^\w.-]+/g, '-')}`;
+export function familyName(kind: string, name: string): string {
+  const words: string[] = name.match(/\w+/g) ?? [];
+  return (words.includes(kind) ? words : [kind, ...words]).join('-');
 }
 
 export function caseFileText(advice: readonly string[], cases: readonly CaseSource[]): string {

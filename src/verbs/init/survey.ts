@@ -1,5 +1,6 @@
 import type { Project } from '../../config/project.js';
 import type { CaseSource, McpServers } from '../../core/generated/types.js';
+import type { RunEvent } from '../../core/run-events.js';
 import type { Subject } from '../../core/subject.js';
 import { contentsOf } from '../../layers/contents.js';
 import { readMcpServers } from '../../subject/mcp-servers.js';
@@ -25,13 +26,19 @@ export interface Survey {
   hasHost: boolean;
 }
 
+interface SurveyOptions extends SubjectOptions {
+  /** False for a project that has cases already. */
+  wantsCases: boolean;
+  onEvent?: (event: RunEvent) => void;
+}
+
 /** Starter cases are there to be read and built on, so there are few. */
 const MOST_OF_A_KIND = 3;
 
 export async function survey(
   project: Project,
   subject: Subject,
-  { wantsCases, ...options }: SubjectOptions & { wantsCases: boolean },
+  { wantsCases, ...options }: SurveyOptions,
 ): Promise<Survey> {
   const manifest = (subject.isNpmPackage && readManifest(subject)) || {};
   const configured = project.config.mcp_servers ?? {};
