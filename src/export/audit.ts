@@ -1,8 +1,8 @@
 import type { Assessment } from '../core/assessment.js';
-import type { ExportBasis, ReleaseStatement } from '../core/generated/types.js';
+import type { ReleaseStatement } from '../core/generated/types.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 import type { LedgerAudit } from '../records/audit-ledger.js';
-import type { ExportAuditAnswer, ExportSummary } from '../report/export-answers.js';
+import type { ExportAuditAnswer } from '../report/export-answers.js';
 import type { Trust } from '../signing/trust.js';
 import { markOf } from '../subject/archive-mark.js';
 import {
@@ -12,8 +12,9 @@ import {
   judgeExport,
   type SoundExport,
 } from './check.js';
-import { compareHeld, type Comparison, type Held } from './held-subject.js';
+import { compareHeld, type Held } from './held-subject.js';
 import type { OpenSource } from './source.js';
+import { summaryOf, withRecordedBoundaries } from './summary.js';
 import { trustFromIdentity, untrustedInExport, withPublishedTrust } from './trust.js';
 
 export interface ExportAuditOptions extends Omit<CheckOptions, 'trust'> {
@@ -59,13 +60,13 @@ export async function auditExport(
     ok: answers.intact && trusted && supported,
     ...answers,
     subject: basis?.release ?? null,
-    claims: assessment?.claims ?? [],
+    claims: sound && assessment ? withRecordedBoundaries(sound, assessment) : [],
     ...ledger,
     findings: [...checked.findings, ...mismatch, ...distrust],
     ledger: source.shownAs,
     trust,
     since: options.since?.size ?? null,
-    export: sound && assessment ? summaryOf(sound.basis, assessment, comparison) : null,
+    export: sound && assessment ? summaryOf(sound, assessment, comparison) : null,
   };
 }
 
@@ -95,21 +96,4 @@ async function underTrust(
 ): Promise<Assessment> {
   const isSameTrust = trust.keys.toSorted().join() === basis.pinned.toSorted().join();
   return isSameTrust || !assessment.ok ? assessment : (await judgeExport(dir, basis, trust)).assessment;
-}
-
-function summaryOf(basis: ExportBasis, assessment: Assessment, comparison?: Comparison): ExportSummary {
-  const { layers, unmet, waivers, history } = assessment;
-  const { evaluated_at, key, policy } = basis;
-  return {
-    evaluated_at,
-    signer: key.id,
-    policy,
-    layers,
-    unmet,
-    waivers,
-    history,
-    with: basis.with,
-    subject_matches: comparison ? !comparison.mismatch : null,
-    not_compared: comparison?.notCompared ?? [],
-  };
 }

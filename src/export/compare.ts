@@ -5,17 +5,13 @@ import { groupBy } from '../core/group.js';
 import { dependencyVersion, VERSION } from '../core/product.js';
 import type { EnvironmentDifference, ReplayedClaim } from '../report/export-answers.js';
 import type { SoundExport } from './check.js';
+import { citedResults } from './summary.js';
 
 type ByClaim = ReadonlyMap<string, readonly Result[]>;
 
 /** The trials that an export's claims cite, by claim. Where a claim ran on several systems, those most like this one. */
-export function recordedTrials({ records, assessment }: SoundExport): ByClaim {
-  const cited = new Set(assessment.claims.flatMap((claim) => claim.records));
-  const trials = records.results
-    .filter(
-      ({ id, predicate }) => cited.has(id) && predicate.arm === undefined && predicate.reason !== 'harness',
-    )
-    .map(({ predicate }) => predicate);
+export function recordedTrials(sound: SoundExport): ByClaim {
+  const trials = sound.assessment.claims.flatMap(citedResults(sound)).filter(({ arm, reason }) => arm === undefined && reason !== 'harness');
   return new Map([...groupBy(trials, claimKeyOf)].map(([key, own]) => [key, mostAlike(own)]));
 }
 

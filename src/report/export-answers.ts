@@ -40,6 +40,8 @@ export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'wa
   signer: string;
   policy: Policy;
   with: Release[];
+  /** Each host that the cited results ran on, with its system and isolation, in words. */
+  environments: string[];
   /** Null without `--subject`. */
   subject_matches: boolean | null;
   /** proofledger's own files in that subject, which are no part of a tree. A folder ends in a slash. */

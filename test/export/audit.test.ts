@@ -34,7 +34,9 @@ t.test('a stranger with an empty home folder', async (t) => {
   t.match(json, { ...ALL_YES, subject: author.ran.subject, export: { subject_matches: true }, since: null });
   t.strictSame(json.findings, []);
   t.equal(json.checkpoint, readFileSync(join(folder, 'checkpoint'), 'utf8'));
-  t.strictSame(json.claims, (await author.cli(['gate', '--json'])).json.claims, "gets the gate's own claims");
+  const standings = ({ claims }) => claims.map(({ untested: _, ...claim }) => claim);
+  t.strictSame(standings(json), standings((await author.cli(['gate', '--json'])).json), "gets the gate's own claims");
+  t.strictSame(json.claims.map(({ untested }) => untested), author.ran.records.map(({ untested_boundary }) => untested_boundary), 'with all that their runs left untested');
   t.notOk(existsSync(auditor.home), 'and writes nothing');
   t.strictSame(readdirSync(auditor.dir), ['key.pem']);
 });
@@ -57,7 +59,7 @@ t.test('the page offers a command that works', async (t) => {
   const { code, stdout } = await auditor.cli(command.replaceAll("'", '').split(' '), { cwd: author.root });
   t.equal(code, 0);
   t.match(stdout, /intact +yes.*\n +trusted +yes.*\n +supported +yes/);
-  t.match(stdout, /Untested\n +- Other names\./);
+  t.match(stdout, /Untested\n( +- .*\n)* +- Other names\./);
 });
 
 t.test('an audit loads no runner', async (t) => {

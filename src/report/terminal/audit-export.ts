@@ -1,6 +1,5 @@
-import { groupBy } from '../../core/group.js';
 import { releaseLabel } from '../../core/subject.js';
-import { count, listSome } from '../../core/text.js';
+import { count } from '../../core/text.js';
 import { tally } from '../claims.js';
 import type { ExportAuditAnswer, ExportSummary } from '../export-answers.js';
 import { plainDate, plainLine } from '../plain-text.js';
@@ -11,8 +10,9 @@ import { renderLedgerFindings } from './ledger-findings.js';
 import { renderRelease } from './release.js';
 import { section } from './sections.js';
 import type { Style } from './style.js';
+import { boundaryLines } from './untested.js';
 
-const MOST_UNTESTED = 20;
+const MOST_UNTESTED = 24;
 
 export function renderExportAudit(answer: ExportAuditAnswer, style: Style): string[] {
   const { subject, claims, findings, export: summary } = answer;
@@ -30,25 +30,25 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     ...section('Untested', untestedLines(answer, style), style),
     ...section('Interrupted runs', latest(interruptedLines(answer)), style),
     ...section('Withheld evidence', withheldLines(answer, style), style),
-    ...section(
-      "The publisher's terms",
-      terms(summary).map((line) => `  ${plainLine(line)}`),
-      style,
-    ),
+    ...section('Where it ran', placeLines(summary), style),
+    ...section('What the publisher required', policyLines(summary), style),
     '',
     ...answers,
     '',
     subjectLine(summary),
     growthLine(answer),
-  ].filter((line, index, lines) => line !== '' || lines[index - 1] !== '');
+  ];
 }
 
 function questions(answer: ExportAuditAnswer, style: Style): string[] {
-  const { intact, trusted, supported, size, evidence, trust, export: summary } = answer;
+  const { intact, trusted, supported, size, evidence, trust, keys, export: summary } = answer;
+  // Whoever signs the statement chooses the claims and the waivers.
+  const role = keys.find(({ id, status }) => id === summary?.signer && status === 'admitted')?.role;
+  const standing = role === 'owner' ? '' : `, ${role ? `a ${role}` : 'no member'} of its ledger`;
   const checked = `the statement, every file, ${count(size, 'record')} and ${count(evidence, 'evidence file')} checked`;
   return [
     `  intact     ${yesOrNo(intact, style)}  ${intact ? checked : 'see the findings'}`,
-    `  trusted    ${yesOrNo(trusted, style)}  ${summary ? `signed by ${summary.signer}; ` : ''}trust came from ${plainLine(trust.source)}`,
+    `  trusted    ${yesOrNo(trusted, style)}  ${summary ? `signed by ${summary.signer}${standing}; ` : ''}trust came from ${plainLine(trust.source)}`,
     `  supported  ${yesOrNo(supported, style)}  ${support(answer)}`,
   ];
 }
@@ -65,21 +65,18 @@ function untestedLines({ claims }: ExportAuditAnswer, style: Style): string[] {
   const boundaries = claims
     .toSorted((a, b) => Number(a.layer !== 'behavior') - Number(b.layer !== 'behavior'))
     .flatMap(({ id, untested }) => untested.map((text) => ({ id, text })));
-  const lines = [...groupBy(boundaries, ({ text }) => text)].map(
-    ([text, own]) =>
-      `  - ${plainLine(text)} ${style.dim(plainLine(`(${listSome([...new Set(own.map(({ id }) => id))], 2)})`))}`,
-  );
+  const lines = boundaryLines(boundaries, style).map((line) => `  - ${line}`);
   const rest = lines.length - MOST_UNTESTED;
   return rest > 0 ? [...lines.slice(0, MOST_UNTESTED), `  and ${rest} more, which --json lists`] : lines;
 }
 
-function terms({ policy, layers, with: companions }: ExportSummary): string[] {
-  return [
-    ...describePolicy({ policy, assessment: { layers } }).map(
-      ([label, value]) => `${label} required: ${value}`,
-    ),
-    ...(companions.length > 0 ? [`Installed beside it: ${companions.map(releaseLabel).join(', ')}`] : []),
-  ];
+function placeLines({ environments, with: companions }: ExportSummary): string[] {
+  const beside = companions.length > 0 ? [`beside ${companions.map(releaseLabel).join(', ')}`] : [];
+  return [...environments, ...beside].map((line) => `  ${plainLine(line)}`);
+}
+
+function policyLines({ policy, layers }: ExportSummary): string[] {
+  return describePolicy({ policy, assessment: { layers } }).map(([label, value]) => `  ${label}: ${plainLine(value)}`);
 }
 
 function subjectLine({ subject_matches, not_compared }: ExportSummary): string {

@@ -21,19 +21,24 @@ export function renderUntested({ records, skipped, empty_layers }: RunAnswer, st
     .flatMap(({ case_id_or_command: { id }, untested_boundary }) =>
       untested_boundary.map((text) => ({ id, text })),
     );
-  const shared = [...groupBy(boundaries, ({ text }) => text)]
-    .map(([text, own]) => ({ text, ids: [...new Set(own.map(({ id }) => id))] }))
-    .sort((a, b) => Number(a.ids.length < 3) - Number(b.ids.length < 3));
   const lines = [
     ...empty_layers.flatMap((layer) => EMPTY_LAYER[layer] ?? []),
     ...[...groupBy(skipped, ({ reason }) => reason)].map(([reason, own]) =>
       plainLine(`${listSome([...new Set(own.map(({ id }) => id))], 8)}: unverified, since ${reason}.`),
     ),
     ...(first ? [`Any system but ${os} ${arch}, and any Node but ${first.host_and_version.node}.`] : []),
-    ...shared.map(({ text, ids }) => `${plainLine(text)} ${style.dim(plainLine(`(${listSome(ids, 2)})`))}`),
+    ...boundaryLines(boundaries, style),
   ];
   const rest = lines.length - MOST_LINES;
   const more =
     rest > 0 ? [style.dim(`and ${rest} more, which \`proofledger report --format md\` lists`)] : [];
   return [...lines.slice(0, MOST_LINES).map((line) => `- ${line}`), ...more].map((line) => `  ${line}`);
+}
+
+/** Each boundary once, with the cases that state it. Those that many share come first. */
+export function boundaryLines(boundaries: readonly { id: string; text: string }[], style: Style): string[] {
+  return [...groupBy(boundaries, ({ text }) => text)]
+    .map(([text, own]) => ({ text, ids: [...new Set(own.map(({ id }) => id))] }))
+    .sort((a, b) => Number(a.ids.length < 3) - Number(b.ids.length < 3))
+    .map(({ text, ids }) => `${plainLine(text)} ${style.dim(plainLine(`(${listSome(ids, 2)})`))}`);
 }
