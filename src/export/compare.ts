@@ -11,7 +11,9 @@ type ByClaim = ReadonlyMap<string, readonly Result[]>;
 
 /** The trials that an export's claims cite, by claim. Where a claim ran on several systems, those most like this one. */
 export function recordedTrials(sound: SoundExport): ByClaim {
-  const trials = sound.assessment.claims.flatMap(citedResults(sound)).filter(({ arm, reason }) => arm === undefined && reason !== 'harness');
+  const trials = sound.assessment.claims
+    .flatMap(citedResults(sound))
+    .filter(({ arm, reason }) => arm === undefined && reason !== 'harness');
   return new Map([...groupBy(trials, claimKeyOf)].map(([key, own]) => [key, mostAlike(own)]));
 }
 

@@ -1,9 +1,10 @@
 import { valid } from 'semver';
 import { claimKey } from '../core/assessment.js';
 import { digestOfJson } from '../core/digest.js';
-import type { Case, Claim, Digest, Work } from '../core/generated/types.js';
+import type { Case, Claim, Digest, Finding, Result, Work } from '../core/generated/types.js';
 import type { Skipped } from '../core/run-events.js';
 import { addClaim, emptyWork } from '../layers/work.js';
+import { leaveOut } from '../subject/own-files.js';
 import type { SoundExport } from './check.js';
 
 /** What the person who replays lets a stranger's cases have. */
@@ -17,19 +18,32 @@ export interface Grants {
 /** The export's claims as its plans stored them, less those that cannot or may not run here. */
 export function recordedWork(
   exported: SoundExport,
-  recorded: ReadonlySet<string>,
+  recorded: ReadonlyMap<string, readonly Result[]>,
   grants: Grants,
 ): { work: Work; skipped: Skipped[] } {
   const work = emptyWork();
   const skipped: Skipped[] = [];
   for (const claim of exported.basis.claims) {
     const own = exported.works.find((candidate) => defines(candidate, claim));
-    const reason = recorded.has(claimKey(claim))
-      ? take(claim, own, work, grants)
-      : 'the export has no result for it';
+    const reason =
+      whyIncomparable(recorded.get(claimKey(claim)) ?? [], exported) ?? take(claim, own, work, grants);
     if (reason) skipped.push({ id: claim.id, host: claim.host, reason });
   }
   return { work, skipped };
+}
+
+/** A run on a checkout also reads its git tags and proofledger's own files, and an archive has neither. */
+function whyIncomparable(trials: readonly Result[], { basis }: SoundExport): string | undefined {
+  if (trials.length === 0) return 'the export has no result for it';
+  const isOfCheckout = ({ code, path = '' }: Finding): boolean =>
+    code === 'version-tag-mismatch' || leaveOut([path], basis.left_out).kept.length === 0;
+  const failedOnCheckout = ({ result, observed_evidence: { findings } }: Result): boolean => {
+    const errors = findings.filter(({ severity }) => severity === 'error');
+    return result === 'fail' && errors.length > 0 && errors.every(isOfCheckout);
+  };
+  return trials.every(failedOnCheckout)
+    ? "it failed on its author's checkout, in what the archive does not hold"
+    : undefined;
 }
 
 function defines({ cases, setups, fixtures }: Work, claim: Claim): boolean {

@@ -2,18 +2,17 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ProofError } from '../core/errors.js';
-import { STATE_FOLDER } from '../core/folders.js';
 import { withoutCredentials } from '../subject/spec.js';
-import { isExport, NAMES } from './layout.js';
+import { isExport } from './layout.js';
 
 /** A command's SOURCE, as a folder on this machine. */
 export interface OpenSource {
-  kind: 'export' | 'ledger';
   dir: string;
   /** Its name in a message. */
   shownAs: string;
   /** Whether `dir` is a scratch copy of an archive or a download. */
   isCopy: boolean;
+  isExport: boolean;
 }
 
 export interface SourceOptions {
@@ -25,20 +24,20 @@ export interface SourceOptions {
 
 const URL_START = /^https?:\/\//i;
 
-/** Opens a folder, a .tgz or the URL of one. Any folder that is no export is taken for a ledger, or for a project with one. */
+/** Opens a folder, a .tgz or the URL of one. */
 export async function openSource(source: string, options: SourceOptions): Promise<OpenSource> {
   const isUrl = URL_START.test(source);
   const shownAs = isUrl ? withoutCredentials(source).replace(/[?#].*/, '') : source;
   const path = isUrl ? await fetchArchive(source, options) : resolve(options.cwd, source);
   const isCopy = existsSync(path) && statSync(path).isFile();
-  const folder = isCopy ? await unpack(path, shownAs, options) : path;
-  if (isExport(folder)) return { kind: 'export', dir: folder, shownAs, isCopy };
+  const dir = isCopy ? await unpack(path, shownAs, options) : path;
+  return { dir, shownAs, isCopy, isExport: isExport(dir) };
+}
 
-  const places = [folder, join(folder, STATE_FOLDER, 'ledger'), join(folder, NAMES.ledger)];
-  const dir = places.find((place) => existsSync(join(place, 'records')));
-  if (dir || !isCopy) return { kind: 'ledger', dir: dir ?? folder, shownAs, isCopy };
-  const next = 'Name what `proofledger export` wrote. To check a release against it, add --subject FILE.';
-  throw new ProofError('not-an-export', `${shownAs} holds neither an export nor a ledger`, next);
+export function notAnExport({ shownAs }: OpenSource): ProofError {
+  const next =
+    'Name what `proofledger export` wrote: a folder, a .tgz or its URL. A release goes after `audit --subject`.';
+  return new ProofError('not-an-export', `${shownAs} is not an export`, next);
 }
 
 async function fetchArchive(url: string, { scratch, signal }: SourceOptions): Promise<string> {

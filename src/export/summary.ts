@@ -5,7 +5,11 @@ import type { SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
 
 /** What an auditor needs besides the statuses, to know how far they reach. */
-export function summaryOf(sound: SoundExport, assessment: Assessment, comparison?: Comparison): ExportSummary {
+export function summaryOf(
+  sound: SoundExport,
+  assessment: Assessment,
+  comparison?: Comparison,
+): ExportSummary {
   const { basis } = sound;
   const { claims, layers, unmet, waivers, history } = assessment;
   const resultsOf = citedResults(sound);
@@ -38,7 +42,11 @@ export function citedResults({ records }: SoundExport): (claim: ClaimStatus) => 
   return (claim) => claim.records.flatMap((id) => byId.get(id) ?? []);
 }
 
-function describeEnvironment({ environment_and_permissions: { os, arch, isolation }, host_and_version: host, model_if_relevant: model }: Result): string {
+function describeEnvironment({
+  environment_and_permissions: { os, arch, isolation },
+  host_and_version: host,
+  model_if_relevant: model,
+}: Result): string {
   const program = host.version === null || host.name === 'tree' ? host.name : `${host.name} ${host.version}`;
   return `${program}${model ? ` with the model ${model.name}` : ''}: ${os} ${arch}, Node ${host.node}, isolation ${isolation}`;
 }

@@ -1,6 +1,6 @@
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
-import { type OpenSource, openSource } from '../export/source.js';
+import { notAnExport, type OpenSource, openSource } from '../export/source.js';
 import { readCheckpoint } from '../ledger/growth.js';
 import { forget } from '../ledger/memory.js';
 import { missingError } from '../ledger/read.js';
@@ -32,23 +32,24 @@ export async function audit(options: AuditOptions = {}): Promise<AuditAnswer | E
       scratch,
       signal: options.signal,
     });
-    if (source.kind === 'ledger') return auditBareLedger(source, project, options, since);
+    // An archive that was stripped down to its ledger must not pass as one, with nothing said of its claims.
+    if (!source.isExport && source.isCopy) throw notAnExport(source);
+    if (!source.isExport) return auditBareLedger(source, project, options, since);
     const { auditExportIn } = await import('./audit-export.js');
     return auditExportIn(project, source, { ...options, since, scratch });
   });
 }
 
 async function auditBareLedger(
-  { dir, shownAs, isCopy }: OpenSource,
+  { dir: ledger, shownAs }: OpenSource,
   project: Project,
   options: AuditOptions,
   since: Checkpoint | undefined,
 ): Promise<AuditAnswer> {
-  const ledger = isCopy ? shownAs : dir;
   const trust = await trustFor(project, options);
-  if (options.acceptRollback) forget(dir);
+  if (options.acceptRollback) forget(ledger);
 
-  const { audit: found } = await auditLedger(dir, { trust, since, memory: !isCopy });
+  const { audit: found } = await auditLedger(ledger, { trust, since });
   if (found.size === 0 && found.intact && !options.acceptRollback) throw missingError(ledger);
   if ((options.subject ?? options.identity ?? options.issuer ?? options.trustedRoot) !== undefined) {
     const next = 'To judge a release by a ledger, use `proofledger gate SUBJECT --ledger DIR`.';

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
+import { STATE_FOLDER } from '../core/folders.js';
 import { NAMES } from '../export/layout.js';
 import { type OpenSource, openSource } from '../export/source.js';
 import type { LedgerFinding } from '../ledger/entry.js';
@@ -52,8 +53,8 @@ export async function merge(options: MergeOptions): Promise<MergeAnswer> {
 }
 
 /** An export has to be intact as a whole, since only its statement says where its ledger ends. */
-async function damageAround({ kind, dir }: OpenSource, scratch: string): Promise<LedgerFinding[]> {
-  if (kind !== 'export') return [];
+async function damageAround({ isExport, dir }: OpenSource, scratch: string): Promise<LedgerFinding[]> {
+  if (!isExport) return [];
   const { checkExport } = await import('../export/check.js');
   return (await checkExport(dir, { trust: 'anyone', scratch })).findings;
 }
@@ -64,8 +65,9 @@ async function readSource(
   trust: Trust,
 ): Promise<{ source: Source; report: MergedSource }> {
   const name = opened.shownAs;
-  const dir = opened.kind === 'export' ? join(opened.dir, NAMES.ledger) : opened.dir;
-  if (!existsSync(join(dir, 'records'))) throw noLedgerError(name);
+  const places = [NAMES.ledger, join(STATE_FOLDER, 'ledger'), '.'].map((place) => join(opened.dir, place));
+  const dir = places.find((place) => existsSync(join(place, 'records')));
+  if (!dir) throw noLedgerError(name);
   const lines: SourceLine[] = [];
   const { audit, reading } = await auditLedger(dir, {
     trust,

@@ -10,7 +10,7 @@ import {
   withInstalledValidators,
 } from '../export/compare.js';
 import { type Grants, recordedWork } from '../export/recorded-work.js';
-import { openSource } from '../export/source.js';
+import { notAnExport, openSource } from '../export/source.js';
 import { untrustedInExport } from '../export/trust.js';
 import type { ReplayAnswer } from '../report/export-answers.js';
 import { harnessFault } from '../run/harness-fault.js';
@@ -41,14 +41,9 @@ export function replay(options: ReplayOptions): Promise<ReplayAnswer> {
   const { jobs, signal, onEvent } = options;
   const cwd = resolve(options.cwd ?? '.');
   return withScratch(async (scratch) => {
-    const { kind, dir, shownAs } = await openSource(options.source, { cwd, scratch, signal });
-    if (kind !== 'export') {
-      throw new ProofError(
-        'not-an-export',
-        `there is no export at ${shownAs}`,
-        'Name what `proofledger export` wrote: a folder, a .tgz or its URL.',
-      );
-    }
+    const source = await openSource(options.source, { cwd, scratch, signal });
+    if (!source.isExport) throw notAnExport(source);
+    const { dir, shownAs } = source;
     const trust = options.trust?.length ? await resolveTrust({ keys: options.trust, dir: cwd }) : undefined;
     const { findings, sound } = await checkExport(dir, { trust: 'anyone', scratch, signal });
     if (sound && trust) findings.push(...untrustedInExport(sound.basis, sound.records.reading.head, trust));
@@ -63,7 +58,7 @@ export function replay(options: ReplayOptions): Promise<ReplayAnswer> {
 
     const { subject, companions, basis } = sound;
     const recorded = recordedTrials(sound);
-    const { work, skipped } = recordedWork(sound, new Set(recorded.keys()), options);
+    const { work, skipped } = recordedWork(sound, recorded, options);
     const selected = selectTrials(work.claims, { only: options.only });
     skipped.push(...selected.skipped);
     if (selected.trials.length === 0) {

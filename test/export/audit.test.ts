@@ -34,9 +34,17 @@ t.test('a stranger with an empty home folder', async (t) => {
   t.match(json, { ...ALL_YES, subject: author.ran.subject, export: { subject_matches: true }, since: null });
   t.strictSame(json.findings, []);
   t.equal(json.checkpoint, readFileSync(join(folder, 'checkpoint'), 'utf8'));
-  const standings = ({ claims }) => claims.map(({ untested: _, ...claim }) => claim);
-  t.strictSame(standings(json), standings((await author.cli(['gate', '--json'])).json), "gets the gate's own claims");
-  t.strictSame(json.claims.map(({ untested }) => untested), author.ran.records.map(({ untested_boundary }) => untested_boundary), 'with all that their runs left untested');
+  const standings = ({ claims }) => claims.map((claim) => ({ ...claim, untested: [] }));
+  t.strictSame(
+    standings(json),
+    standings((await author.cli(['gate', '--json'])).json),
+    "gets the gate's own claims",
+  );
+  t.strictSame(
+    json.claims.map(({ untested }) => untested),
+    author.ran.records.map(({ untested_boundary }) => untested_boundary),
+    'with all that their runs left untested',
+  );
   t.notOk(existsSync(auditor.home), 'and writes nothing');
   t.strictSame(readdirSync(auditor.dir), ['key.pem']);
 });

@@ -58,6 +58,14 @@ t.test('a broken or hostile archive', async (t) => {
   exitsCleanly(t, await user.cli(['replay', author.ledger, '--json']), 'not-an-export', 'a bare ledger');
 });
 
+t.test('an export that was stripped down to its ledger does not pass as a ledger', async (t) => {
+  const folder = await author.exportTo('stripped');
+  for (const name of readdirSync(folder)) if (name !== 'ledger') rmSync(join(folder, name));
+  exitsCleanly(t, await author.cli(['audit', folder, '--json']), 'not-a-ledger', 'a folder');
+  await author.exec('tar', ['-czf', '../stripped.tgz', '-C', folder, 'ledger']);
+  exitsCleanly(t, await author.cli(['audit', '../stripped.tgz', '--json']), 'not-an-export', 'an archive');
+});
+
 t.test('--out replaces nothing but an export', async (t) => {
   await author.cli(['pack', '--out', '../release.tgz']);
   const folder = await author.exportTo('proof');

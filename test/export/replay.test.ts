@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import t from 'tap';
-import { CASES, caseOf, publisher } from '../support/exports.js';
+import { CASES, caseOf, CONFIG, publisher } from '../support/exports.js';
 import { needs } from '../support/needs.js';
 import { tempFolder, world } from '../support/world.js';
 
@@ -124,6 +124,18 @@ t.test('what is installed beside the subject comes with the export', needs('bwra
   t.equal(code, 0);
   t.match(named(json.claims, 'greeting/uses'), { replayed: ['pass'], same: true });
   t.strictSame(json.environment, []);
+});
+
+t.test('a waived failure outside the archive is no difference', needs('bwrap'), async (t) => {
+  const waive = [{ case: 'package/privacy', path: 'cases/**', reason: 'A test input.' }];
+  const user = await publisher(t, {
+    'proof.yaml': { ...CONFIG, waive, package: { private_patterns: ['Other\\snames'] } },
+  });
+  const { code, json } = await replay(t, await user.exportTo('proof'), ['--only', 'package']);
+  t.match(
+    { code, json },
+    { code: 0, json: { supported: true, skipped: [{ id: 'package/privacy', reason: 'checkout' }] } },
+  );
 });
 
 t.test('it runs nothing that is untrusted or undefined', async (t) => {

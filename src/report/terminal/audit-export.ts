@@ -76,7 +76,9 @@ function placeLines({ environments, with: companions }: ExportSummary): string[]
 }
 
 function policyLines({ policy, layers }: ExportSummary): string[] {
-  return describePolicy({ policy, assessment: { layers } }).map(([label, value]) => `  ${label}: ${plainLine(value)}`);
+  return describePolicy({ policy, assessment: { layers } }).map(
+    ([label, value]) => `  ${label}: ${plainLine(value)}`,
+  );
 }
 
 function subjectLine({ subject_matches, not_compared }: ExportSummary): string {
