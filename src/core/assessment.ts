@@ -21,6 +21,8 @@ export interface ClaimStatus {
   id: string;
   layer: Layer;
   host: string;
+  /** Set where the claims name more than one version of this host. */
+  host_version?: string;
   status: Status;
   /** Starts with one word, such as `stale` or `flaky`, and then explains it. */
   reason: string;
@@ -70,6 +72,13 @@ export interface Assessment {
   history: PastFailure[];
 }
 
+/** What `--host` took out of the claims. */
+export interface Omitted {
+  hosts: string[];
+  /** The ids of the cases that run on none of the chosen hosts. */
+  cases: string[];
+}
+
 export type SignedResult = Signed<Result>;
 export type SignedVerdict = Signed<Verdict>;
 
@@ -89,6 +98,27 @@ export interface InterruptedRun {
   date: string;
   planned: number;
   recorded: number;
+}
+
+/** Where an interrupted run ran, and the keys of the claims that it took on. */
+export interface UnfinishedWork {
+  os: string;
+  node: string;
+  claims: ReadonlySet<string>;
+}
+
+export function meetsMinPass({ min_pass }: { min_pass: number }, passes: number, failures: number): boolean {
+  return failures === 0 || passes / (passes + failures) >= min_pass;
+}
+
+/** No case file may take the name of these two families. */
+export function isBuiltIn(id: string): boolean {
+  return id.startsWith('package/') || id.startsWith('host/');
+}
+
+/** A claim's host, with its version where that tells two apart. */
+export function hostOfClaim({ host, host_version }: { host: string; host_version?: string }): string {
+  return host_version === undefined ? host : `${host}@${host_version}`;
 }
 
 /** What tells one claim's evidence from another's, on the same subject. */

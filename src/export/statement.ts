@@ -1,4 +1,4 @@
-import type { Assessment, ClaimStatus } from '../core/assessment.js';
+import { type Assessment, type ClaimStatus, hostOfClaim } from '../core/assessment.js';
 import { digestOfJson } from '../core/digest.js';
 import type { Digest, ExportBasis, ReleaseStatement, TestResult } from '../core/generated/types.js';
 import { listSome } from '../core/text.js';
@@ -32,8 +32,8 @@ export function statementOf(
 }
 
 /** Part of the stored format, so it shares no wording with the reports. */
-function testName({ id, host, os, node }: ClaimStatus): string {
-  return [`${id} on ${host}`, os, node && `Node ${node}`].filter(Boolean).join(', ');
+function testName({ id, os, node, ...claim }: ClaimStatus): string {
+  return [`${id} on ${hostOfClaim(claim)}`, os, node && `Node ${node}`].filter(Boolean).join(', ');
 }
 
 /** Where a statement departs from what its own basis and the records give, as sentences. */

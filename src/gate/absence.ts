@@ -1,7 +1,10 @@
-import { claimKey } from '../core/assessment.js';
+import { claimKey, isBuiltIn } from '../core/assessment.js';
 import type { Claim, Result } from '../core/generated/types.js';
 import { releaseLabel } from '../core/subject.js';
-import { type Cell, describeCell, type GateInput } from './evidence.js';
+import { type Cell, describeCell, type GateInput, isInCell } from './evidence.js';
+
+const BUILT_IN_CHANGED =
+  "the case's settings or validators changed, or what it finds in the git tags, the config or the case files";
 
 /** Why a claim has nothing current. `earlier` are the results of its case and host in this cell, oldest first. */
 export function whyUnverified(
@@ -10,8 +13,7 @@ export function whyUnverified(
   earlier: readonly Result[],
   input: GateInput,
 ): string {
-  if (input.interruptedClaims.has(claimKey(claim)))
-    return 'interrupted: a run took it on, and ended before its result';
+  if (wasInterrupted(claim, cell, input)) return 'interrupted: a run took it on, and ended before its result';
   if (claim.lacks_model) return 'missing: there is no model, or no key, to run this prompt on';
   const { digest, name } = input.release;
   const nearest =
@@ -23,17 +25,20 @@ export function whyUnverified(
     : `missing: it has not been run${describeCell(cell)}`;
 }
 
+export function wasInterrupted(claim: Claim, cell: Cell, { unfinished }: GateInput): boolean {
+  return unfinished.some((run) => isInCell(run, cell) && run.claims.has(claimKey(claim)));
+}
+
 function whatChanged(claim: Claim, result: Result, { release, changes }: GateInput): string[] {
   const was = result.release_or_commit;
   const files = changes?.get(was.digest);
   const subject =
     was.version === release.version ? 'the subject changed' : `the subject changed from ${releaseLabel(was)}`;
-  const isBuiltIn = claim.id.startsWith(`${claim.layer}/`);
   return [
     ...(was.digest === release.digest ? [] : [files ? `${subject} (${files})` : subject]),
     ...(result.case_id_or_command.digest === claim.case
       ? []
-      : [isBuiltIn ? "the case's settings or validators changed" : 'the case changed']),
+      : [isBuiltIn(claim.id) ? BUILT_IN_CHANGED : 'the case changed']),
     ...(result.host_and_version.setup === claim.setup
       ? []
       : ["the setup changed (the host's definition, `with` or the model)"]),

@@ -1,5 +1,7 @@
 import {
   type Assessment,
+  claimKey,
+  claimKeyOf,
   type ClaimStatus,
   type LayerStatus,
   RELEASE_LAYERS,
@@ -44,10 +46,14 @@ function claimStatuses(input: GateInput): ClaimStatus[] {
   const hasRun = (claim: Claim): boolean =>
     excuses.get(claim) === undefined || related.has(`${claim.id}\n${claim.host}`);
   const kinds = new Set(claims.filter(hasRun).map(({ family, kind }) => `${family}\n${kind}`));
+  const keys = new Set(claims.map(claimKey));
 
   return claims.flatMap((claim) => {
+    // A result on another of the host's listed versions is that claim's, and no stale one of this.
+    const mayBeOwn = (key: string): boolean => key === claimKey(claim) || !keys.has(key);
+    const namesakes = related.get(`${claim.id}\n${claim.host}`) ?? [];
     const context = {
-      related: related.get(`${claim.id}\n${claim.host}`) ?? [],
+      related: namesakes.filter(({ predicate }) => mayBeOwn(claimKeyOf(predicate))),
       isPaired:
         claim.family === undefined ||
         ['positive', 'negative'].every((kind) => kinds.has(`${claim.family}\n${kind}`)),

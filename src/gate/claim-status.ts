@@ -1,6 +1,6 @@
 import { type Attested, claimKey, claimKeyOf, type ClaimStatus } from '../core/assessment.js';
 import type { Claim, Result } from '../core/generated/types.js';
-import { whyUnverified } from './absence.js';
+import { wasInterrupted, whyUnverified } from './absence.js';
 import { type Cell, type GateInput, isInCell } from './evidence.js';
 import { type Standing, standingOf } from './standing.js';
 import { sortTrials } from './trials.js';
@@ -20,14 +20,17 @@ export function statusOf(
   { related, isPaired, excuse }: ClaimContext,
   input: GateInput,
 ): ClaimStatus {
-  const inCell = related.filter(({ predicate }) => isInCell(predicate, cell));
+  const inCell = related.filter(({ predicate: { environment_and_permissions, host_and_version } }) =>
+    isInCell({ os: environment_and_permissions.os, node: host_and_version.node }, cell),
+  );
   const current = inCell.filter(
     ({ predicate }) =>
       predicate.release_or_commit.digest === input.release.digest &&
       claimKeyOf(predicate) === claimKey(claim),
   );
   const { counted, setAside } = sortTrials(current, input);
-  const standing: Standing = standingOf(claim, counted, isPaired) ?? {
+  const isInterrupted = wasInterrupted(claim, cell, input);
+  const standing: Standing = standingOf(claim, counted, { isPaired, isInterrupted }) ?? {
     status: 'unverified',
     reason:
       setAside ??
@@ -54,6 +57,7 @@ export function statusOf(
     id: claim.id,
     layer: claim.layer,
     host: claim.host,
+    host_version: claim.host_version,
     status,
     reason,
     blocks: status !== 'verified' && status !== 'waived' && !isExcused,

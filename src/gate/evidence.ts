@@ -1,4 +1,4 @@
-import type { Attested } from '../core/assessment.js';
+import type { Attested, UnfinishedWork } from '../core/assessment.js';
 import type { Claim, Digest, Policy, Release, Result, Verdict } from '../core/generated/types.js';
 
 /** Everything that the gate decides on. */
@@ -9,8 +9,7 @@ export interface GateInput {
   /** Oldest first. They may be about any subject. */
   results: readonly Attested<Result>[];
   verdicts: readonly Attested<Verdict>[];
-  /** The keys of the claims that an interrupted run took on. */
-  interruptedClaims: ReadonlySet<string>;
+  unfinished: readonly UnfinishedWork[];
   now: Date;
   advisory?: boolean;
   /** How the subject differs from earlier ones, by their digests, where that is known. */
@@ -23,10 +22,10 @@ export interface Cell {
   node?: number;
 }
 
-export function isInCell(result: Result, { os, node }: Cell): boolean {
+/** `node` is a whole version here. */
+export function isInCell(place: { os: string; node: string }, { os, node }: Cell): boolean {
   return (
-    (os === undefined || result.environment_and_permissions.os === os) &&
-    (node === undefined || Number.parseInt(result.host_and_version.node, 10) === node)
+    (os === undefined || place.os === os) && (node === undefined || Number.parseInt(place.node, 10) === node)
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Status } from '../core/assessment.js';
+import { meetsMinPass, type Status } from '../core/assessment.js';
 import type { Claim } from '../core/generated/types.js';
 import { count } from '../core/text.js';
 import type { Trial } from './trials.js';
@@ -9,7 +9,11 @@ export interface Standing {
 }
 
 /** What the trials that count say of a claim. Undefined when there are none. */
-export function standingOf(claim: Claim, trials: readonly Trial[], isPaired: boolean): Standing | undefined {
+export function standingOf(
+  claim: Claim,
+  trials: readonly Trial[],
+  { isPaired, isInterrupted }: { isPaired: boolean; isInterrupted: boolean },
+): Standing | undefined {
   const [passes = [], failures = [], partials = []] = ['pass', 'fail', 'partial'].map((result) =>
     trials.filter((trial) => trial.result === result),
   );
@@ -18,7 +22,7 @@ export function standingOf(claim: Claim, trials: readonly Trial[], isPaired: boo
   const [failure, partial] = [failures.at(-1), partials.at(-1)];
 
   if (failure && passes.length === 0) return { status: 'failed', reason: `failed: ${whyItFailed(failure)}` };
-  if (failure && passes.length / decided < claim.min_pass)
+  if (!meetsMinPass(claim, passes.length, failures.length))
     return { status: 'partial', reason: `flaky: ${tally} trials passed` };
   if (partial) {
     const { reason = 'not-shown', observed_evidence } = partial.record;
@@ -31,7 +35,7 @@ export function standingOf(claim: Claim, trials: readonly Trial[], isPaired: boo
   if (decided < claim.trials)
     return {
       status: 'unverified',
-      reason: `missing: it needs ${count(claim.trials, 'trial')}, and has ${decided}`,
+      reason: `${isInterrupted ? 'interrupted' : 'missing'}: it needs ${count(claim.trials, 'trial')}, and has ${decided}`,
     };
   if (!isPaired) {
     const other = claim.kind === 'positive' ? 'negative' : 'positive';

@@ -34,13 +34,14 @@ export function sortTrials(current: readonly Attested<Result>[], input: GateInpu
 }
 
 /** A review that says no stands, whatever another says later. */
-function reviewed(record: Result, { verdicts }: GateInput): Trial {
+export function reviewed(record: Result, { verdicts }: GateInput): Trial {
   if (record.reason !== 'manual') return { record, result: record.result };
   const reviews = verdicts.filter(
     ({ trusted, predicate }) =>
       trusted &&
       predicate.case.digest === record.case_id_or_command.digest &&
-      predicate.release_or_commit.digest === record.release_or_commit.digest,
+      predicate.release_or_commit.digest === record.release_or_commit.digest &&
+      (predicate.setups?.includes(record.host_and_version.setup) ?? true),
   );
   const review =
     reviews.find(({ predicate }) => !predicate.passed) ??

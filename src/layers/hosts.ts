@@ -31,8 +31,8 @@ export interface HostChoice {
   usual: ChosenHost[];
   /** Whether --host was given. */
   narrowed: boolean;
-  /** Any host, with what the config says of it. */
-  named: (nameAndVersion: string) => ChosenHost;
+  /** Any host, with what the config says of it. A bare name means each version that the config lists. */
+  named: (nameAndVersion: string) => ChosenHost[];
 }
 
 export function chooseHosts(
@@ -41,20 +41,37 @@ export function chooseHosts(
   fit: readonly string[],
 ): HostChoice {
   const configured = config.hosts?.map((host) => (typeof host === 'string' ? parseHost(host) : host));
-  const known = [...BUILT_IN_HOSTS, ...(configured ?? []).map(({ name }) => name)];
+  const known = [...new Set([...BUILT_IN_HOSTS, ...(configured ?? []).map(({ name }) => name)])];
+  const choose = (host: HostConfig): ChosenHost => ({
+    spec: specOf(host, config, known),
+    model: host.model ?? config.model,
+  });
 
-  // A name picks a host and perhaps a version. Its commands and its model still come from the config.
-  function named(text: string): ChosenHost {
+  // Another version of a host still takes its commands and its model from the config.
+  function named(text: string): ChosenHost[] {
     const asked = parseHost(text);
-    const host = { ...configured?.find(({ name }) => name === asked.name), ...asked };
-    return { spec: specOf(host, config, known), model: host.model ?? config.model };
-  }
-  function all(names: readonly string[]): ChosenHost[] {
-    return [...new Map(names.map(named).map((host) => [JSON.stringify(host.spec), host])).values()];
+    const namesake = configured?.find(({ name }) => name === asked.name);
+    const listed = configured?.filter((host) => answersTo(host, text)) ?? [];
+    return (listed.length > 0 ? listed : [{ ...namesake, ...asked }]).map(choose);
   }
 
-  const usual = all(configured?.map(({ name }) => name) ?? fit);
-  return { chosen: flagged ? all(flagged) : usual, usual, narrowed: flagged !== undefined, named };
+  const usual = distinct(configured?.map(choose) ?? fit.flatMap(named));
+  const chosen = flagged ? distinct(flagged.flatMap(named)) : usual;
+  return { chosen, usual, narrowed: flagged !== undefined, named };
+}
+
+/** Whether `NAME` or `NAME@VERSION` means this host. */
+export function answersTo(host: Pick<HostSpec, 'name' | 'version'>, text: string): boolean {
+  const { name, version = host.version } = parseHost(text);
+  return host.name === name && host.version === version;
+}
+
+export function distinct(hosts: readonly ChosenHost[]): ChosenHost[] {
+  return [...new Map(hosts.map((host) => [hostLabel(host.spec), host])).values()];
+}
+
+export function hostLabel({ name, version }: HostSpec): string {
+  return version === undefined ? name : `${name}@${version}`;
 }
 
 function parseHost(text: string): HostConfig {

@@ -58,10 +58,17 @@ const CHECKS: readonly PackageCheck[] = [
   },
 ];
 
+/** By the name of a check: what it finds in the things that it reads besides the subject's bytes. */
+export type OutsideFaults = Readonly<Record<string, string[] | undefined>>;
+
 const TIMEOUT_MS = 600_000;
 
 /** The built-in Package cases that have something to look at. */
-export function packageCases(contents: Contents, settings: PackageSettings = {}): Case[] {
+export function packageCases(
+  contents: Contents,
+  settings: PackageSettings = {},
+  outside: OutsideFaults = {},
+): Case[] {
   return CHECKS.filter(({ applies }) => applies(contents)).map(
     ({ name, kind = 'positive', setting, validators = [], untested }) => ({
       id: `package/${name}`,
@@ -73,6 +80,7 @@ export function packageCases(contents: Contents, settings: PackageSettings = {})
           type: 'inspect',
           inspector: name,
           settings: setting ? { [setting]: settings[setting] ?? [] } : {},
+          outside: outside[name],
           validators: {
             proofledger: VERSION,
             ...Object.fromEntries(validators.map((library) => [library, dependencyVersion(library)])),

@@ -1,13 +1,15 @@
 import type { Family } from '../config/cases.js';
+import type { Omitted } from '../core/assessment.js';
 import { digestOfJson, sha256 } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
 import type { Case, Claim, Config, Digest, Model, Policy, Setup, Work } from '../core/generated/types.js';
+import { groupBy } from '../core/group.js';
 import type { Subject } from '../core/subject.js';
 import { userCase } from './behavior.js';
 import { type Contents, contentsOf } from './contents.js';
 import { lifecycleCases, npmProbeCases } from './host.js';
-import { type ChosenHost, chooseHosts } from './hosts.js';
-import { packageCases } from './package.js';
+import { type ChosenHost, chooseHosts, hostLabel } from './hosts.js';
+import { type OutsideFaults, packageCases } from './package.js';
 import { hostsFor } from './placement.js';
 
 export interface WorkInput {
@@ -17,47 +19,59 @@ export interface WorkInput {
   families: readonly Family[];
   /** The --host flags. */
   hosts?: readonly string[];
+  outside?: OutsideFaults;
 }
 
 export interface PlannedWork {
   work: Work;
   /** The user's model for each setup that has one. Its address and key stay out of the work, which is stored. */
   models: Map<Digest, Model>;
+  omitted: Omitted;
 }
 
 /** Every claim of a subject, with the cases and setups that they name. It runs nothing. */
-export function planWork({ subject, companions, config, families, hosts }: WorkInput): PlannedWork {
+export function planWork({ subject, companions, config, families, hosts, outside }: WorkInput): PlannedWork {
   const contents = contentsOf(subject, config);
   const choice = chooseHosts(config, hosts, contents.hosts);
-  const planned: PlannedWork = { work: emptyWork(), models: new Map() };
+  const [work, models] = [emptyWork(), new Map<Digest, Model>()];
+  const labelsOf = (list: readonly ChosenHost[]): string[] => list.map(({ spec }) => hostLabel(spec));
+  const omitted: Omitted = {
+    hosts: labelsOf(choice.usual).filter((label) => !labelsOf(choice.chosen).includes(label)),
+    cases: [],
+  };
 
-  function claim(testCase: Case, { spec, model: hostModel }: ChosenHost): void {
+  function claim(testCase: Case, on: readonly ChosenHost[]): void {
     const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
-    const model = isPrompt ? hostModel : undefined;
-    const added = addClaim(planned.work, testCase, {
-      host: spec,
-      with: testCase.layer === 'package' ? [] : companions.map(({ release }) => release.digest).sort(),
-      model: model && { name: model.name, endpoint: sha256(model.base_url ?? '') },
-    });
-    if (model) planned.models.set(added.setup, model);
-    if (isPrompt && !isUsable(model)) added.lacks_model = true;
+    if (on.length === 0) omitted.cases.push(testCase.id);
+    for (const { spec, model: hostModel } of on) {
+      if (spec.name === 'npm' && !contents.npm) throw npmUnfit();
+      const model = isPrompt ? hostModel : undefined;
+      const added = addClaim(work, testCase, {
+        host: spec,
+        with: testCase.layer === 'package' ? [] : companions.map(({ release }) => release.digest).sort(),
+        model: model && { name: model.name, endpoint: sha256(model.base_url ?? '') },
+      });
+      if (model) models.set(added.setup, model);
+      if (isPrompt && !isUsable(model)) added.lacks_model = true;
+    }
   }
 
-  for (const testCase of packageCases(contents, config.package)) claim(testCase, choice.named('tree'));
+  for (const testCase of packageCases(contents, config.package, outside))
+    claim(testCase, choice.named('tree'));
   for (const host of choice.chosen) {
-    for (const testCase of hostCases(host, contents, config)) claim(testCase, host);
+    for (const testCase of hostCases(host, contents, config)) claim(testCase, [host]);
   }
   for (const { name, file, cases } of families) {
     for (const loaded of cases) {
       const testCase = userCase(loaded, name);
-      if (testCase.fixture && loaded.fixture) planned.work.fixtures[testCase.fixture] = loaded.fixture;
-      const placed = placing(`${file}:${loaded.line}`, () =>
-        hostsFor(testCase, choice, subject.isNpmPackage),
+      if (testCase.fixture && loaded.fixture) work.fixtures[testCase.fixture] = loaded.fixture;
+      placing(`${file}:${loaded.line}`, () =>
+        claim(testCase, hostsFor(testCase, choice, subject.isNpmPackage)),
       );
-      for (const host of placed) claim(testCase, host);
     }
   }
-  return planned;
+  tellVersionsApart(work);
+  return { work, models, omitted };
 }
 
 export function emptyWork(): Work {
@@ -96,21 +110,30 @@ export function policyOf(config: Config): Policy {
 
 function hostCases({ spec }: ChosenHost, { npm }: Contents, config: Config): Case[] {
   if (spec.name === 'tree') return [];
-  if (spec.name !== 'npm') return lifecycleCases(spec);
-  if (!npm) {
-    const next = 'Take npm out of the hosts, or set `pack: npm` to prove a private package.';
-    throw new ProofError('host-unfit', 'the host npm needs an npm package, and the subject is a tree', next);
+  const probes = spec.name === 'npm' && npm ? npmProbeCases(npm, config.package?.strict ?? false) : [];
+  return [...lifecycleCases(spec), ...probes];
+}
+
+function npmUnfit(): ProofError {
+  const next = 'Take npm out of the hosts, or set `pack: npm` to prove a private package.';
+  return new ProofError('host-unfit', 'the host npm needs an npm package, and the subject is a tree', next);
+}
+
+function tellVersionsApart({ claims, setups }: Work): void {
+  const versionOf = ({ setup }: Claim): string | undefined => setups[setup]?.host.version;
+  for (const namesakes of groupBy(claims, ({ host }) => host).values()) {
+    if (new Set(namesakes.map(versionOf)).size === 1) continue;
+    for (const claim of namesakes) claim.host_version = versionOf(claim);
   }
-  return [...lifecycleCases(spec), ...npmProbeCases(npm, config.package?.strict ?? false)];
 }
 
 function isUsable(model: Model | undefined): boolean {
   return model !== undefined && (model.key_env === undefined || Boolean(process.env[model.key_env]?.trim()));
 }
 
-function placing(place: string, find: () => ChosenHost[]): ChosenHost[] {
+function placing(place: string, act: () => void): void {
   try {
-    return find();
+    act();
   } catch (error) {
     throw error instanceof ProofError
       ? new ProofError(error.code, `${place}: ${error.message}`, error.next)

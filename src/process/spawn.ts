@@ -1,5 +1,6 @@
 // The per-case path. It calls `spawn` itself, since execa costs more for each call than a small case does.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { setMaxListeners } from 'node:events';
 import { closeSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { HarnessError } from '../core/errors.js';
@@ -77,6 +78,8 @@ async function supervise(
     timedOut = true;
     kill();
   });
+  // Every running case listens, and Node takes more than ten listeners for a leak.
+  if (launch.signal) setMaxListeners(0, launch.signal);
   launch.signal?.addEventListener('abort', kill);
   try {
     await exitOf(child, launch.program);

@@ -1,4 +1,4 @@
-import { type Attested, claimKey, type InterruptedRun } from '../core/assessment.js';
+import { type Attested, claimKey, type InterruptedRun, type UnfinishedWork } from '../core/assessment.js';
 import type { Digest, Plan, Release, Result, Schemas, Verdict } from '../core/generated/types.js';
 import { validatorFor } from '../core/validators.js';
 import { type Entry, type LedgerFinding, mayConfirm } from '../ledger/entry.js';
@@ -14,8 +14,7 @@ export interface ReleaseRecords {
   results: Attested<Result>[];
   verdicts: Attested<Verdict>[];
   interrupted: InterruptedRun[];
-  /** The keys of the claims that an interrupted run took on. */
-  interruptedClaims: Set<string>;
+  unfinished: UnfinishedWork[];
 }
 
 /** Nothing counts as trusted in a ledger that is damaged, or whose last seal is not. */
@@ -68,18 +67,17 @@ export async function readReleaseRecords(
     plans.filter(({ predicate }) => predicate.subject.digest === release.digest),
     results,
   );
-  const taken = await Promise.all(
-    unfinished.map(({ plan }) => readJsonEvidence<Taken>(dir, plan.evidence['taken'], reading)),
-  );
+  async function workOf({ environment: { os, node }, evidence }: Plan): Promise<UnfinishedWork> {
+    const taken = await readJsonEvidence<Taken>(dir, evidence['taken'], reading);
+    return { os, node, claims: new Set(Array.isArray(taken) ? taken.map(claimKey) : []) };
+  }
   return {
     reading,
     plans: plans.map(attested),
     results: results.sort((a, b) => a.index - b.index).map(attested),
     verdicts: verdicts.map(attested),
     interrupted: unfinished.map(({ run }) => run),
-    interruptedClaims: new Set(
-      taken.flatMap((claims) => (Array.isArray(claims) ? claims.map(claimKey) : [])),
-    ),
+    unfinished: await Promise.all(unfinished.map(({ plan }) => workOf(plan))),
   };
 }
 

@@ -1,4 +1,10 @@
-import { type ClaimStatus, type SignedResult, type Status, WORST_FIRST } from '../core/assessment.js';
+import {
+  type ClaimStatus,
+  hostOfClaim,
+  type SignedResult,
+  type Status,
+  WORST_FIRST,
+} from '../core/assessment.js';
 import { groupBy } from '../core/group.js';
 import { describeFinding } from './wording.js';
 import type { ReportView } from './view.js';
@@ -37,8 +43,12 @@ export function tally(claims: readonly ClaimStatus[]): string {
 }
 
 /** The host, then the system and the Node version where the policy requires a matrix. */
-export function cellOf({ host, os, node }: ClaimStatus): string[] {
-  return [host, ...(os === undefined ? [] : [os]), ...(node === undefined ? [] : [`Node ${node}`])];
+export function cellOf({ os, node, ...claim }: ClaimStatus): string[] {
+  return [
+    hostOfClaim(claim),
+    ...(os === undefined ? [] : [os]),
+    ...(node === undefined ? [] : [`Node ${node}`]),
+  ];
 }
 
 /** Where one case's claims lie: "npm × linux, darwin × Node 20" when they fill a grid, and else one by one. */

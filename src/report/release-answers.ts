@@ -1,6 +1,6 @@
 // What the verbs run, gate and review answer: the shape of their JSON.
-import type { Assessment, InterruptedRun } from '../core/assessment.js';
-import type { Digest, Finding, Layer, Release, Result, Verdict } from '../core/generated/types.js';
+import type { Assessment, InterruptedRun, Omitted } from '../core/assessment.js';
+import type { Claim, Digest, Finding, Layer, Release, Result, Verdict } from '../core/generated/types.js';
 import type { Skipped } from '../core/run-events.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 import type { TrustBasis } from './view.js';
@@ -12,7 +12,7 @@ export interface RunAnswer {
   /** The results that were appended, in the order of the plan. */
   records: Result[];
   /** The claims that the run took on. */
-  planned: { id: string; layer: Layer; host: string; trials: number }[];
+  planned: Pick<Claim, 'id' | 'layer' | 'host' | 'host_version' | 'trials' | 'min_pass'>[];
   skipped: Skipped[];
   /** The layers in which the subject has no case at all. */
   empty_layers: Layer[];
@@ -35,6 +35,7 @@ export interface GateAnswer extends Assessment {
   trust: TrustBasis;
   /** What is wrong with the ledger. */
   findings: LedgerFinding[];
+  omitted: Omitted;
   interrupted: InterruptedRun[];
   /** The last seal's signed note, for a later `--since`. */
   checkpoint: string | null;
@@ -46,4 +47,6 @@ export interface ReviewAnswer {
   signer: string;
   questions: string[];
   verdict: Verdict;
+  /** An earlier no, which stands whatever this review says. */
+  outweighed_by?: Verdict;
 }

@@ -1,8 +1,9 @@
 import { evaluate, evaluateStep, type StepOutcome } from '../checks/evaluate.js';
 import { messageOf, ProofError } from '../core/errors.js';
-import type { Case, Step } from '../core/generated/types.js';
+import type { AskStep, Case, Step } from '../core/generated/types.js';
 import type { Observation, Outcome, Shortfall } from '../core/observation.js';
 import type { Arm, Environment, Host, Workspace } from '../hosts/host.js';
+import { commandLine } from '../process/shell.js';
 import type { Cleaner } from '../redact/cleaner.js';
 
 /** A case, run once in a workspace of its own. Its observations are raw. */
@@ -19,21 +20,23 @@ export interface Venue {
   signal?: AbortSignal;
 }
 
-export type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
+type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
 
 /** Whatever goes wrong around the case is the harness's fault, and an outcome. Only an abort rejects. */
 export async function attempt(
   testCase: Case,
   arm: Arm,
   { host, clean, signal }: Venue,
-  perform: Performer = performStep,
+  perform: Performer = (workspace, step) => workspace.perform(step),
 ): Promise<Attempt> {
   const steps: StepOutcome[] = [];
   let workspace: Workspace | undefined;
   try {
     workspace = await host.open(testCase, arm);
     for (const [index, step] of testCase.steps.entries()) {
-      const done = evaluateStep(testCase, index, await perform(workspace, step), clean);
+      const observation =
+        step.type === 'ask' ? awaitingReview(testCase, step) : await perform(workspace, step);
+      const done = evaluateStep(testCase, index, observation, clean);
       // A command that the interrupt ended has not failed.
       signal?.throwIfAborted();
       steps.push(done);
@@ -53,15 +56,14 @@ export async function attempt(
   }
 }
 
-export function performStep(workspace: Workspace, step: Step): Promise<Observation> {
-  if (step.type !== 'ask') return workspace.perform(step);
-  return Promise.resolve({
+function awaitingReview({ id }: Case, { questions }: AskStep): Observation {
+  return {
     shortfall: {
       reason: 'manual',
-      detail: `a reviewer has yet to answer: ${step.questions.join(' ')}`,
-      next: 'Answer with `proofledger review CASE --pass --reason "..."`, or --fail.',
+      detail: `a reviewer has yet to answer: ${questions.join(' ')}`,
+      next: `Answer with \`proofledger ${commandLine(['review', id])} --pass --reason "..."\`, or --fail.`,
     },
-  });
+  };
 }
 
 function harnessFault(error: unknown): Shortfall {

@@ -1,7 +1,7 @@
 import type { Case, Observed, Step } from '../core/generated/types.js';
 import { type Observation, type Outcome, outputOf, type Shortfall } from '../core/observation.js';
 import type { Workspace } from '../hosts/host.js';
-import { attempt, performStep, type Venue } from './attempt.js';
+import { attempt, type Venue } from './attempt.js';
 
 export interface Controlled {
   outcome: Outcome;
@@ -46,7 +46,7 @@ function noting(outcome: Outcome, untested: string): Controlled {
 }
 
 async function withIdleAgent(workspace: Workspace, step: Step): Promise<Observation> {
-  if (step.type !== 'prompt') return performStep(workspace, step);
+  if (step.type !== 'prompt') return workspace.perform(step);
   const untouched = await workspace.perform({ type: 'exec', command: 'true', expect: step.expect });
   return { ...untouched, response: outputOf(''), skillUsed: false, toolCalls: 0 };
 }

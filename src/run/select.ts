@@ -1,6 +1,8 @@
 import { pathMatcher } from '../checks/path-matcher.js';
+import { RELEASE_LAYERS } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import type { Claim } from '../core/generated/types.js';
+import { listOf, type OneOrMore, requireCount, requireOneOf } from '../core/options.js';
 import type { Skipped } from '../core/run-events.js';
 import { listSome } from '../core/text.js';
 import type { Arm } from '../hosts/host.js';
@@ -15,9 +17,9 @@ export interface Trial {
 
 export interface Selection {
   /** Only the cases of these layers. */
-  layer?: readonly string[];
+  layer?: OneOrMore;
   /** Only the cases whose id, or family, matches one of these globs. */
-  only?: readonly string[];
+  only?: OneOrMore;
   /** `I/N`: only every Nth claim, starting at the Ith. */
   shard?: string;
   /** At least this many trials of each claim. */
@@ -43,14 +45,22 @@ export function selectTrials(
   };
 }
 
-export function parseShard(text: string): [shard: number, shards: number] {
+/** For refusing a selection before anything is packed. */
+export function checkSelection({ layer, shard, repeat }: Selection): void {
+  for (const name of listOf(layer) ?? []) requireOneOf('layer', name, RELEASE_LAYERS);
+  if (shard !== undefined) parseShard(shard);
+  requireCount('repeat', repeat);
+}
+
+function parseShard(text: string): [shard: number, shards: number] {
   const [shard = 0, shards = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
   if (shard >= 1 && shard <= shards) return [shard, shards];
   throw new ProofError('usage', `--shard ${text} is not I/N with I from 1 to N`, 'For example: --shard 2/4.');
 }
 
 /** A filter that matches nothing is refused, since a run of no cases would look like a pass. */
-function filterOf(claims: readonly Claim[], { layer, only }: Selection): (claim: Claim) => boolean {
+function filterOf(claims: readonly Claim[], selection: Selection): (claim: Claim) => boolean {
+  const [layer, only] = [listOf(selection.layer), listOf(selection.only)];
   const inLayers = (claim: Claim): boolean => layer?.includes(claim.layer) ?? true;
   const candidates = claims.filter(inLayers);
   if (candidates.length === 0 && layer) {

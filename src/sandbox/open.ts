@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { HarnessError } from '../core/errors.js';
+import { requireOneOf } from '../core/options.js';
 import { invocationOf } from '../process/shell.js';
 import { startProcess } from '../process/spawn.js';
 import { killStrays } from '../process/strays.js';
@@ -10,7 +11,9 @@ import type { Sandbox } from './sandbox.js';
 import { leakAbove } from './scratch.js';
 import { buildSystemPath } from './system-path.js';
 
-export type IsolationChoice = 'auto' | 'bubblewrap' | 'process';
+const CHOICES = ['auto', 'bubblewrap', 'process'] as const;
+
+export type IsolationChoice = (typeof CHOICES)[number];
 
 export interface SandboxOptions {
   isolation: IsolationChoice;
@@ -33,6 +36,7 @@ export async function openSandbox({
   commands,
   warn,
 }: SandboxOptions): Promise<Sandbox> {
+  requireOneOf('isolation', isolation, CHOICES);
   const dir = join(scratch, 'system');
   const path = buildSystemPath(join(dir, 'bin'), commands);
   if (isolation === 'process') return processSandbox(scratch, path);

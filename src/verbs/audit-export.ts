@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
+import { listOf } from '../core/options.js';
 import type { Subject } from '../core/subject.js';
 import { auditExport, type ExportAuditOptions } from '../export/audit.js';
 import type { OpenSource } from '../export/source.js';
@@ -59,7 +60,7 @@ async function outsideTrust(project: Project, dir: string, options: Options): Pr
     existsSync(path) && isWithin(realpathSync(dir), realpathSync(path));
   const isPlanted = options.config === undefined && cameWithIt(project.configDir);
   const trust = await trustFor(isPlanted ? { ...project, trust: [] } : project, options);
-  const isCircular = options.trust?.some((pin) => cameWithIt(resolve(project.cwd, pin)));
+  const isCircular = listOf(options.trust)?.some((pin) => cameWithIt(resolve(project.cwd, pin)));
   return isCircular
     ? { ...trust, source: "--trust, naming the export's own key, which anyone could have put there" }
     : trust;

@@ -1,4 +1,5 @@
 import type { Project, ProjectOptions } from '../config/project.js';
+import { listOf, type OneOrMore } from '../core/options.js';
 import { hasLedger } from '../ledger/layout.js';
 import { missingError } from '../ledger/read.js';
 import { openWriter, type Writer } from '../ledger/writer.js';
@@ -9,7 +10,7 @@ export type LedgerOptions = Omit<ProjectOptions, 'subject'>;
 
 export interface TrustOptions {
   /** PEM files or fingerprints. Default: the config's `trust`, else your own keys. */
-  trust?: readonly string[];
+  trust?: OneOrMore;
 }
 
 export interface SignOptions {
@@ -18,7 +19,10 @@ export interface SignOptions {
 }
 
 export function trustFor(project: Project, { trust }: TrustOptions): Promise<Trust> {
-  return resolveTrust({ keys: trust, dir: project.cwd }, { keys: project.trust, dir: project.configDir });
+  return resolveTrust(
+    { keys: listOf(trust), dir: project.cwd },
+    { keys: project.trust, dir: project.configDir },
+  );
 }
 
 /** For a job that makes no sense in a new ledger. */

@@ -1,7 +1,9 @@
 import { loadCases } from '../config/cases.js';
 import type { Project } from '../config/project.js';
 import type { Policy } from '../core/generated/types.js';
+import { listOf, type OneOrMore } from '../core/options.js';
 import type { Subject } from '../core/subject.js';
+import { faultsOutside } from '../inspect/outside.js';
 import { type PlannedWork, planWork, policyOf } from '../layers/work.js';
 import { checkCompanions } from '../subject/companions.js';
 import { loadCompanions, loadProjectSubject, type SubjectOptions } from './load-subject.js';
@@ -11,9 +13,9 @@ export interface ReleaseOptions {
   /** A folder (the default is `.`), a .tgz, `npm:NAME@VERSION` or `git+URL#REF`. */
   subject?: string;
   /** `NAME` or `NAME@VERSION`, in place of the config's hosts. */
-  host?: readonly string[];
+  host?: OneOrMore;
   /** Subjects to install beside it, in place of the config's. */
-  with?: readonly string[];
+  with?: OneOrMore;
   config?: string;
   ledger?: string;
   cwd?: string;
@@ -38,7 +40,7 @@ export async function planRelease(
   // Siblings first, since the subject's build may need theirs.
   const companions = await loadCompanions(project, {
     ...loading,
-    with: options.with,
+    with: typeof options.with === 'string' ? [options.with] : options.with,
     signal: options.signal,
   });
   const subject = await loadProjectSubject(project, cases, {
@@ -47,6 +49,8 @@ export async function planRelease(
     signal: options.signal,
   });
   checkCompanions(subject, companions);
-  const planned = planWork({ subject, companions, config, families: cases.families, hosts: options.host });
+  const outside = await faultsOutside(subject, config.package);
+  const { families } = cases;
+  const planned = planWork({ subject, companions, config, families, hosts: listOf(options.host), outside });
   return { ...planned, project, subject, companions, policy: policyOf(config) };
 }

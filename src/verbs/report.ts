@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { ProofError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
 import type { Release } from '../core/generated/types.js';
+import { listOf } from '../core/options.js';
 import { isPublicSource } from '../core/subject.js';
 import { commandLine } from '../process/shell.js';
 import { renderAnnotations } from '../report/annotations.js';
@@ -90,7 +91,7 @@ function targetOf(out: string, cwd = '.'): string {
 /** The gate that a report shows, with no path of this machine. */
 function gateCommand(
   { subject, records }: JudgedRelease,
-  { subject: spec = '.', host = [], advisory }: ReportOptions,
+  { subject: spec = '.', host, advisory }: ReportOptions,
 ): string {
   const { source } = subject.release;
   const named = isPublicSource(source) ? [source] : ARCHIVE_ENDING.test(spec) ? [basename(spec)] : [];
@@ -100,7 +101,7 @@ function gateCommand(
     'proofledger',
     'gate',
     ...named,
-    ...host.flatMap((name) => ['--host', name]),
+    ...(listOf(host) ?? []).flatMap((name) => ['--host', name]),
     ...trust,
   ]);
 }

@@ -1,8 +1,9 @@
 import { closest } from 'fastest-levenshtein';
 import { locateProject } from '../config/project.js';
-import { claimKey, claimKeyOf } from '../core/assessment.js';
+import { claimKey, claimKeyOf, type Signed } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
-import type { Case, Claim, Verdict, Work } from '../core/generated/types.js';
+import type { Case, Claim, Result, Verdict, Work } from '../core/generated/types.js';
+import { requireOneOf } from '../core/options.js';
 import { listSome } from '../core/text.js';
 import { type Entry, mayConfirm } from '../ledger/entry.js';
 import { readReleaseRecords } from '../records/read.js';
@@ -19,10 +20,11 @@ export interface ReviewOptions extends ReleaseOptions, SignOptions {
   reason: string;
 }
 
-/** Signs a verdict on a case's `manual` questions. It holds for these bytes and this case only. */
+/** Signs a verdict on a case's `manual` questions. It holds for these bytes, this case, and the setups that it has run in. */
 export async function review(options: ReviewOptions): Promise<ReviewAnswer> {
   const { passed, reason } = options;
-  if (reason.trim() === '')
+  requireOneOf('passed', passed, [true, false]);
+  if (!reason?.trim())
     throw new ProofError('usage', 'a review needs a reason', 'Say what you saw, with --reason.');
   const project = await locateProject(options);
   return withScratch(async (scratch) => {
@@ -39,13 +41,12 @@ export async function review(options: ReviewOptions): Promise<ReviewAnswer> {
     }
 
     const { release } = subject;
-    const { results } = await readReleaseRecords(project.ledger, release, { trust: 'anyone' });
-    const keys = new Set(claims.map(claimKey));
-    const hasRun = results.some(
-      ({ predicate }) =>
-        predicate.release_or_commit.digest === release.digest && keys.has(claimKeyOf(predicate)),
-    );
-    if (!hasRun) {
+    const { results, verdicts } = await readReleaseRecords(project.ledger, release, { trust: 'anyone' });
+    const isOnTheseBytes = ({ predicate }: Signed<Result | Verdict>): boolean =>
+      predicate.release_or_commit.digest === release.digest;
+    const ran = new Set(results.filter(isOnTheseBytes).map(({ predicate }) => claimKeyOf(predicate)));
+    const setups = claims.filter((claim) => ran.has(claimKey(claim))).map(({ setup }) => setup);
+    if (setups.length === 0) {
       const message = `${options.case} has no result on these bytes, so there is nothing to review`;
       throw new ProofError('result-missing', message, 'Run it first, and give `review` the same subject.');
     }
@@ -54,13 +55,21 @@ export async function review(options: ReviewOptions): Promise<ReviewAnswer> {
       date: new Date().toISOString(),
       release_or_commit: release,
       case: { id: options.case, digest },
+      setups,
       passed,
       reason,
     };
     const resources = statementSubject(release, subject.archiveSha256);
     const [entry] = await writer.append([{ type: 'verdict', subject: resources, predicate: verdict }]);
-    return { id: (entry as Entry).id, signer: writer.signer.key.id, questions, verdict };
+    const earlier = verdicts.filter(isOnTheseBytes).map(({ predicate }) => predicate);
+    const outweighed_by = earlier.find((other) => outweighs(other, verdict));
+    return { id: (entry as Entry).id, signer: writer.signer.key.id, questions, verdict, outweighed_by };
   });
+}
+
+function outweighs(earlier: Verdict, verdict: Verdict): boolean {
+  const sharesSetup = earlier.setups?.some((setup) => verdict.setups?.includes(setup)) ?? true;
+  return verdict.passed && !earlier.passed && earlier.case.digest === verdict.case.digest && sharesSetup;
 }
 
 function caseToReview(

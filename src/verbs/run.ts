@@ -1,15 +1,16 @@
 import { locateProject } from '../config/project.js';
-import { claimKey, claimKeyOf, RELEASE_LAYERS } from '../core/assessment.js';
+import { claimKey, claimKeyOf, meetsMinPass, RELEASE_LAYERS } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import type { Claim, Result } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
+import { requireCount } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
 import { openWriter } from '../ledger/writer.js';
 import type { RunAnswer } from '../report/release-answers.js';
 import { execute } from '../run/execute.js';
 import { harnessFault } from '../run/harness-fault.js';
-import { parseShard, type Selection, selectTrials, type Trial } from '../run/select.js';
+import { checkSelection, type Selection, selectTrials, type Trial } from '../run/select.js';
 import { openStage } from '../run/stage.js';
 import type { IsolationChoice } from '../sandbox/open.js';
 import { withScratch } from '../sandbox/scratch.js';
@@ -34,7 +35,8 @@ export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
  * reject: it is the answer's `error`, beside what was done.
  */
 export async function run(options: RunOptions = {}): Promise<RunAnswer> {
-  if (options.shard !== undefined) parseShard(options.shard);
+  checkSelection(options);
+  requireCount('jobs', options.jobs);
   const project = await locateProject(options);
   const keep = options.keep === true && !options.dryRun;
   return withScratch(async (scratch) => {
@@ -101,7 +103,14 @@ function outlineOf(
     ok: true,
     subject: subject.release,
     records: [],
-    planned: [...byClaim].map(([{ id, layer, host }, own]) => ({ id, layer, host, trials: own.length })),
+    planned: [...byClaim].map(([{ id, layer, host, host_version, min_pass }, own]) => ({
+      id,
+      layer,
+      host,
+      host_version,
+      trials: own.length,
+      min_pass,
+    })),
     empty_layers: RELEASE_LAYERS.filter((layer) => !work.claims.some((claim) => claim.layer === layer)),
     warnings: [...subject.warnings],
     run: null,
@@ -120,8 +129,7 @@ function anyFailed(claims: readonly Claim[], results: readonly Result[]): boolea
     const [passes = 0, failures = 0] = ['pass', 'fail'].map(
       (word) => own.filter(({ result }) => result === word).length,
     );
-    const fallsShort = failures > 0 && (passes === 0 || passes / (passes + failures) < claim.min_pass);
-    return fallsShort || own.some(({ reason }) => reason === 'vacuous');
+    return !meetsMinPass(claim, passes, failures) || own.some(({ reason }) => reason === 'vacuous');
   });
 }
 

@@ -56,7 +56,7 @@ function gate(results, { claims = [claim()], require = {}, waive = [], ...more }
     claims,
     results,
     verdicts: [],
-    interruptedClaims: new Set(),
+    unfinished: [],
     now: NOW,
     ...more,
   });
@@ -64,6 +64,7 @@ function gate(results, { claims = [claim()], require = {}, waive = [], ...more }
 
 const [pass, fail] = [(more) => record('pass', more), (more) => record('fail', more)];
 const OLD = { date: '2029-01-01T00:00:00Z' };
+const INTERRUPTED = { unfinished: [{ os: 'linux', node: '20.1.0', claims: new Set(['case:setup']) }] };
 const leaks = () => fail({ findings: [error('key', 'test/a.pem'), error('token', 'src/b.js')] });
 const waiver = (more) => ({ case: 'c/one', reason: 'Known.', ...more });
 
@@ -84,12 +85,19 @@ const TABLE = [
   ['a pass on other bytes', [pass({ release: { digest: 'other' } })], {}, 'unverified stale'],
   ['a pass of another case', [pass({ of: claim({ case: 'other' }) })], {}, 'unverified stale'],
   ['a pass in another setup', [pass({ of: claim({ setup: 'other' }) })], {}, 'unverified stale'],
-  ['an interrupted run', [], { interruptedClaims: new Set(['case:setup']) }, 'unverified interrupted'],
+  ['an interrupted run', [], INTERRUPTED, 'unverified interrupted'],
+  ['an interrupted run, then a pass', [pass()], INTERRUPTED, 'verified verified'],
   [
-    'an interrupted run, then a pass',
+    'a run that was interrupted on another system',
+    [],
+    { ...INTERRUPTED, require: { os: ['darwin'] } },
+    'unverified missing',
+  ],
+  [
+    'a run that was interrupted between trials',
     [pass()],
-    { interruptedClaims: new Set(['case:setup']) },
-    'verified verified',
+    { ...INTERRUPTED, claims: [claim({ trials: 2 })] },
+    'unverified interrupted',
   ],
   ['a harness error, then a pass', [record('harness', OLD), pass()], {}, 'verified verified'],
   ['a pass, then a harness error', [pass(OLD), record('harness')], {}, 'partial harness'],

@@ -6,7 +6,8 @@ import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
 const HELP = `
-The verdict holds for these bytes and this case. A no stands until one of them changes.
+The verdict holds for these bytes, this case and the hosts that it has run on.
+A no stands until one of them changes.
 
   proofledger review help/readable --pass --reason "Read it at 80 columns."`;
 

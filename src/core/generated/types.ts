@@ -1241,6 +1241,10 @@ export interface Claim {
   layer: Layer;
   kind: Kind;
   host: string;
+  /**
+   * Set where the claims name more than one version of this host.
+   */
+  host_version?: string;
   case: Digest;
   setup: Digest;
   trials: number;
@@ -1546,6 +1550,10 @@ export interface Verdict {
     id: string;
     digest: Digest;
   };
+  /**
+   * Of a review: the setups whose results there were to look at. It holds for no other.
+   */
+  setups?: Digest[];
   passed: boolean;
   reason: string;
   /**
@@ -1660,6 +1668,10 @@ export interface InspectStep {
   settings: {
     [k: string]: unknown;
   };
+  /**
+   * The code and path of each fault in what it reads besides the subject: git tags, and the files that a tree leaves out.
+   */
+  outside?: string[];
   /**
    * Versions, by name.
    */

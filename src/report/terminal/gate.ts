@@ -1,5 +1,6 @@
+import { listSome } from '../../core/text.js';
 import { tally } from '../claims.js';
-import { plainDate } from '../plain-text.js';
+import { plainDate, plainLine } from '../plain-text.js';
 import type { GateAnswer } from '../release-answers.js';
 import { describeInterruption } from '../wording.js';
 import { renderAssessment } from './claims.js';
@@ -24,8 +25,16 @@ export function renderGate(answer: GateAnswer, style: Style): string[] {
     ...section('Trust', renderLedgerFindings(findings, style), style),
     '',
     `${style.bold(verdict)}: ${tally(claims) || 'there are no claims'}.`,
+    ...renderOmitted(answer, style),
     ...renderBasis(answer, style),
   ];
+}
+
+function renderOmitted({ omitted: { hosts, cases } }: GateAnswer, style: Style): string[] {
+  const names = plainLine(listSome([...hosts, ...cases], 8));
+  return names
+    ? [style.yellow(`--host left out ${names}, so this says nothing about the whole release.`)]
+    : [];
 }
 
 function renderBasis({ trust, checkpoint, ledger, claims, trusted }: GateAnswer, style: Style): string[] {

@@ -1,4 +1,5 @@
 // One result in words: its outcome, and for one that did not pass, expected beside observed.
+import { isBuiltIn } from '../../core/assessment.js';
 import type { Check, Finding, Result } from '../../core/generated/types.js';
 import { count } from '../../core/text.js';
 import { plainLine, plainText } from '../plain-text.js';
@@ -38,7 +39,7 @@ export function explain(result: Result, outputs: Outputs, style: Style): string[
   const [errors = [], warnings = []] = ['error', 'warning'].map((level) =>
     findings.filter(({ severity }) => severity === level),
   );
-  const isOwnCase = !result.case_id_or_command.id.startsWith(`${result.layer}/`);
+  const isOwnCase = !isBuiltIn(result.case_id_or_command.id);
   const showsCommand = isOwnCase && (unmet.length > 0 || result.reason === 'vacuous');
   return [
     ...(showsCommand ? labelled(style.dim('ran'), result.case_id_or_command.command, style) : []),

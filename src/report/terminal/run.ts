@@ -1,4 +1,4 @@
-import { claimKeyOf, RELEASE_LAYERS } from '../../core/assessment.js';
+import { claimKeyOf, hostOfClaim, meetsMinPass, RELEASE_LAYERS } from '../../core/assessment.js';
 import type { Layer, Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { count } from '../../core/text.js';
@@ -32,7 +32,8 @@ export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): st
     ...renderFindings(warnings, warnings.length, 'warning', style),
   ];
   if (answer.run === null) return [...head, ...renderPlan(answer, style)];
-  const rows = [...groupBy(records, claimKeyOf).values()].flatMap(rowOf);
+  const shares = new Map(answer.planned.map(({ id, min_pass }) => [id, min_pass]));
+  const rows = [...groupBy(records, claimKeyOf).values()].flatMap((own) => rowOf(own, shares));
   return [
     ...head,
     ...RELEASE_LAYERS.flatMap((layer) => renderLayer(layer, rows, outputs, style)),
@@ -42,21 +43,19 @@ export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): st
   ];
 }
 
-function rowOf(results: readonly Result[]): Row[] {
+/** `shares` holds each case's `min_pass`. */
+function rowOf(results: readonly Result[], shares: ReadonlyMap<string, number>): Row[] {
   const trials = results.filter(({ arm }) => !arm);
-  const [pass, fail, partial] = ['pass', 'fail', 'partial'].map((word) =>
-    trials.find(({ result }) => result === word),
+  const [first] = trials;
+  if (!first) return [];
+  const [passes = [], failures = [], partials = []] = ['pass', 'fail', 'partial'].map((word) =>
+    trials.filter(({ result }) => result === word),
   );
-  const telling = fail ?? partial ?? pass;
-  if (!telling) return [];
-  return [
-    {
-      word: fail && pass ? 'flaky' : telling.result,
-      telling,
-      trials,
-      baseline: results.filter(({ arm }) => arm),
-    },
-  ];
+  const min_pass = shares.get(first.case_id_or_command.id) ?? 1;
+  const holds = meetsMinPass({ min_pass }, passes.length, failures.length);
+  const telling = (holds ? (partials[0] ?? passes[0]) : failures[0]) ?? first;
+  const word = !holds && passes.length > 0 ? 'flaky' : telling.result;
+  return [{ word, telling, trials, baseline: results.filter(({ arm }) => arm) }];
 }
 
 function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style: Style): string[] {
@@ -124,8 +123,8 @@ function renderSummary(
 }
 
 function renderPlan({ planned, skipped }: RunAnswer, style: Style): string[] {
-  const lineOf = ({ id, host }: { id: string; host: string }, note: string): string =>
-    `  ${plainLine(host === 'tree' ? id : `${id} on ${host}`)}${note}`;
+  const lineOf = ({ id, ...claim }: { id: string; host: string }, note: string): string =>
+    `  ${plainLine(claim.host === 'tree' ? id : `${id} on ${hostOfClaim(claim)}`)}${note}`;
   return [
     ...RELEASE_LAYERS.flatMap((layer) =>
       section(
