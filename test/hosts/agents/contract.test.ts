@@ -48,7 +48,7 @@ t.test('the example plugin', needsHosts(...ALL_HOSTS), async (t) => {
 
   for (const host of TALKING_HOSTS) {
     const record = of('host/lifecycle', host);
-    const { skills, servers } = JSON.parse(evidenceOf(user, record, 'invoke requests'));
+    const { skills, servers } = JSON.parse(evidenceOf(user, record, 'requests'));
     t.match(skills, [{ offered: true, sent: 'Read the list of changes' }], `${host} sent the skill's body`);
     if (host !== 'opencode') t.match(servers, { versions: [/next_version$/] }, "and the server's tool");
     t.equal(record.model_if_relevant.endpoint, 'scripted');

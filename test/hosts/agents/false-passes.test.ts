@@ -8,7 +8,17 @@ import { SET_UP_CASE } from '../../../src/hosts/host.js';
 import { needsHosts, runContext, specOf } from '../../support/agents.js';
 import { skillText } from '../../support/trees.js';
 import { CLI, tempFolder, world, writeFiles } from '../../support/world.js';
-import { ALL_HOSTS, EXAMPLE, onHosts, run, TALKING_HOSTS, verdictOf } from './runs.js';
+import {
+  ALL_HOSTS,
+  EXAMPLE,
+  onHosts,
+  promptCase,
+  run,
+  scriptedAgent,
+  TALKING_HOSTS,
+  verdictOf,
+  WITH_KEY,
+} from './runs.js';
 
 const GOOD = skillText('greet', '', 'Say the word that proves that these instructions have arrived.');
 const FOLDERS = ['.claude', '.agents', '.codex', '.gemini', '.config/opencode'];
@@ -77,5 +87,20 @@ t.test(
         opencode: 'fail not-listed',
       },
     );
+  },
+);
+
+t.test(
+  "a prompt case gets neither personal skills nor a parent folder's instructions",
+  needsHosts('claude-code'),
+  async (t) => {
+    const { user, env } = userWithCopies(t);
+    const calls = [{ tool: 'Skill', input: { skill: 'greet' } }];
+    const { model, requests } = await scriptedAgent(t, 'claude-code', [['[greets]', calls]]);
+    const cases = [promptCase('greets', { skill: 'used' })];
+    user.write({ 'proof.yaml': { hosts: ['claude-code'], model }, 'cases/p.yaml': { cases } });
+    const { of } = await run(user, ['--layer=behavior'], { env: { ...env, ...WITH_KEY.env } });
+    t.equal(verdictOf(of('p/greets')), 'fail skill');
+    t.notMatch(requests.flatMap(({ texts }) => texts).join(), 'Say the word');
   },
 );

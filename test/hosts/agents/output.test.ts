@@ -3,6 +3,7 @@ import t from 'tap';
 import { activeExtensions } from '../../../src/hosts/agents/channels/gemini.js';
 import { readListing } from '../../../src/hosts/agents/channels/marketplace.js';
 import { AGENTS } from '../../../src/hosts/agents/known.js';
+import { lastWords } from '../../../src/hosts/agents/last-words.js';
 import { shareOf } from '../../../src/hosts/agents/probe/body.js';
 import { foundSkills } from '../../../src/hosts/agents/skills.js';
 import { TALKING_HOSTS } from './runs.js';
@@ -129,3 +130,10 @@ holds('a body with one word changed is another', words, fc.nat(), (body, place) 
   const changed = body.with(place % body.length, 'CHANGED');
   return shareOf(body.join(' '), changed.join(' ')) === 0;
 });
+
+const crash = `file:///cli.mjs:3\nimport { glob } from 'fs';\n         ^^^^\nSyntaxError: no glob\n    at run (node:1:2)\n\nNode.js v20.0.0\n`;
+t.equal(
+  lastWords({ stdout: { text: '' }, stderr: { text: crash } }),
+  'SyntaxError: no glob',
+  'a crash is told without its stack',
+);
