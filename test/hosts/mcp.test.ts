@@ -42,7 +42,7 @@ t.test('each faulty server is named, and a healthy one beside them is not', asyn
   };
   // A case stops at its first failing step, so what only a later step sees needs a run of its own.
   const [atOnce, later] = await Promise.all([
-    failing({ ...servers('healthy', 'banner', 'logger', 'crash', 'guard'), typo: ['tinny'] }),
+    failing({ ...servers('healthy', 'banner', 'logger', 'crash', 'guard', 'unlucky'), typo: ['tinny'] }),
     failing({ ...servers('healthy', 'late', 'brief') }),
   ]);
   t.strictSame(atOnce, [
@@ -51,6 +51,7 @@ t.test('each faulty server is named, and a healthy one beside them is not', asyn
     'guard mcp-never-served',
     'logger mcp-stdout-noise',
     'typo mcp-command-missing',
+    'unlucky mcp-server-died',
   ]);
   t.strictSame(later, ['brief mcp-server-died', 'late mcp-stdout-noise']);
 });
@@ -147,6 +148,15 @@ t.test('a server that wants a key is not shown, and has not failed', async (t) =
     ['host/lifecycle', 'a/with-key'].map((id) => gists[id]),
     ['partial not-shown', 'pass'],
   );
+});
+
+t.test('a server that asks for a variable is told how to get one', async (t) => {
+  const user = world(t, { ...PACKAGE, 'proof.yaml': { mcp_servers: { own: ['tiny', 'asking'] } } });
+  const { gists, results } = await proveOnMcp(user, '--only', 'host/lifecycle');
+  t.equal(gists['host/lifecycle'], 'partial not-shown');
+  user.write({ 'proof.yaml': results['host/lifecycle'].observed_evidence.next.split('`')[1] });
+  const advised = await proveOnMcp(user, '--layer', 'host');
+  t.strictSame(advised.gists, { 'host/lifecycle': 'pass', 'host/absent': 'pass' });
 });
 
 t.test('a server with no `initialize` is met in the newer way', async (t) => {

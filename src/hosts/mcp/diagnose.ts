@@ -4,6 +4,7 @@ import { HarnessError, messageOf } from '../../core/errors.js';
 import type { Finding } from '../../core/generated/types.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Observation, Shortfall } from '../../core/observation.js';
+import { listSome } from '../../core/text.js';
 import { wantedNetwork } from '../no-network.js';
 import type { Session } from './session.js';
 import { finding } from './wording.js';
@@ -14,6 +15,8 @@ export type Trouble = Pick<Observation, 'findings' | 'shortfall' | 'timedOut'>;
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
 const BROKEN_CODE = /MODULE_NOT_FOUND|ERR_REQUIRE_ESM|SyntaxError|ReferenceError/;
+const ASKS_FOR = /\b(?:require[ds]|needs|missing|without|not (?:set|defined|provided)|must be|please (?:set|provide))\b/i;
+const VARIABLE_NAME = /\b(?!ERR_)[A-Z][A-Z\d]{0,40}(?:_[A-Z\d]{1,40}){1,8}\b/g;
 const QUOTED_CHARACTERS = 300;
 
 /** Undefined when the server answered, kept to the protocol, and stayed until it was asked to end. */
@@ -60,7 +63,7 @@ function faultOf({ launch, outcome, stray, exited, endedEarly, received }: Sessi
 /** A server that ends for want of something that the sandbox withholds has shown nothing, good or bad. */
 function excuseFor({ launch, exited, outcome }: Session<unknown>): Shortfall | undefined {
   if (!('error' in outcome) || !outcome.duringHandshake || exited.exit === 0) return undefined;
-  const { server, argv, unset } = launch;
+  const { server, argv, unset, given } = launch;
   const stderr = exited.stderr.text;
   const program = /env: ['‘]?([\w.]+)/.exec(stderr)?.[1] ?? basename(argv[0] ?? '');
   if (exited.exit === 127 && RUNTIME.test(program)) {
@@ -76,18 +79,29 @@ function excuseFor({ launch, exited, outcome }: Session<unknown>): Shortfall | u
       'Connect when a tool is called rather than at the start, or prove it in `call` cases with `network: true`.';
     return { reason: 'network', detail: `the server ${server.name} does not start without network`, next };
   }
-  if (unset.length === 0) return undefined;
+  const wanted = unset.length > 0 ? unset : variablesAskedFor(stderr).filter((name) => !given.has(name));
+  if (wanted.length === 0) return undefined;
+  const withValues = ['env', ...wanted.map((name) => `${name}=test`), ...server.argv];
   return {
     reason: 'not-shown',
-    detail: `the server ${server.name} did not start, and nothing had set ${unset.join(', ')}`,
-    next: 'Give each a default, as in ${NAME:-value}, or set it in a `call` case with `env` or `pass_env`.',
+    detail: `the server ${server.name} did not start, and nothing had set ${listSome(wanted)}`,
+    next: `Give it stand-in values in proof.yaml: \`mcp_servers: ${JSON.stringify({ [server.name]: withValues })}\`.`,
   };
 }
 
+/** Many a healthy server refuses to start without its API key, and says which variable should hold it. */
+function variablesAskedFor(stderr: string): string[] {
+  const lines = (errorLine(stderr) ?? stderr).split('\n').filter((line) => ASKS_FOR.test(line));
+  return [...new Set(lines.flatMap((line) => line.match(VARIABLE_NAME) ?? []))];
+}
+
 /** The line of a crash that says why, rather than the stack below it. */
+function errorLine(stderr: string): string | undefined {
+  return stderr.split('\n').findLast((line) => /^\w*(?:Error|Exception)\b/.test(line));
+}
+
 function lastWords(stderr: string): string | undefined {
-  const lines = stderr.trim().split('\n');
-  const line = lines.findLast((candidate) => /^\w*(?:Error|Exception)\b/.test(candidate)) ?? lines.at(-1);
+  const line = errorLine(stderr) ?? stderr.trim().split('\n').at(-1);
   return line ? quote(line.trim()) : undefined;
 }
 

@@ -22,6 +22,8 @@ export interface ServerLaunch {
   env: Record<string, string>;
   /** Variables that the declaration uses and that nothing has set, such as an API key. */
   unset: string[];
+  /** The variables that the declaration or the case has set. */
+  given: Set<string>;
 }
 
 /** `${NAME}`, `${NAME:-default}`, or the one variable that a config may write as a shell would. */
@@ -70,7 +72,9 @@ export function launchOf({ bench, testCase, release }: Stage, server: Server): S
   });
   // Without the release its folder is gone. The server must then fail to start, and not the sandbox.
   const cwd = folder !== undefined && existsSync(folder) ? folder : bench.dir;
-  return { server, argv, cwd, env, unset: [...unset] };
+  const assigned = argv.flatMap((word) => /^\w+(?==)/.exec(word) ?? []);
+  const given = new Set([...Object.keys({ ...fromCase, ...env }), ...assigned]);
+  return { server, argv, cwd, env, unset: [...unset], given };
 }
 
 /** The server's own script is the release's, whatever the workspace holds. Other paths are left to the server. */

@@ -20,7 +20,7 @@ export const MCP_WORDING = {
   }),
   'mcp-server-died': ({ server, how, said }: Server & { how: string; said?: string }) => ({
     message: `The server "${server}" ended (${how}) while the client was connected${said ? `: ${said}` : '.'}`,
-    fix: 'Read its stderr. It has only the released files and their declared dependencies, and no network.',
+    fix: 'Read its stderr. It has only the released files and their declared dependencies, and no network. Give any arguments that it needs in `mcp_servers`.',
   }),
   'mcp-server-silent': ({ server, waited }: Server & { waited: string }) => ({
     message: `The server "${server}" did not answer within ${waited}.`,
