@@ -94,6 +94,8 @@ function explain({ code, message, pos }: YAMLError, text: string): [message: str
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
     return ['a tab indents this line', 'Indent with spaces.'];
   if (line.includes('\u00a0')) return [...NO_BREAK_SPACE];
+  if (line.startsWith('```'))
+    return ['this line is a Markdown code fence', 'Remove it, and the one that closes it.'];
   switch (code) {
     case 'TAG_RESOLVE_FAILED':
       return ['YAML reads a value that starts with ! as a tag', QUOTE];

@@ -21,3 +21,8 @@ export function mapTexts<Value>(value: Value, change: (text: string) => string):
     Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]),
   ) as Value;
 }
+
+export function nestsDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(item, depth - 1));
+}

@@ -16,6 +16,8 @@ export const LIMITS = {
   yamlValues: 100_000,
   /** Words, marks and spaces. Parsing takes memory for each. */
   yamlTokens: 600_000,
+  /** Line ends and signs that may start a node, in a Markdown file whose links are checked. */
+  markdownMarks: 150_000,
   fixtureBytes: 16 * MIB,
   mcpMessageBytes: 8 * MIB,
   /** One request of an agent host to its model. */

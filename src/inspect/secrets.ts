@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
-import { onePer } from '../core/wording.js';
 import { type Passage, passagesOf } from './scan/passages.js';
 import { isPlaceholder, looksTyped } from './scan/placeholders.js';
 import { publishedFiles, unsearchable } from './scan/published-files.js';
@@ -14,18 +13,25 @@ const DOCUMENT =
   /\.(?:mdx?|markdown|rst|adoc|html?|d\.[cm]?ts)$|^readme|[._-](?:example|sample|template)s?(?:\.|$)/i;
 const UNIT_TEST = /\.(?:test|spec)\.[cm]?[jt]sx?(?:\.map)?$/;
 const COMMENT_LINE = /(?:\n|\\n)[ \t]*(?:\*|\/\/ )(?:(?!\\n).)*$/;
+/** In one file. More would tell its reader nothing new, and a dump can hold millions. */
+const MOST_OF_A_KIND = 100;
 /** Web and mobile apps carry these on purpose. */
 const PUBLIC_BY_DESIGN = new Set(['Google API key', 'Google OAuth secret']);
 
 /** No finding holds any part of what it found, and no comment in a file can turn the search off. */
 export const inspectSecrets: Inspector = async (subject) => {
   const files = publishedFiles(subject);
-  const findings: Finding[][] = [];
+  const byKind = new Map<string, Map<number | undefined, Finding>>();
   for await (const passage of passagesOf(files)) {
-    findings.push(await checkTokens(passage), checkPrivateKeys(passage), checkPasswords(passage));
+    const found = [...(await checkTokens(passage)), ...checkPrivateKeys(passage), ...checkPasswords(passage)];
+    for (const fault of found) {
+      const kind = `${fault.path} ${fault.message}`;
+      const byLine = byKind.get(kind) ?? new Map<number | undefined, Finding>();
+      if (byLine.size < MOST_OF_A_KIND) byKind.set(kind, byLine.set(fault.line, fault));
+    }
   }
-  const distinct = onePer(findings.flat(), ({ path, line, message }) => `${path}:${line} ${message}`);
-  return { findings: distinct, untested: unsearchable(files) };
+  const findings = [...byKind.values()].flatMap((byLine) => [...byLine.values()]);
+  return { findings, untested: unsearchable(files) };
 };
 
 async function checkTokens(passage: Passage): Promise<Finding[]> {

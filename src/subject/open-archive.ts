@@ -2,7 +2,11 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
+import { nestsDeeperThan } from '../core/json.js';
+import { LIMITS } from '../core/limits.js';
+import { fileTooLarge } from '../core/read-text.js';
 import type { Subject } from '../core/subject.js';
 import { markOf } from './archive-mark.js';
 import { type Identity, identityIn, identityOf } from './identity.js';
@@ -17,6 +21,7 @@ export async function openArchive(source: ArchiveSource, work: string): Promise<
   const { root, files } = await unpackArchive(source, dir);
   const isPackedTree = markOf(source.path) === 'tree';
   const isNpmPackage = !isPackedTree && looksLikePackage(root, { dir, files });
+  if (isNpmPackage) checkManifestLimits({ dir, files }, `package.json in ${source.shownAs}`);
   const declared = isNpmPackage ? identityIn(dir, 'package.json') : identityOf(dir);
   const { name = root, version = null } = declared.name || isPackedTree ? declared : identityInName(root);
   return {
@@ -42,6 +47,14 @@ function looksLikePackage(root: string, tree: PackageTree): boolean {
   if (!tree.files.has('package.json')) return false;
   const manifest = readManifest(tree);
   return root === 'package' || manifest === undefined || isPublishable(manifest);
+}
+
+/** npm may well install a package past our limits, so it must not come out as a failed release. */
+function checkManifestLimits(tree: PackageTree, shownAs: string): void {
+  if ((tree.files.get('package.json')?.size ?? 0) > LIMITS.inputFileBytes) throw fileTooLarge(shownAs);
+  if (!nestsDeeperThan(readManifest(tree), LIMITS.nesting)) return;
+  const message = `${shownAs} is nested deeper than the limit of ${LIMITS.nesting}`;
+  throw new ProofError('file-invalid', message, 'Flatten it.');
 }
 
 /** By custom a source archive's root is NAME-VERSION. */

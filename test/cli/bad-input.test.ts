@@ -20,6 +20,7 @@ function zeros(path, mebibytes) {
 
 const folders = gzipSync(Buffer.concat(Array(1000).fill(entry('p/', { type: 'Directory' }))));
 const laughs = Array.from({ length: 30 }, (_, n) => `x-${n + 1}: &a${n + 1} [*a${n}, *a${n}, *a${n}]`);
+const packageOf = (body) => tgz(entry('package/package.json', { body }));
 const expecting = (stdout) => family({ a: { run: 'true', expect: { stdout } } });
 
 const REFUSED = [
@@ -30,6 +31,13 @@ const REFUSED = [
   ['in.tgz', 'an error page', '<html>Not found</html>', /not a readable/],
   ['in.tgz', 'a path that escapes', tgz(entry('p/../../a')), /escapes/],
   ['in.tgz', 'a write through a link', tgz(link('p/l', '..'), entry('p/l/a')), /through the link/],
+  [
+    'in.tgz',
+    'a deep manifest',
+    packageOf(`{"exports":${'['.repeat(9999)}${']'.repeat(9999)}}`),
+    /package.json .* 64/,
+  ],
+  ['in.tgz', 'a huge manifest', packageOf(`{}${' '.repeat(LIMITS.inputFileBytes)}`), /package.json .* 4 MiB/],
   ['proof.yaml', 'a huge config', '#'.repeat(LIMITS.inputFileBytes + 1), /limit of 4 MiB/],
   ['proof.yaml', 'deep nesting', `x-a: ${'['.repeat(MIB)}`, /limit of 64/],
   ['proof.yaml', 'aliases that multiply', `x-0: &a0 x\n${laughs.join('\n')}`, /aliases/],
@@ -66,6 +74,14 @@ t.test('bad input is refused by name, and the ledger stays as it was', async (t)
     await refused(path, 'past every limit', /limit of 4 [MG]iB/);
   }
   t.strictSame(ledger(), before);
+});
+
+t.test('a release with very much to find is read in bounded memory', async (t) => {
+  const address = ['postgres://app', 'Zx81kQ0pLm3vB7@db.corp-one.net\n'].join(':');
+  const user = world(t, { 'list.md': '- a\n'.repeat(MIB), 'dump.txt': address.repeat(400_000) });
+  const { gists, results } = await prove(user, [], SMALL_HEAP);
+  t.match(results['package/links'].untested_boundary.join('\n'), /too large to parse: list.md/);
+  t.match(gists['package/secrets'], /^fail secret-url-password/);
 });
 
 const unseen = (run, expect) => ({ layer: 'package', run, expect, timeout: '10m' });

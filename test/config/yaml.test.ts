@@ -83,6 +83,7 @@ const refusals = [
   ['config', 'require: {max_age: 30}', /max_age cannot be "30"/, /30d/],
   ['config', 'package:\n\tstrict: true', /^f.yaml:2: a tab/],
   ['config', 'ledger: a\n\nledger: b', /^f.yaml:3: duplicate key "ledger"; it is also on line 1/],
+  ['config', '```yaml\nledger: a\n```', /^f.yaml:1: .*code fence/],
   ['config', 'ledger: a\n---\nledger: b', /^f.yaml:2: a second YAML document/],
   ['config', 'cases:\n  - *.yaml', /^f.yaml:2: \*.yaml names no anchor/, /quote/],
   ['config', 'x-a: &a [*a]', /names no anchor/],

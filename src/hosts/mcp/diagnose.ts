@@ -15,7 +15,8 @@ export type Trouble = Pick<Observation, 'findings' | 'shortfall' | 'timedOut'>;
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
 const BROKEN_CODE = /MODULE_NOT_FOUND|ERR_REQUIRE_ESM|SyntaxError|ReferenceError/;
-const ASKS_FOR = /\b(?:require[ds]|needs|missing|without|not (?:set|defined|provided)|must be|please (?:set|provide))\b/i;
+const ASKS_FOR =
+  /\b(?:require[ds]|needs|missing|without|not (?:set|defined|provided)|must be|please (?:set|provide))\b/i;
 const VARIABLE_NAME = /\b(?!ERR_)[A-Z][A-Z\d]{0,40}(?:_[A-Z\d]{1,40}){1,8}\b/g;
 const QUOTED_CHARACTERS = 300;
 

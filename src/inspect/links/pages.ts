@@ -1,9 +1,11 @@
+import { LIMITS } from '../../core/limits.js';
 import { decodeText } from '../../core/text.js';
 import { below, namesIn, readShipped } from '../../subject/locate.js';
 import type { PackageTree } from '../../subject/npm-manifest.js';
 import { type Page, parsePage } from './markdown.js';
 
 export const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
+const MARK = /[\n|*_[<>`&\\]|(?:[-+]|\d[.)]) /g;
 
 /** A subject's Markdown files, each parsed once. */
 export class Pages {
@@ -19,7 +21,8 @@ export class Pages {
   at(path: string): Page | undefined {
     if (!this.#parsed.has(path)) {
       const bytes = MARKDOWN_FILE.test(path) ? readShipped(this.#tree, path) : undefined;
-      this.#parsed.set(path, bytes && parsePage(decodeText(bytes)));
+      const text = bytes && decodeText(bytes);
+      this.#parsed.set(path, text === undefined || isTooBusy(text) ? undefined : parsePage(text));
     }
     return this.#parsed.get(path);
   }
@@ -36,4 +39,9 @@ export class Pages {
     const shipped = this.#byLowerCase.get(path.toLowerCase());
     return shipped === path ? undefined : shipped;
   }
+}
+
+/** The parser takes memory for each node, and a small file can hold very many. */
+function isTooBusy(text: string): boolean {
+  return text.length > LIMITS.markdownMarks && (text.match(MARK)?.length ?? 0) > LIMITS.markdownMarks;
 }

@@ -3,7 +3,7 @@ import type { AnyNode, CallExpression } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import type { Way } from '../../subject/npm-exports.js';
 import type { Script } from './script.js';
-import { isShadowed, timingOf, type Timing } from './timing.js';
+import { isParameter, timingOf, type Timing } from './timing.js';
 
 /** A place where a script names another file or a package in so many words. */
 export interface Reference {
@@ -20,6 +20,9 @@ const READER = /^(readFile|readdir|createReadStream)(Sync)?\d*$/;
 
 export function referencesIn({ program, source, lineAt }: Script): Reference[] {
   const references: Reference[] = [];
+  const hasOwnRequire = /\bfunction require\(/.test(source);
+  const isShadowed = (name: string, path: AnyNode[]): boolean =>
+    (hasOwnRequire && name === 'require') || isParameter(name, path);
   const add = (
     how: Reference['how'],
     specifier: string | undefined,
@@ -38,11 +41,7 @@ export function referencesIn({ program, source, lineAt }: Script): Reference[] {
     ExportNamedDeclaration: addSource,
     CallExpression(node, _, path: AnyNode[]) {
       const { callee, arguments: args } = node;
-      if (
-        callee.type === 'Identifier' &&
-        REQUIRE.test(callee.name) &&
-        !isShadowed(callee.name, path, source)
-      ) {
+      if (callee.type === 'Identifier' && REQUIRE.test(callee.name) && !isShadowed(callee.name, path)) {
         add('require', literalOf(args[0]), node, path);
       } else if (READER.test(calledName(node))) {
         add('read', pathBesideScript(args[0]), node, path);

@@ -67,10 +67,9 @@ function isCaught(path: readonly AnyNode[]): boolean {
 }
 
 /** Whether a name is a parameter, as `require` is in each module of a bundle that brings its own loader. */
-export function isShadowed(name: string, path: readonly AnyNode[], source: string): boolean {
-  const isParameter = path.some(
+export function isParameter(name: string, path: readonly AnyNode[]): boolean {
+  return path.some(
     (node) =>
       isFunction(node) && node.params.some((each) => each.type === 'Identifier' && each.name === name),
   );
-  return isParameter || (name === 'require' && /\bfunction require\(/.test(source));
 }
