@@ -1,7 +1,8 @@
 import { textOf } from './json-file.js';
 import { readShipped } from './locate.js';
+import { entriesOf } from './npm-entries.js';
 import { subpathsOf } from './npm-exports.js';
-import { ships, tidyPath } from './npm-files.js';
+import { isScript, ships, tidyPath } from './npm-files.js';
 import { binsOf, DECLARATION_FILE, type Manifest, type PackageTree } from './npm-manifest.js';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|coffee)$/;
@@ -24,6 +25,13 @@ export function whyMainIsUnused(manifest: Manifest, tree: PackageTree): string |
   const content = [...tree.files.keys()].filter((path) => !isPaperwork(path));
   const hasCode = content.some((path) => SOURCE_FILE.test(path) && !DECLARATION_FILE.test(path));
   return content.length > 0 && !hasCode ? 'the package holds no code' : undefined;
+}
+
+/** Whether all that a package offers to load is its commands, so that nobody imports it. */
+export function isCommandOnly(manifest: Manifest, tree: PackageTree): boolean {
+  const commands = [...binsOf(manifest, tree).values()];
+  const scripts = entriesOf(manifest, tree).filter(({ path }) => isScript(path));
+  return scripts.length > 0 && scripts.every(({ path }) => commands.includes(path));
 }
 
 /** Whether the declarations tell of something to import at run time, not of types alone. */

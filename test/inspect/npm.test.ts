@@ -57,6 +57,11 @@ table('main, types and their like', inspectEntries, [
   ['no module and no other entry', pkg({ module: 'gone.js' }, { 'a.css': '' }), ['entry-missing']],
   ['no declarations', pkg({ types: 'gone.d.ts' }), ['types-missing']],
   ['declarations beside main', { ...pkg({ types: 'gone.d.ts' }), 'index.d.ts': '' }, ['types-missing?']],
+  [
+    'no declarations for a command',
+    pkg({ main: 'c.js', bin: 'c.js', types: 'c.d.ts' }, { 'c.js': NODE_SHEBANG }),
+    ['types-missing?'],
+  ],
   ['types alone', pkg({ types: 'a.d.ts' }, { 'a.d.ts': '' }), []],
   ['none of what files lists', pkg({ files: ['dist'] }, { 'README.md': '' }), ['package-empty']],
   ['a name that is only held', pkg({}, { 'README.md': '' }), ['package-empty?']],
@@ -82,9 +87,20 @@ table('exports and imports', inspectEntries, [
   ['a fallback past an invalid item', pkg({ exports: ['std:a', './index.js'] }), []],
   ['mixed keys', pkg({ exports: { '.': './index.js', import: './index.js' } }), ['exports-keys-mixed']],
   [
-    'an empty pattern',
+    'a stale pattern',
     pkg({ exports: { '.': './index.js', './*': './lib/*.js' } }),
+    ['exports-pattern-empty?'],
+  ],
+  ['the only pattern', pkg({ exports: { './*': './lib/*.js' } }), ['exports-pattern-empty']],
+  [
+    'half of a pattern',
+    pkg({ exports: { '.': './a.cjs', './*': { import: './*.js', require: './*.cjs' } } }, dual),
     ['exports-pattern-empty'],
+  ],
+  [
+    'declarations for a way with no code',
+    pkg({ exports: { import: './a.mjs', types: './b.d.ts' } }, dual),
+    ['types-missing?'],
   ],
   ['an old folder key', pkg({ exports: { '.': './index.js', './lib/': './lib/' } }), []],
   ['absent declarations', pkg({ exports: { types: './a.d.ts', default: './index.js' } }), ['types-missing']],
@@ -103,11 +119,10 @@ table('exports and imports', inspectEntries, [
     ['exports-root-missing?'],
   ],
   [
-    'a private import in use',
-    pkg({ imports: { '#a': './a.js' } }, { 'index.js': 'require("#a")' }),
-    ['entry-missing'],
+    'a private import, which the next table follows',
+    pkg({ imports: { '#a': './a.js' } }),
+    ['entry-missing?'],
   ],
-  ['a private import in no use', pkg({ imports: { '#a': './a.js' } }), ['entry-missing?']],
 ]);
 
 const command = (text) => pkg({ bin: { demo: 'cli.js' } }, { 'cli.js': text });
@@ -159,6 +174,11 @@ table('imports', inspectImports, [
     ['import-undeclared?'],
   ],
   ['an integration', cjs('exports.f = () => require("pg")'), ['import-undeclared?']],
+  [
+    'a private import with no file',
+    esm('import "#a"', {}, { imports: { '#a': './a.js' } }),
+    ['import-missing'],
+  ],
   ['a private import with no key', esm('import "#a"'), ['import-unmapped']],
   ['its own hidden subpath', esm('import "demo/a"', {}, { exports: './index.js' }), ['import-unmapped']],
   ['a template', cjs('fs.readFileSync(path.join(__dirname, "a.html"))'), ['asset-missing']],

@@ -56,14 +56,16 @@ async function judgeBin(bin: Bin): Promise<Verdict> {
 
   const packaging = [help.crash, version.crash].find((crash) => crash && isPackagingFault(crash));
   if (packaging) return judgeCrash(bin, packaging);
-  if (help.crash && version.crash?.error === help.crash.error) {
+  const tooNew =
+    onOldest.crash?.cause === 'module-format'
+      ? newerNodeFinding(installed, `The command ${name}`, onOldest.crash, true)
+      : undefined;
+  if (tooNew?.severity !== 'error' && help.crash && version.crash?.error === help.crash.error) {
     // The same error whatever the flag is a crash on load, unless the command simply takes no flags.
     const bare = await start([link]);
     if (bare.crash?.error === help.crash.error && !bare.readStdin) return judgeCrash(bin, help.crash);
   }
-  if (onOldest.crash?.cause === 'module-format' && !help.crash) {
-    return { finding: newerNodeFinding(installed, `The command ${name}`, onOldest.crash, true) };
-  }
+  if (tooNew) return { finding: tooNew };
   if (!help.isNode && isUnstartable(help)) return judgeUnstartable(bin, help);
   if (!help.answered && !version.answered && !help.keptRunning) return judgeSilence(bin, help, version);
   return { finding: checkVersion(installed, name, version) };

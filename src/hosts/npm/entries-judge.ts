@@ -10,10 +10,10 @@ import {
   speaksOfBrowsers,
 } from '../../subject/npm-audience.js';
 import type { Entry } from '../../subject/npm-entries.js';
-import { isDeclaredEsm } from '../../subject/npm-files.js';
+import { findFile, isDeclaredEsm, tidyPath } from '../../subject/npm-files.js';
 import { binsOf, textsOf } from '../../subject/npm-manifest.js';
 import type { Load } from './entries-load.js';
-import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
+import { isPackagingFault, isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
 import { specifierOf, type Installed } from './probe/inside.js';
 import { asksForSetting, loadFinding, newerNodeFinding, type Verdict } from './probe/load-finding.js';
 import { finding } from './wording.js';
@@ -26,6 +26,9 @@ const EXPLAINS_ITS_USE =
   /\b(only|must|should|requires?|instead|no longer|deprecated|removed|not (supported|meant|intended|allowed|available))\b/i;
 /** The test with which a UMD build looks for CommonJS. */
 const SETS_COMMONJS_EXPORTS = /typeof (exports|module)\b[^]{0,200}(module\.exports\s*=|\(exports\b)/;
+const HANDS_ON_OWN_FILE = /^module\.exports = require\(\s*['"]\.[^'"]+['"]\s*\);?$/m;
+const IMPORT_FOR_EFFECT = /^(?:require|import)[ (]['"](\.[^'"]*)['"]\)?;?$/gm;
+const RUNS_PROGRAM = 'loading it runs a program';
 
 /** Draws the line between a broken entry and one that is not for a plain Node project. */
 export function judgeEntry(installed: Installed, load: Load): Verdict {
@@ -34,12 +37,17 @@ export function judgeEntry(installed: Installed, load: Load): Verdict {
   if (load.notReached) return { excuse: 'not reached within the limits on time and processes' };
   if (ended) return judgeEnded(installed, what, load, ended);
   if (failed) {
+    // Where `require` does take an ES module, the same mistake shows only as a TypeError further on.
+    const cause =
+      failed.cause === 'throws' && failedOnOldest && isRequireOfEsm(failedOnOldest) && !failed.deliberate
+        ? failedOnOldest
+        : failed;
     const excuse = excuseFor(installed, load, failed);
     // A package whose root does not load here is worth a word even when that is by design.
     const isWorthAWord = excuse === undefined || entry.rank === 'root';
     return {
       excuse,
-      finding: isWorthAWord ? loadFinding(installed, what, failed, excuse === undefined) : undefined,
+      finding: isWorthAWord ? loadFinding(installed, what, cause, excuse === undefined) : undefined,
     };
   }
   if (entry.rank === 'exposed') return {};
@@ -68,8 +76,7 @@ function judgeEnded(
   { entry }: Load,
   ended: NonNullable<Load['ended']>,
 ): Verdict {
-  if (entry.rank !== 'root' || binsOf(manifest, subject).size > 0)
-    return { excuse: 'loading it runs a program' };
+  if (entry.rank !== 'root' || binsOf(manifest, subject).size > 0) return { excuse: RUNS_PROGRAM };
   const error = ended.timedOut
     ? 'it was still loading when time ran out'
     : `it ends the process (exit ${ended.exit ?? 'by signal'})`;
@@ -108,7 +115,21 @@ function excuseFor(installed: Installed, load: Load, failed: Diagnosis): string 
   ) {
     return `its peer ${owner} does not load by itself`;
   }
-  return isPackagingFault(failed) ? undefined : excuseForThrowing(load, failed);
+  if (isPackagingFault(failed)) return undefined;
+  if (entry.path.endsWith('.json')) return 'it is not strict JSON, as a config for another tool need not be';
+  return failed.deliberate && isRunByCommand(installed, entry)
+    ? RUNS_PROGRAM
+    : excuseForThrowing(load, failed);
+}
+
+/** Whether a command is a launcher that imports this entry for its effect, and takes nothing from it. */
+function isRunByCommand({ manifest, subject }: Installed, { path }: Entry): boolean {
+  return [...binsOf(manifest, subject).values()].some((command) => {
+    const imports = readShipped(subject, command)?.toString().matchAll(IMPORT_FOR_EFFECT) ?? [];
+    return [...imports].some(
+      ([, specifier = '']) => findFile(subject, tidyPath(command, '..', specifier)) === path,
+    );
+  });
 }
 
 /** ES syntax in files that are not declared so, with imports that only a bundler resolves. */
@@ -117,7 +138,10 @@ function isBuildForBundlers(
   { entry, failedOnOldest }: Load,
   { cause }: Diagnosis,
 ): boolean {
-  const isUndeclaredEsm = failedOnOldest?.cause === 'module-format' && !isDeclaredEsm(subject, entry.path);
+  const isUndeclaredEsm =
+    failedOnOldest?.cause === 'module-format' &&
+    !isRequireOfEsm(failedOnOldest) &&
+    !isDeclaredEsm(subject, entry.path);
   return isUndeclaredEsm && cause !== 'missing-package' && (isBundlerOnly(manifest) || entry.rank !== 'root');
 }
 
@@ -138,8 +162,14 @@ function excuseForThrowing({ entry, shared }: Load, failed: Diagnosis): string |
 function isForOldNode({ manifest, subject }: Installed, entry: Entry, { error }: Diagnosis): boolean {
   if (platformOf(manifest) !== undefined) return false;
   const statesRange = nodeRange(manifest) !== undefined;
-  // An ES module under a `require` condition is offered on purpose, to the Nodes that can take it.
-  if (error.includes('require() of ES Module')) return statesRange || !isDeclaredEsm(subject, entry.path);
+  if (isRequireOfEsm({ error })) {
+    // An ES module under a `require` condition, or a stub that hands one on, is for the Nodes that can take it.
+    const isStub = HANDS_ON_OWN_FILE.test(readShipped(subject, entry.path)?.toString() ?? '');
+    return (
+      statesRange ||
+      !(isDeclaredEsm(subject, entry.path) || (isStub && error.includes(`Module ${subject.release.name}/`)))
+    );
+  }
   if (entry.rank !== 'root' || isBundlerOnly(manifest)) return false;
   if (statesRange || entry.conditions.includes('require')) return true;
   return entry.way === 'require' && ('module' in manifest || !speaksOfBrowsers(manifest));

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entry } from '../../subject/npm-entries.js';
 import { WAYS } from '../../subject/npm-exports.js';
@@ -33,6 +34,8 @@ const MOST_STOPS_AT_GLOBAL = 3;
 
 export async function loadEntries(installed: Installed, entries: readonly Entry[]): Promise<Load[]> {
   const script = join(placeScripts(installed.bench), 'load.cjs');
+  // Some code looks for the project that it is loaded in, and a real consumer has one.
+  writeFileSync(join(installed.bench.dir, 'package.json'), '{ "name": "project", "version": "1.0.0" }\n');
   const loader: Loader = (batch, flags) => loadBatch(installed, [...flags, script], batch);
   const oldest = oldestNodeFlags(installed.manifest);
   const byWay = WAYS.map(async (way) => {

@@ -6,6 +6,7 @@ import { textOf } from '../../subject/json-file.js';
 import { declares } from '../../subject/npm-audience.js';
 import type { Way } from '../../subject/npm-exports.js';
 import { findFile, packageOf, tidyPath } from '../../subject/npm-files.js';
+import { isCommandOnly } from '../../subject/npm-main.js';
 import type { Installed } from './probe/inside.js';
 import { finding } from './wording.js';
 import type { Diagnostic } from './types-compile.js';
@@ -91,7 +92,7 @@ function judgeEntry(
     : 'None shipped where package.json says.';
   return finding(
     'types-unresolved',
-    errorIf(inEveryWay && !isHidden),
+    errorIf(inEveryWay && !isHidden && !isCommandOnly(manifest, subject)),
     { what, error },
     { path: 'package.json' },
   );

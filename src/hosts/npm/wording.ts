@@ -1,4 +1,5 @@
 import { findingMaker, type Words } from '../../core/wording.js';
+import { isRequireOfEsm } from './probe/diagnose.js';
 
 /** `what` is an attempt, such as `require("x")` or `the command x`. */
 interface Load {
@@ -9,6 +10,8 @@ interface Load {
 interface Command {
   name: string;
 }
+
+const USE_COMMONJS = 'Use a version of that module which has a CommonJS build, or import() it';
 
 const fails = ({ what, error }: Load): string => `${what} fails. ${error}.`;
 
@@ -42,7 +45,9 @@ export const WORDING = {
   }),
   'load-module-format': (facts: Load): Words => ({
     message: fails(facts),
-    fix: 'Make each file\'s syntax match its format: .mjs or "type": "module" for import and export, .cjs for require, module and __dirname.',
+    fix: isRequireOfEsm(facts)
+      ? `${USE_COMMONJS}.`
+      : 'Make each file\'s syntax match its format: .mjs or "type": "module" for import and export, .cjs for require, module and __dirname.',
   }),
   'load-missing-export': (facts: Load): Words => ({
     message: fails(facts),
@@ -70,7 +75,7 @@ export const WORDING = {
   }),
   'load-needs-newer-node': ({ what, error, range }: Load & { range?: string }): Words => ({
     message: `${what} fails before Node 20.19 and 22.12, ${range === undefined ? 'and no engines.node rules those out' : `which engines.node (${range}) allows`}. ${error}.`,
-    fix: `${error.includes('require()') ? 'Use a version of that module which has a CommonJS build, or import() it' : 'Name ES modules .mjs, or put "type": "module" in the package.json above them'}. Or set engines.node to "^20.19.0 || >=22.12.0".`,
+    fix: `${isRequireOfEsm({ error }) ? USE_COMMONJS : 'Name ES modules .mjs, or put "type": "module" in the package.json above them'}. Or set engines.node to "^20.19.0 || >=22.12.0".`,
   }),
   'load-never-returns': ({ what, error }: Load): Words => ({
     message: `${what} never returns: ${error}.`,

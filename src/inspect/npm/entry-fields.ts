@@ -4,7 +4,7 @@ import { platformOf } from '../../subject/npm-audience.js';
 import { entriesOf } from '../../subject/npm-entries.js';
 import { subpathsOf } from '../../subject/npm-exports.js';
 import { findFile, ships, tidyPath } from '../../subject/npm-files.js';
-import { whyMainIsUnused } from '../../subject/npm-main.js';
+import { isCommandOnly, whyMainIsUnused } from '../../subject/npm-main.js';
 import { DECLARATION_FILE, declarationBeside } from '../../subject/npm-manifest.js';
 import { missingTarget } from './missing-target.js';
 import type { Package } from './package.js';
@@ -75,6 +75,7 @@ function checkTypes(pkg: Package, field: string): Finding[] {
 }
 
 function whyTypesAreUnused({ manifest, tree }: Package): string | undefined {
+  if (isCommandOnly(manifest, tree)) return 'the package is used through its commands';
   if (manifest.typesVersions !== undefined) return '"typesVersions" may lead elsewhere';
   if (/"types":/.test(JSON.stringify(subpathsOf(manifest)?.get('.') ?? null))) {
     return 'TypeScript reads "exports" instead';

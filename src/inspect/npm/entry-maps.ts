@@ -1,6 +1,5 @@
 import type { Finding } from '../../core/generated/types.js';
 import { errorIf } from '../../core/wording.js';
-import { readShipped } from '../../subject/locate.js';
 import {
   chooseTarget,
   isValidTarget,
@@ -12,7 +11,7 @@ import {
   WAYS,
   type Target,
 } from '../../subject/npm-exports.js';
-import { isScript, ships, tidyPath } from '../../subject/npm-files.js';
+import { ships, tidyPath } from '../../subject/npm-files.js';
 import { declarationBeside, type PackageTree } from '../../subject/npm-manifest.js';
 import { missingTarget } from './missing-target.js';
 import type { Package } from './package.js';
@@ -58,7 +57,8 @@ function checkTarget(pkg: Package, subpath: Subpath, target: Target): Finding[] 
   const severity = errorIf(harmless === undefined);
   if (!isValidTarget(value)) return [finding('exports-target-invalid', severity, { field, value }, place)];
   if (key.includes('*') && value.includes('*')) {
-    return [finding('exports-pattern-empty', severity, { field, target: value, harmless }, place)];
+    const met = harmless === undefined && isInUse(pkg, subpath);
+    return [finding('exports-pattern-empty', errorIf(met), { field, target: value, harmless }, place)];
   }
   const code = isForTypes(target) ? 'types-missing' : 'entry-missing';
   return [missingTarget(pkg, { code, field, target: value, place, harmless })];
@@ -81,26 +81,26 @@ function isForTypes({ conditions }: Target): boolean {
 }
 
 function whyUnused({ tree }: Package, { map, key, targets }: Subpath, target: Target): string | undefined {
-  if (map === 'imports' && !isMentioned(tree, key)) return 'no shipped file imports it';
+  if (map === 'imports') return 'that matters only if the code imports it, which package/imports checks';
   const chosenWith = (...more: string[]): (Target | undefined)[] =>
     WAYS.map((way) => chooseTarget(targets, [...nodeConditions(way), ...more]));
   if (!isForTypes(target)) {
     const met = [...chosenWith(), ...chosenWith('module-sync')].includes(target);
     return met ? undefined : 'Node does not choose that target';
   }
-  const way = chosenWith('types').indexOf(target);
+  const scripts = chosenWith();
+  const isOffered = (index: number): boolean => scripts[index] !== undefined || !scripts.some(Boolean);
+  const way = chosenWith('types').findIndex((chosen, index) => chosen === target && isOffered(index));
   if (way === -1) return 'TypeScript does not choose that target by default';
-  const script = chosenWith()[way]?.value;
+  const script = scripts[way]?.value;
   const fallback = typeof script === 'string' ? declarationBeside(tidyPath(script)) : undefined;
   return fallback !== undefined && matchesFile(tree, key, fallback)
     ? `TypeScript falls back to ${fallback}`
     : undefined;
 }
 
-function isMentioned(tree: PackageTree, key: string): boolean {
-  const start = key.split('*')[0] ?? key;
-  return [...tree.files.keys()].filter(isScript).some((path) => {
-    const bytes = readShipped(tree, path);
-    return ['"', "'"].some((quote) => bytes?.includes(quote + start + (start === key ? quote : '')));
-  });
+/** A pattern names no file in particular, so a stale one is harmless unless users are plainly meant to load it. */
+function isInUse({ manifest, tree }: Package, { key, targets }: Subpath): boolean {
+  const hasOtherBuild = targets.some((target) => !isForTypes(target) && hasFile(tree, key, target));
+  return hasOtherBuild || [...(subpathsOf(manifest)?.keys() ?? [])].every((each) => /\*|\.json$/.test(each));
 }

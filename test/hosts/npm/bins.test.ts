@@ -55,6 +55,11 @@ const rows = [
     }),
     ['bin-version', 'bin-version', 'bin-version-of-project'],
   ],
+  [
+    'a command that requires an ES module',
+    { ...commands({ 'cli.js': 'require("./esm.mjs")()' }), 'esm.mjs': '' },
+    ['load-needs-newer-node'],
+  ],
   ['a command that did not ship', npmPackage({ bin: 'gone.js' }), ['command-not-linked']],
 ];
 

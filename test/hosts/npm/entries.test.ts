@@ -1,5 +1,5 @@
 import t from 'tap';
-import { checkHostCoverage, npmPackage, proveRows } from '../../support/packages.js';
+import { checkHostCoverage, NODE_SHEBANG, npmPackage, proveRows } from '../../support/packages.js';
 
 /** A package with a subpath for each file, named after it. `index` is the root. */
 function offering(files, fields = {}, unexported = {}) {
@@ -48,6 +48,7 @@ const rows = [
         'deno.mjs': 'Deno.version',
         'widget.mjs': 'import "./theme.css"',
         'theme.css': 'a {}',
+        'base.json': '{ /* for extends */ }',
         'start.cjs': 'process.exit(3)',
       },
       {},
@@ -80,6 +81,20 @@ const rows = [
     offering({ 'index.mjs': 'import "./a.css"', 'a.css': '' }),
     ['load-needs-bundler?'],
   ],
+  [
+    'a root that reads its project',
+    offering({ 'index.cjs': 'require("fs").readFileSync("package.json")' }),
+    [],
+  ],
+  [
+    'a root that is the program',
+    offering(
+      { 'index.cjs': 'throw new Error("no patches")' },
+      { bin: 'cli.js' },
+      { 'cli.js': `${NODE_SHEBANG}require('./index.cjs');` },
+    ),
+    ['load-throws?'],
+  ],
   ['a root that exits', offering({ 'index.mjs': 'process.exit(0)' }), ['load-never-returns']],
   [
     'require of an ES module',
@@ -87,7 +102,17 @@ const rows = [
     ['load-needs-newer-node'],
   ],
   [
-    'the same with a true range',
+    'a call of its default export',
+    offering({ 'index.cjs': 'require("./esm.mjs")()' }, {}, REQUIRES_ESM[1]),
+    ['load-module-format'],
+  ],
+  [
+    'a stub that hands one on',
+    offering({ 'index.cjs': 'module.exports = require("./esm.mjs");' }, {}, REQUIRES_ESM[1]),
+    ['load-needs-newer-node?'],
+  ],
+  [
+    'require of an ES module with a true range',
     offering(REQUIRES_ESM[0], { engines: { node: '^20.19 || >=22.12' } }, REQUIRES_ESM[1]),
     [],
   ],

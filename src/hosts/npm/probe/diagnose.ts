@@ -81,6 +81,10 @@ export function isPackagingFault({ cause }: Diagnosis): boolean {
   return PACKAGING_FAULTS.some((each) => each === cause);
 }
 
+export function isRequireOfEsm({ error }: Pick<Diagnosis, 'error'>): boolean {
+  return error.includes('require() of ES Module');
+}
+
 export function diagnose(installed: Installed, failure: Failure): Diagnosis {
   const { name, code, message } = failure;
   const headline = `${name}${code && ` [${code}]`}: ${message}`;

@@ -19,8 +19,8 @@ interface Probed {
 }
 
 const MOST_EXCUSES = 8;
-/** What an older Node than the package asks for can cause. A file or a package that is absent is absent on any. */
-const MAY_BE_NODE = /^(load-(?!missing-(file|package))|bin-silent)/;
+/** What an older Node than the package asks for can cause. What is absent or misnamed is so on any. */
+const MAY_BE_NODE = /^(load-(missing-export|syntax|throws|other-runtime|never-returns)|bin-silent)$/;
 
 /** Gathers a probe's attempts: each fault once, each excuse once, and every attempt as evidence. */
 export function observationOf(
@@ -29,7 +29,7 @@ export function observationOf(
 ): Observation {
   const all = attempts.flatMap(({ finding }) => finding ?? []);
   const findings = onePer(all, ({ code, message }) =>
-    code.startsWith('load-') ? message.replace(/^.*? fails/, '') : message,
+    code.startsWith('load-') ? message.replaceAll(/^.*? fails| from \S+(?= not supported)/g, '') : message,
   );
   const doubtful = findings.filter(({ code, severity }) => severity === 'error' && MAY_BE_NODE.test(code));
   const shortfall = doubtful.length > 0 ? wrongNode(manifest) : undefined;
