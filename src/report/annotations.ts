@@ -6,7 +6,7 @@ import {
   citedClaims,
   claimLabel,
   faultsOf,
-  statusAndReason,
+  statusAboveFaults,
   tellingResult,
 } from './claims.js';
 import { headlineOf } from './headline.js';
@@ -45,7 +45,7 @@ function annotate(claim: CitedClaim, folder: string): string[] {
   const atClaim = command(
     level,
     { title: claimLabel(claim) },
-    [statusAndReason(claim), ...faultsOf(claim)].join('\n'),
+    [statusAboveFaults(claim), ...faultsOf(claim)].join('\n'),
   );
   const explained = claim.status === 'verified' || findings.some(({ severity }) => severity === 'error');
   return [...(explained ? [] : [atClaim]), ...findings.map(atFinding)];

@@ -70,6 +70,12 @@ export function statusAndReason({ status, reason }: ClaimStatus): string {
   return reason.startsWith(status) ? reason : `${status} (${reason})`;
 }
 
+/** The same, where the faults follow: a failure's reason would only repeat the first of them. */
+export function statusAboveFaults(claim: CitedClaim): string {
+  const isRepeated = claim.status === 'failed' && claim.trials === 1 && faultsOf(claim).length > 0;
+  return isRepeated ? claim.status : statusAndReason(claim);
+}
+
 /** The record that best explains a claim: the latest failure, else the latest partial result, else the latest. */
 export function tellingResult({ results }: CitedClaim): SignedResult | undefined {
   const latest = (outcome: string): SignedResult | undefined =>

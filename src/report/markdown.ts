@@ -1,7 +1,7 @@
 import type { Status } from '../core/assessment.js';
 import { shortDigest } from '../core/digest.js';
 import { groupBy } from '../core/group.js';
-import { releaseLabel } from '../core/subject.js';
+import { isPublicSource, releaseLabel } from '../core/subject.js';
 import { count } from '../core/text.js';
 import {
   baselineOf,
@@ -11,7 +11,7 @@ import {
   citedClaims,
   describeCells,
   faultsOf,
-  statusAndReason,
+  statusAboveFaults,
   tally,
   trialsOf,
   untestedOf,
@@ -20,6 +20,7 @@ import {
 import { headlineOf } from './headline.js';
 import { code, excerpt, fenced, fitting, row, table, text } from './markdown-syntax.js';
 import { plainDate } from './plain-text.js';
+import { describeSetting } from './setting.js';
 import type { ReportView } from './view.js';
 import * as wording from './wording.js';
 
@@ -43,7 +44,7 @@ export function renderMarkdown(view: ReportView): string {
     `# ${MARKS[tone]} ${title}: ${text(releaseLabel(view.release))}`,
     summary,
     layers(view),
-    facts(view),
+    facts(view, claims),
     ...section('Unmet requirements', list(view.assessment.unmet.map(text))),
     ...section('Needs attention', attention(claims.filter(({ status }) => status !== 'verified'))),
     ...section('Waivers', waivers(view)),
@@ -79,16 +80,17 @@ function layers({ assessment }: ReportView): string {
   return table(['Layer', 'Status', 'Claims', 'When verified, it shows', 'It does not show'], rows);
 }
 
-function facts(view: ReportView): string {
+function facts(view: ReportView, claims: readonly CitedClaim[]): string {
   const { release, ledger } = view;
   const commit = release.commit === null ? '' : `, commit ${code(shortDigest(release.commit))}`;
   const policy = wording.describePolicy(view).map(([label, value]) => `${label}: ${value}`);
   return list([
     `**Subject:** git tree ${code(release.digest)}`,
-    `**Source:** ${code(release.source)}${commit}${release.dirty ? ', with uncommitted changes' : ''}`,
+    `**Source:** ${(isPublicSource(release.source) ? code : text)(wording.describeSource(release.source))}${commit}${release.dirty ? ', with uncommitted changes' : ''}`,
     `**Signer:** ${ledger ? code(ledger.signer) : 'none, since there is no intact ledger'}`,
     `**Trust:** ${text(wording.describeTrust(view))}`,
     ...(ledger ? [`**Checkpoint:** ${count(ledger.size, 'record')}, root ${code(ledger.root)}`] : []),
+    ...describeSetting(claims).map(([label, value]) => `**${label}:** ${text(value)}`),
     `**Required:** ${text(policy.join('; '))}`,
     `**Evaluated:** ${text(plainDate(view.evaluatedAt))}`,
   ]);
@@ -105,7 +107,7 @@ function attention(claims: readonly CitedClaim[]): string {
       `Untested: ${untestedOf([claim]).join(' ')}`,
     ];
     const where = `${code(claim.id)} on ${text(cellOf(claim).join(', '))}`;
-    const first = `- ${MARKS[claim.status]} ${where}: ${excerpt(statusAndReason(claim))}`;
+    const first = `- ${MARKS[claim.status]} ${where}: ${excerpt(statusAboveFaults(claim))}`;
     return [first, ...details.map((detail) => `  - ${excerpt(detail)}`)].join('\n');
   });
   const shown = fitting(items, BUDGETS.attention);

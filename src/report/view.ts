@@ -10,6 +10,8 @@ export interface ReportView {
   results: readonly SignedResult[];
   /** The output that those results name, by the digest of its evidence file. */
   outputs: ReadonlyMap<Digest, OutputText>;
+  /** The files and stdin that those results' cases were given, by the case's digest and then by label. */
+  inputs: ReadonlyMap<Digest, Readonly<Record<string, string>>>;
   /** The reviews of this release's cases. */
   verdicts: readonly SignedVerdict[];
   interrupted: readonly InterruptedRun[];

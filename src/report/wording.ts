@@ -38,6 +38,18 @@ export const READ_WITH_CARE =
   'A report is only a rendering. The signed records behind it are tamper-evident: they show who recorded what, ' +
   "and not that the signer's machine was honest. Get the signer's fingerprint from a source that you trust.";
 
+/** The kinds of source whose address a record leaves out. */
+const PRIVATE_SOURCES = new Map([
+  ['folder', 'A local folder'],
+  ['archive', 'A local archive'],
+  ['registry', 'A registry, not known to be public'],
+  ['git', 'A git remote, not known to be public'],
+]);
+
+export function describeSource(source: string): string {
+  return PRIVATE_SOURCES.get(source) ?? source;
+}
+
 export function describeTrust({ trust }: ReportView): string {
   if (trust.advisory) return 'Not checked: an advisory gate accepts any signer';
   // The reader is seldom the one who ran the gate.

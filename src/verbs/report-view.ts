@@ -1,10 +1,12 @@
 import type { SignedResult } from '../core/assessment.js';
-import type { Digest } from '../core/generated/types.js';
+import type { Case, Digest, Work } from '../core/generated/types.js';
 import { cutMiddle } from '../core/text.js';
+import { validatorFor } from '../core/validators.js';
 import { readEvidence } from '../ledger/evidence.js';
 import type { Head } from '../ledger/head.js';
 import type { Reading } from '../ledger/read.js';
 import { rootOf } from '../ledger/tree.js';
+import { readJsonEvidence } from '../records/read.js';
 import type { LedgerSeal, OutputText, ReportView } from '../report/view.js';
 import type { JudgedRelease } from './judge-release.js';
 
@@ -35,6 +37,7 @@ export async function reportViewOf(judged: JudgedRelease, verifyCommand: string)
     policy,
     results,
     outputs: await readOutputs(project.ledger, results, reading.head),
+    inputs: await readInputs(judged, results),
     verdicts: records.verdicts.filter(
       ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest,
     ),
@@ -81,4 +84,28 @@ async function readOutputs(
     );
   }
   return outputs;
+}
+
+/** From the plans, and not from the case files: there a passed secret is masked, and an edited case is as it was. */
+async function readInputs(
+  { project, records }: JudgedRelease,
+  results: readonly SignedResult[],
+): Promise<ReportView['inputs']> {
+  const runs = new Set(results.map(({ predicate }) => predicate.run));
+  const works = new Set(
+    records.plans.filter(({ id }) => runs.has(id)).map(({ predicate }) => predicate.evidence['work']),
+  );
+  const inputs = new Map<Digest, Record<string, string>>();
+  for (const digest of works) {
+    const work = await readJsonEvidence<Work>(project.ledger, digest, records.reading);
+    if (!validatorFor('work')(work)) continue;
+    for (const [key, testCase] of Object.entries(work.cases)) inputs.set(key, inputsOf(testCase));
+  }
+  return inputs;
+}
+
+function inputsOf({ files = {}, steps: [step] }: Case): Record<string, string> {
+  const stdin = step?.type === 'exec' && step.stdin !== undefined ? { stdin: step.stdin } : {};
+  const given = Object.entries({ ...files, ...stdin });
+  return Object.fromEntries(given.map(([label, text]) => [label, cutMiddle(text, SHOWN.pass)]));
 }

@@ -2,8 +2,11 @@ import { spawnSync } from 'node:child_process';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { Parser } from 'tap-parser';
+import { lifecycleCases, npmProbeCases } from '../../src/layers/host.js';
+import { packageCases } from '../../src/layers/package.js';
 import { renderAnnotations } from '../../src/report/annotations.js';
 import { renderBadge } from '../../src/report/badge.js';
+import { BUILT_IN_SHOWS } from '../../src/report/built-ins.js';
 import { headlineOf } from '../../src/report/headline.js';
 import { renderHtml } from '../../src/report/html/page.js';
 import { renderJunit } from '../../src/report/junit.js';
@@ -49,6 +52,16 @@ t.test('every format gives the same verdict', async (t) => {
     t.equal(junit.includes('<failure'), !passes, `${title} in JUnit`);
     t.match(junit, new RegExp(`<testsuites name="greet@1.4.0: ${title}" .* skipped="${setAside}"`));
   }
+});
+
+t.test('the page explains every built-in case', async (t) => {
+  const npm = { bins: true, types: true };
+  const cases = [
+    ...packageCases({ npm, skills: true, plugins: true, markdown: true }),
+    ...lifecycleCases({}),
+    ...npmProbeCases(npm, false),
+  ];
+  t.strictSame(new Set(BUILT_IN_SHOWS.keys()), new Set(cases.map(({ id }) => id)));
 });
 
 t.test('a closed or advisory gate has no green in its badge', async (t) => {

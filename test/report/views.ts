@@ -1,6 +1,6 @@
 // Views of made-up releases, for the renderers' tests.
 import { sha256 } from '../../src/core/digest.js';
-import { WORST_FIRST } from '../../src/report/claims.js';
+import { WORST_FIRST } from '../../src/core/assessment.js';
 
 const DATE = '2030-01-02T03:04:05.000Z';
 const SIGNER = `SHA256:${Buffer.from(sha256('key'), 'hex').toString('base64').slice(0, 43)}`;
@@ -131,6 +131,7 @@ export function viewOf(claims, { unmet = [], text, ...more } = {}) {
     outputs: new Map(
       [text ?? '', 'Hello, undefined\n', 'Hello, Ada\n'].map((each) => [sha256(each), { text: each }]),
     ),
+    inputs: new Map(),
     verdicts: [],
     interrupted: [],
     ledger: {

@@ -71,6 +71,24 @@ t.test('a report follows the gate', async (t) => {
   t.notOk(pointsOf(await report('tap')).ok);
 });
 
+t.test("the page shows a case's input and where it ran, and no passed secret", async (t) => {
+  const [says, isQuiet] = pair('Hello').cases;
+  const secret = 'a-passed-value-0123456789';
+  const given = {
+    files: { 'check.txt': `an input file, ${secret}` },
+    stdin: 'an input stream',
+    pass_env: ['TOKEN'],
+  };
+  const user = world(t, {
+    'said.txt': 'Hello\n',
+    'cases/text.yaml': { cases: [{ ...says, ...given }, isQuiet] },
+  });
+  await user.cli(['run', '--isolation', 'process'], { env: { TOKEN: secret } });
+  const { stdout } = await user.cli(['report', '--format', 'html']);
+  t.match(stdout, /Ran on<.*not confined[^]*an input file[^]*an input stream/);
+  t.notMatch(stdout, secret);
+});
+
 t.test('a vacuous pass is no proof in any format', async (t) => {
   const { cases } = pair('Hello');
   const { run, report } = await proved(t, 'Hello\n', {

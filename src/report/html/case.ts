@@ -1,10 +1,11 @@
 import type { SignedVerdict } from '../../core/assessment.js';
+import { BUILT_IN_SHOWS } from '../built-ins.js';
 import {
   baselineOf,
   cellOf,
   type CitedClaim,
   describeCells,
-  statusAndReason,
+  statusAboveFaults,
   tellingResult,
   trialsOf,
   untestedOf,
@@ -34,9 +35,11 @@ export function caseBody({ worst, claims, reviews }: CaseRow, view: ReportView):
     </div>`;
 }
 
-function shown({ layer }: CitedClaim, claims: readonly CitedClaim[]): Markup {
+function shown({ id, layer }: CitedClaim, claims: readonly CitedClaim[]): Markup {
   const verified = claims.filter(({ status }) => status === 'verified');
   if (verified.length === 0) return markup`<p>Nothing yet: this case is not verified anywhere.</p>`;
+  const builtIn = BUILT_IN_SHOWS.get(id);
+  if (builtIn) return markup`<p>${builtIn}${layer === 'host' && ` On ${describeCells(verified)}.`}</p>`;
   const expected = verified.flatMap((claim) => claim.results.at(-1)?.predicate.expected_observation ?? []);
   return markup`<p>On ${describeCells(verified)}:</p>${bullets(expected.length > 0 ? [...new Set(expected)] : [LAYERS[layer].shows])}`;
 }
@@ -49,6 +52,7 @@ function review({ signer, predicate: { passed, reason, date, self_claimed: own }
 
 function evidence(claim: CitedClaim, view: ReportView, isWorst: boolean): Markup {
   const telling = tellingResult(claim);
+  const reason = statusAboveFaults(claim);
   const [trials, baseline] = [trialsOf([claim]), baselineOf([claim])];
   const waivers = claim.waivers.map(
     (waiver) =>
@@ -56,7 +60,7 @@ function evidence(claim: CitedClaim, view: ReportView, isWorst: boolean): Markup
   );
   return markup`<div class="claim">
     <h4>${cellOf(claim).join(' · ')} ${mark(claim.status)}</h4>
-    <p class="quiet">${claim.status !== 'verified' && markup`${statusAndReason(claim)}<br>`}
+    <p class="quiet">${claim.status !== 'verified' && reason !== claim.status && markup`${reason}<br>`}
     ${trials && `Trials passed: ${trials}.`} ${baseline && `Without the release: ${baseline}.`}</p>
     ${waivers}
     ${[...claim.results, ...claim.baseline].map((result) => record(result, view, { open: isWorst && result === telling }))}

@@ -1,14 +1,15 @@
 import type { LayerStatus } from '../../core/assessment.js';
 import { count } from '../../core/text.js';
-import { tally } from '../claims.js';
+import { type CitedClaim, tally } from '../claims.js';
 import { headlineOf } from '../headline.js';
 import { type Content, type Markup, markup } from '../markup.js';
+import { describeSetting } from '../setting.js';
 import type { ReportView } from '../view.js';
-import { describeEmptyLayer, describeTrust, LAYERS, READ_WITH_CARE } from '../wording.js';
+import { describeEmptyLayer, describeSource, describeTrust, LAYERS, READ_WITH_CARE } from '../wording.js';
 import { bullets, facts, icon, mark, section, time } from './parts.js';
 
 /** The first screen: the verdict, the subject and the signer. */
-export function banner(view: ReportView): Markup {
+export function banner(view: ReportView, claims: readonly CitedClaim[]): Markup {
   const { tone, title, summary } = headlineOf(view);
   const { release, assessment } = view;
   return markup`<header class="banner ${tone}"><div class="page">
@@ -18,34 +19,39 @@ export function banner(view: ReportView): Markup {
     <p class="summary">${summary}</p>
     ${assessment.unmet.length > 0 && bullets(assessment.unmet)}
     ${cautions(view)}
-    ${identity(view)}
+    ${identity(view, claims)}
     </div></header>`;
 }
 
 /** Links to what a reader should know of, which hundreds of cases would push far down the page. */
 function cautions({ assessment, interrupted }: ReportView): Content {
+  const open = new Set(assessment.claims.filter(({ status }) => status !== 'verified').map(({ id }) => id));
+  const dimensions = new Set(assessment.claims.flatMap(({ dimension }) => dimension ?? []));
   const sections = [
+    ['cases', 'case that needs attention', open.size, 'cases that need attention'],
     ['waivers', 'waiver', assessment.waivers.length],
     ['earlier-failures', 'earlier failure', assessment.history.length],
     ['interrupted', 'interrupted run', interrupted.length],
+    ['dimensions', 'dimension', dimensions.size],
   ] as const;
   const links = sections
     .filter(([, , amount]) => amount > 0)
-    .map(([id, noun, amount]) => markup`<a href="#${id}">${count(amount, noun)}</a> `);
+    .map(([id, noun, amount, plural]) => markup`<a href="#${id}">${count(amount, noun, plural)}</a> `);
   return links.length > 0 && markup`<nav aria-label="Also on the record">${links}</nav>`;
 }
 
-function identity(view: ReportView): Markup {
+function identity(view: ReportView, claims: readonly CitedClaim[]): Markup {
   const { release, ledger } = view;
   const commit = release.commit !== null && markup`, commit <code>${release.commit}</code>`;
   return facts([
     ['Subject', markup`<code>${release.digest}</code> <span class="quiet">git tree id</span>`],
     [
       'Source',
-      markup`${release.source}${commit}${release.dirty && markup`, <b>with uncommitted changes</b>`}`,
+      markup`${describeSource(release.source)}${commit}${release.dirty && markup`, <b>with uncommitted changes</b>`}`,
     ],
     ['Signer', ledger ? markup`<code>${ledger.signer}</code>` : 'None: there is no intact ledger'],
     ['Trust', describeTrust(view)],
+    ...describeSetting(claims),
     ['Evaluated', time(view.evaluatedAt)],
   ]);
 }

@@ -37,7 +37,7 @@ export function renderHtml(view: ReportView): string {
     </head>
     <body>
     ${ICONS}
-    ${banner(view)}
+    ${banner(view, claims)}
     <main class="page">
     ${layers(view)}
     ${matrix(view, claims)}

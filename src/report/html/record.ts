@@ -32,13 +32,14 @@ export function record(signed: SignedResult, view: ReportView, { open }: { open:
     observed_evidence: seen,
   } = signed.predicate;
   const outcome = reason === undefined ? result : `${result}: ${reason}`;
-  return markup`<details class="record"${open && markup` open`}>
+  return markup`<details class="record ${result === 'pass' && 'passed'}"${open && markup` open`}>
     <summary>${mark(arm ? 'unverified' : TONES[result], outcome)}
     <span>${arm ? 'Baseline, without the release' : `Trial ${trial}`}</span>
     <span class="quiet">${time(date)} · ${formatDuration(seen.duration_ms)}</span></summary>
     <div class="record-body">
     ${seen.detail && markup`<p class="callout partial">${seen.detail} ${seen.next}</p>`}
     <p class="label">Command</p>${verbatim(ran.command)}
+    ${Object.entries(view.inputs.get(ran.digest) ?? {}).map(([name, text]) => output({ name, note: 'input', text }))}
     ${expectations(signed.predicate)}
     ${findings(seen)}
     ${outputsOf(signed.predicate, view).map(output)}
