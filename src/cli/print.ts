@@ -1,4 +1,4 @@
-import { errnoOf, explained } from '../core/errors.js';
+import { errnoOf, explained, UnsoundLedger } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { type Style, styleFor } from '../report/terminal/style.js';
 
@@ -24,11 +24,14 @@ export function printAnswer<Answer extends object>(
   if ('ok' in answer && answer.ok === false) process.exitCode ??= 1;
 }
 
-/** Prints why the job could not be done, and makes the exit code 2. */
+/** Prints why the job could not be done, and makes the exit code 2, or 1 where the ledger is unsound. */
 export function printError(thrown: unknown, json: boolean): void {
   const { code, message, next } = explained(thrown);
+  const isNo = thrown instanceof UnsoundLedger;
+  if (isNo) process.exitCode ??= 1;
   complain({ message, next });
-  if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, next } }, null, 2)}\n`);
+  const answer = { ...(isNo && { ok: false }), error: { code, message, next } };
+  if (json) process.stdout.write(`${JSON.stringify(answer, null, 2)}\n`);
   if (process.env['PROOFLEDGER_DEBUG']) console.error(thrown);
 }
 

@@ -22,6 +22,11 @@ export class HarnessError extends ProofError {
   }
 }
 
+/** The ledger is damaged or untrusted. That is a no, so the command line exits with 1. */
+export class UnsoundLedger extends ProofError {
+  override readonly name = 'UnsoundLedger';
+}
+
 /** Whatever was thrown, with a code and a next step. */
 export function explained(thrown: unknown): ProofError {
   if (thrown instanceof ProofError) return thrown;

@@ -1,5 +1,5 @@
 import type { Project } from '../config/project.js';
-import { ProofError } from '../core/errors.js';
+import { UnsoundLedger } from '../core/errors.js';
 import { type Head, memberOf } from '../ledger/head.js';
 import { admitKey } from '../ledger/members.js';
 import { damageError, type Reading, readingOf, readLedger } from '../ledger/read.js';
@@ -16,9 +16,6 @@ export interface AccessOptions {
 
 /** The two keys that agents use, each named after its role. */
 export const AGENT_KEYS = ['worker', 'reviewer'] as const;
-
-/** The ledger is damaged or untrusted. For a command that is a no, rather than a job that could not be done. */
-export class UnsoundLedger extends ProofError {}
 
 /** Opens the goals ledger for one key, and makes it if it is new. It rejects when the key may not append. */
 export async function openGoals(project: Project, options: AccessOptions): Promise<Writer> {
