@@ -109,6 +109,9 @@ t.test('prose is not an existence phrase', async (t) => {
     'a.md,b.md does not exist',
     '*.log does not exist',
     '`~/.netrc` does not exist',
+    'No `eval()` exists',
+    '`debug = true` does not exist',
+    'No "memory leak" exists',
     'a.txt가 존재하지 않음',
     '버그 존재하지 않음',
   ];

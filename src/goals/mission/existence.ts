@@ -37,7 +37,10 @@ function pathIn(subject: string, negated: boolean): string | undefined {
   const path = quoted ?? subject;
   // A glob, a variable or a home path is absent under its literal name, whatever it stands for.
   if (/[*?{$]|^~/.test(path) && (negated || /[*?]/.test(path))) return undefined;
-  if (quoted) return quoted;
+  // So is a piece of code, such as `eval()` or `debug = true`.
+  if (negated && /\w\(|[;=<>|]/.test(path)) return undefined;
+  // Quotation marks may hold prose, so only backticks vouch for a name that has to be absent.
+  if (quoted && (!negated || subject.startsWith('`'))) return quoted;
   // A Korean particle or a comma would become part of the name, and then no such file exists.
   if (negated) return /^[^\s`"',]*[./][^\s`"',]*(?<![!-\-:-@]|\w[이가은는])$/.test(path) ? path : undefined;
   // One word, or up to three that end in a file's extension.
