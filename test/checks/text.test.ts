@@ -12,6 +12,8 @@ const summary = { requiredSections: ['Summary'] };
 const STRUCTURE = [
   ['a heading that contains the text', '## Summary (short)', summary, []],
   ['any level', '###### Summary', summary, []],
+  ['a wanted text that is written as a heading', '# Summary', { requiredSections: ['## Summary'] }, []],
+  ['no options', 'text', undefined, []],
   ['setext', 'Summary\n---', summary, []],
   ['prose is no heading', 'Summary', summary, ['missing_section']],
   ['in a fence', '```\n## Summary\n```', summary, ['missing_section']],

@@ -26,9 +26,11 @@ export function visibleHeadings(text: string): Heading[] {
   );
 }
 
+/** The wanted text may be written as a heading, `## Summary`, and still matches at any level. */
 export function headingsWith(headings: readonly Heading[], wanted: string): Heading[] {
   const title = normalize(wanted)
     .trim()
+    .replace(/^#{1,6} +/, '')
     .replaceAll(/\s{2,}/g, ' ');
   return headings.filter((heading) => heading.title.includes(title));
 }

@@ -16,7 +16,7 @@ export type StructureKind = 'missing_section' | 'missing_phrase' | 'forbidden_ph
 const OPTIONS = ['requiredSections', 'requiredPhrases', 'forbiddenPhrases', 'maxBytes'];
 
 /** Checks that a Markdown text has the wanted sections and phrases, none of the forbidden ones, and is short enough. */
-export function checkStructure(text: string, options: StructureOptions): CheckResult<StructureKind> {
+export function checkStructure(text: string, options: StructureOptions = {}): CheckResult<StructureKind> {
   refuseUnknownOptions(options, OPTIONS);
   const { requiredSections = [], requiredPhrases = [], forbiddenPhrases = [], maxBytes } = options;
   const plain = normalize(text);
