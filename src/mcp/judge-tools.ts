@@ -41,6 +41,7 @@ export async function judgeGoal(
   return goalJudge({ ...args, ...placeOf(journal), signal });
 }
 
-function placeOf({ project, options: { as, trust } }: Journal): PlaceOptions & AccessOptions {
-  return { cwd: project.cwd, config: project.configFile, ledger: project.goalsLedger, as, trust };
+/** The verbs find the ledger anew, since writing goal.yaml makes a project of a folder that was none. */
+function placeOf({ project, options }: Journal): PlaceOptions & AccessOptions {
+  return { ...options, cwd: project.cwd };
 }

@@ -42,15 +42,19 @@ export async function goalContract(options: GoalContractOptions): Promise<GoalCo
   // What is written is read back, so the options are held to the same rules as the file.
   const text = HEADER + stringify(compileContract(options, clauses), { lineWidth: 0 });
   const contract = parseCompiled(text);
-  const dir = resolve(options.cwd ?? '.');
-  const existing = findYaml(join(dir, 'goal'), dir);
-  const file = shownPath(dir, existing ?? join(dir, 'goal.yaml'));
-  if (existing && !options.force) {
-    throw new ProofError('goal-exists', `${file} exists already`, 'Edit it, or replace it with --force.');
-  }
-  if (!options.dryRun) await writeFile(join(dir, file), text);
+  const file = contractFile(options);
+  if (!options.dryRun) await writeFile(resolve(options.cwd ?? '.', file), text);
   const terms = termsOf(contract);
   return { ok: true, file, ...terms, warnings: thresholdWarnings(terms) };
+}
+
+/** The name to write to. It throws where that would replace a contract unasked. */
+export function contractFile({ cwd = '.', force, dryRun }: GoalContractOptions): string {
+  const dir = resolve(cwd);
+  const existing = findYaml(join(dir, 'goal'), dir);
+  const file = shownPath(dir, existing ?? join(dir, 'goal.yaml'));
+  if (!existing || force || dryRun) return file;
+  throw new ProofError('goal-exists', `${file} exists already`, 'Edit it, or replace it with --force.');
 }
 
 function parseCompiled(text: string): GoalContract {

@@ -58,7 +58,7 @@ export async function goalJudge(options: GoalJudgeOptions = {}): Promise<GoalJud
       blessing: latest.blessingId,
       verdict,
       score,
-      progress: facts.idle === 0,
+      progress: ok || facts.idle === 0,
       evidence,
     });
     if (!ok) return [judgement];

@@ -126,6 +126,7 @@ t.test('goal contract, with flags', async (t) => {
     { description: /must not lose the license banner$/ },
   ]);
   t.match(await contract('Tests must pass'), { code: 2, stderr: /exists already/ });
+  t.match(await contract('Tests must pass', '--dry-run'), { code: 0, stdout: /Nothing was written/ });
   t.match((await contract('Tests must pass', '--force', '--json')).json, {
     contract: { constraints: ['Tests must pass'] },
   });

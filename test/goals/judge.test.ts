@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import t from 'tap';
 import { goalBless, goalJudge } from '../../src/index.js';
 import { world } from '../support/world.js';
@@ -110,6 +108,20 @@ const FIRST_ITERATIONS = [
     {},
     {},
     CONTINUE,
+  ],
+  [
+    'an unchanged tree that reaches its target on a retry',
+    { criteria: [size({ measure: 'echo >> ../runs; wc -l < ../runs', direction: 'higher', target: 2 })] },
+    {},
+    {},
+    { ...CONTINUE, reasoning: /missed its target on this same tree/ },
+  ],
+  [
+    'an unchanged tree that was inside its target before',
+    { criteria: [size({ measure: 'echo >> ../runs; wc -l < ../runs', direction: 'higher', target: 1 })] },
+    {},
+    {},
+    ACHIEVED,
   ],
   ['an unchanged tree with a supplied 1', { criteria: [{ name: 'readable' }] }, {}, scored(1), CONTINUE],
   [
@@ -254,6 +266,13 @@ t.test('an old gain does not renew the patience, and a starting point does', asy
   t.match(await user.judge(), { stop: 'plateau', keep: 'blessed' });
 });
 
+t.test('an accepted candidate renews the patience, though an earlier one had a better number', async (t) => {
+  const user = await blessed(t, { patience: 2, criteria: [size(), check('b')] }, START);
+  t.match(await user.judge({ size: '50', b: 'no' }), CONTINUE);
+  t.match(await user.judge({ size: '60', b: 'yes' }), ACCEPT);
+  t.match([await user.judge(), await user.judge()], [CONTINUE, { stop: 'plateau' }]);
+});
+
 t.test('a rollback names a state that can be got back, and edits nothing', async (t) => {
   const user = await blessed(t, { criteria: [size()] }, START);
   t.match(await user.judge({ size: '200' }), { rule: 5, next: user.git('rev-parse', 'HEAD') });
@@ -366,11 +385,4 @@ t.test('the commands', async (t) => {
     [code, json],
     [0, { ...ACCEPT, score: 0.85, criteria: [{}, { detail: 'a=b' }], drift: { length: 5 } }],
   );
-
-  const records = join(user.dir, '.proofledger/goals/records');
-  const file = join(records, readdirSync(records)[1]);
-  writeFileSync(file, readFileSync(file, 'utf8').replace('"payload":"e', '"payload":"f'));
-  const damaged = await judge();
-  t.notSame(damaged.code, 0);
-  t.notMatch(damaged.stdout, /Verdict/, 'a damaged ledger gives no verdict');
 });

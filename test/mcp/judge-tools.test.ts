@@ -42,3 +42,11 @@ t.test('an agent compiles a contract, and has each iteration judged', async (t) 
   t.match(await call('compile_contract', looser), { isError: true, code: 'goal-exists' });
   t.match(await call('compile_contract', { ...looser, force: true }), { contractChanges: [/target/] });
 });
+
+t.test('a contract that is compiled outside any project is blessed where the judge looks', async (t) => {
+  const user = world(t);
+  const { call } = await connectAgent(t, user, 'worker', { env: { PLUGIN_DATA: join(user.root, 'data') } });
+  await call('compile_contract', { goal: 'Write it', criteria: [{ name: 'it', check: 'test -e it' }] });
+  user.write({ it: '' });
+  t.match(await call('judge_goal'), { stop: 'achieved' });
+});

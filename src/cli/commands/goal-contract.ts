@@ -69,10 +69,12 @@ export function declareGoalContract(goal: Command): void {
 }
 
 async function compile(goal: string, given: Flags): Promise<void> {
-  const { goalContract } = await import('../../verbs/goal-contract.js');
+  const { contractFile, goalContract } = await import('../../verbs/goal-contract.js');
   let options = optionsOf(goal, given);
   const asks = process.stdin.isTTY && process.stdout.isTTY && !given.yes && !given.json && !given.dryRun;
   if (asks) {
+    // A refusal comes before the questions, so that no answer is lost to it.
+    contractFile(options);
     const { interview, isRight } = await import('../interview.js');
     const first = await goalContract({ ...options, dryRun: true });
     if (!first.ok) {

@@ -5,6 +5,7 @@ import { type Fold, foldLedger } from '../../ledger/fold.js';
 import type { Writer } from '../../ledger/writer.js';
 import { predicateOf } from '../../records/known-types.js';
 import { type AccessOptions, openGoals, requireIntact, requireTrusted } from '../access.js';
+import type { PlaceOptions } from '../locate.js';
 import { draftOf } from './drafts.js';
 import { goalOf } from './lookup.js';
 import type { Caller, Decision } from './rules/decision.js';
@@ -13,13 +14,13 @@ import { applyEvent, applyRetirement, applyVerdict, type Goal, type Goals, noGoa
 /** The goals of one project, as one key reads and changes them. Reading creates nothing. */
 export class Journal {
   readonly project: Project;
-  readonly options: AccessOptions;
+  readonly options: PlaceOptions & AccessOptions;
   readonly #fold: Fold<Goals>;
   readonly #inTurn = inTurn();
   #writer: Writer | undefined;
   #trustedOrigin = '';
 
-  constructor(project: Project, options: AccessOptions) {
+  constructor(project: Project, options: PlaceOptions & AccessOptions) {
     this.project = project;
     this.options = options;
     this.#fold = foldLedger(project.goalsLedger, {

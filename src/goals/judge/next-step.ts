@@ -38,7 +38,8 @@ function whatToImprove(criteria: readonly ScoredCriterion[]): string {
   const cost = ({ weight, score }: ScoredCriterion): number => weight * (1 - score);
   const open = criteria.filter(({ met, kind, target }) => !met || (kind !== 'check' && target === undefined));
   const [first] = open.sort((a, b) => Number(a.met) - Number(b.met) || cost(b) - cost(a));
-  if (!first) return 'Judge again.';
+  if (!first)
+    return 'Change the tree, or record this reading as the starting point with: proofledger goal bless';
   const { name, kind, value, target } = first;
   if (kind === 'check') return `Next, make the check ${name} pass.`;
   return target === undefined

@@ -77,8 +77,9 @@ function regressedIn(criteria: readonly ScoredCriterion[]): string[] {
 }
 
 /** What keeps any score from being accepted. */
-function obstaclesIn({ criteria, failures, contractChanges }: Facts): string[] {
+function obstaclesIn({ criteria, failures, contractChanges, unchanged }: Facts): string[] {
   const regressed = regressedIn(criteria);
+  const lucky = unchanged ? criteria.filter(crossedTarget).map(({ name }) => name) : [];
   const unmeasured = [
     ...criteria.filter(({ met }) => met === null),
     ...failures.filter(({ value }) => value === null),
@@ -86,8 +87,15 @@ function obstaclesIn({ criteria, failures, contractChanges }: Facts): string[] {
   return [
     ...(regressed.length > 0 ? [`there is a regression in ${listSome(regressed)}`] : []),
     ...(unmeasured.length > 0 ? [`${listSome(unmeasured.map(({ name }) => name))} went unmeasured`] : []),
+    ...(lucky.length > 0 ? [`${listSome(lucky)} missed its target on this same tree`] : []),
     ...(contractChanges.length > 0 ? ['the contract was edited after it was blessed'] : []),
   ];
+}
+
+/** Whether the target lies between the blessed value, which missed it, and a better one. */
+function crossedTarget({ met, change, target, blessed, value }: ScoredCriterion): boolean {
+  if (!met || change !== 'better' || target === undefined) return false;
+  return Math.sign(target - Number(blessed)) === Math.sign(Number(value) - Number(blessed));
 }
 
 function achieved({ criteria, score, improved, terms }: Facts): string | undefined {
