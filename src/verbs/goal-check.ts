@@ -1,11 +1,10 @@
 import type { GoalReport } from '../core/goal-views.js';
 import { checkGoal, reportUnsound } from '../goals/acceptance/completion.js';
 import { Journal } from '../goals/acceptance/journal.js';
-import { locateGoals } from '../goals/locate.js';
-import type { GoalStatusOptions } from './goal-status.js';
+import type { AccessOptions } from '../goals/access.js';
+import { locateGoals, type PlaceOptions } from '../goals/locate.js';
 
-export interface GoalCheckOptions extends GoalStatusOptions {
-  as?: string;
+export interface GoalCheckOptions extends PlaceOptions, AccessOptions {
   signal?: AbortSignal;
 }
 

@@ -1341,7 +1341,7 @@ export interface ToolArguments {
    */
   get_acceptance_criteria?: {
     /**
-     * Default true. With false, only the summary.
+     * Default true. With false, each criterion has little more than its status.
      */
     verbose?: boolean;
   };

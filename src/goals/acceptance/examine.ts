@@ -22,7 +22,7 @@ export async function examine(
 }
 
 /** The same for a reviewer, whose verdict names the tree that it was given on. */
-export async function judge(
+export async function examineAsReviewer(
   journal: Journal,
   criterion: CriterionSpec,
   statement: Statement,

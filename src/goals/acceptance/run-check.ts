@@ -49,7 +49,9 @@ export async function runCheck(
   } = ran as Ran;
 
   const basis = basisIn(project.dir, spec, snapshot.digest);
-  const run = { plan: result.run, inputs: digestOfJson([testCase, snapshot.digest, basis]) };
+  // Neither another id nor another time limit makes it another run, unless that limit is what it failed by.
+  const limit = (seen.timedOut && timeoutMs) || null;
+  const run = { plan: result.run, inputs: digestOfJson([step, limit, snapshot.digest, basis]) };
   const isFlaky = result.result === 'pass' && (await journal.read()).failedRuns.has(run.inputs);
   const [stdout, stderr] = [seen.stdout?.text ?? '', seen.stderr?.text ?? ''];
   const transcript = [`$ ${command}`, isFlaky ? FLAKY : endingOf(result, seen), stdout, stderr];

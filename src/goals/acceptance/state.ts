@@ -38,6 +38,8 @@ export interface Criterion {
   amendment?: string | undefined;
   /** The key that last claimed a pass. A later status does not clear it. */
   claimant?: string;
+  /** The keys that claimed a pass where none stood. Another key's later claim does not make them outsiders. */
+  authors: string[];
   /** The last validation or verdict. */
   word?: Said & { reviewed: boolean };
   /** The last run of the verify_command since then. It stands in for a pass, and keeps its confirmation. */
@@ -101,10 +103,10 @@ export function applyRetirement(goals: Goals, key: string): void {
   }
 }
 
-/** The keys that may not judge a criterion: the one that claimed its pass, and those that worked on its tasks. */
-export function workersOn(goal: Goal, { spec, claimant }: Criterion): string[] {
+/** The keys that may not judge a criterion: those that claimed its pass, and those that worked on its tasks. */
+export function workersOn(goal: Goal, { spec, claimant, authors }: Criterion): string[] {
   const workers = (spec.task_ids ?? []).flatMap((id) => goal.tasks.get(id)?.workers ?? []);
-  return claimant ? [claimant, ...workers] : workers;
+  return [...(claimant ? [claimant] : []), ...authors, ...workers];
 }
 
 function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: string): void {
@@ -114,7 +116,12 @@ function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: strin
       break;
     case 'criterion-added':
       if (goal.criteria.has(change.criterion.id)) break;
-      goal.criteria.set(change.criterion.id, { spec: change.criterion, date, amendment: change.reason });
+      goal.criteria.set(change.criterion.id, {
+        spec: change.criterion,
+        date,
+        amendment: change.reason,
+        authors: [],
+      });
       for (const id of change.criterion.task_ids ?? []) taskNamed(goal, id, date);
       break;
     case 'task-added': {
@@ -134,9 +141,12 @@ function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: strin
     case 'validated': {
       const criterion = goal.criteria.get(change.criterion);
       if (!criterion) break;
+      if (change.assertion.status === 'passed') {
+        if (criterion.word?.status !== 'passed') criterion.authors.push(signer);
+        criterion.claimant = signer;
+      }
       criterion.word = { ...change.assertion, signer, date, reviewed: false };
       criterion.recheck = undefined;
-      if (change.assertion.status === 'passed') criterion.claimant = signer;
       break;
     }
     case 'rechecked': {

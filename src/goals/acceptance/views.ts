@@ -39,6 +39,10 @@ export function criteriaViews(criteria: Iterable<Criterion>, basisOf: BasisOf): 
   return [...criteria].map((criterion) => criterionView(criterion, basisOf));
 }
 
+export function inBrief({ id, description, required, status, selfClaimed, stale }: CriterionView): object {
+  return { id, description, required, status, selfClaimed, stale };
+}
+
 export function taskView({ id, spec, status, date, workers }: Task): TaskView {
   return {
     id,

@@ -64,6 +64,38 @@ t.test('a key that claimed a task cannot confirm its criteria, even after a take
   t.match(await worker('get_task_plan'), { taskPlan: [{ status: 'completed' }] });
 });
 
+t.test(
+  'a second claim of a pass lets neither claimant confirm it, but frees a key that only repeated one',
+  async (t) => {
+    const { owner, worker, reviewer } = await projectWith(t, {}, { criteria: [manual('a')] });
+    for (const agent of [owner, reviewer]) await agent('validate_criterion', passing('a'));
+    for (const agent of [owner, reviewer])
+      t.match(await agent('confirm_criterion', seen('a')), { code: 'self-review' });
+    await worker('validate_criterion', passing('a'));
+    t.match(await owner('confirm_criterion', seen('a')), { code: 'self-review' });
+    t.match(await reviewer('confirm_criterion', seen('a')), { summary: { allRequiredPassed: true } });
+  },
+);
+
+t.test('a rejected task unlocks nothing, even when its worker calls it completed', async (t) => {
+  const goal = { criteria: [manual('a', { task_ids: ['t'] })], tasks: [taskNamed('t'), taskNamed('u', 't')] };
+  const { worker, reviewer } = await projectWith(t, {}, goal);
+  await worker('claim_task');
+  await reviewer('review_task', review({ ...seen('a'), status: 'failed' }));
+  await worker('update_task_status', { task_id: 't', status: 'completed' });
+  t.equal((await worker('claim_task')).task, null);
+  t.match(await worker('claim_task', { task_id: 'u' }), { code: 'task-not-ready' });
+  t.match(await reviewer('review_task', review(passing('a'))), { nextTask: { id: 'u' } });
+});
+
+t.test('the criteria in brief have their status, and no evidence', async (t) => {
+  const { worker } = await projectWith(t, {}, { criteria: [manual('a')] });
+  await worker('validate_criterion', passing('a'));
+  t.strictSame((await worker('get_acceptance_criteria', { verbose: false })).criteria, [
+    { ...manual('a'), required: true, status: 'passed', selfClaimed: true, stale: false },
+  ]);
+});
+
 t.test('only a reviewer that is still admitted confirms, and only the work of another', async (t) => {
   const { agent, owner, worker, reviewer, allowed, confirm, goalId, goalsLedger } = await projectWith(
     t,
@@ -370,14 +402,25 @@ t.test('a failure is not retried away, until the tree or the artifacts change', 
     goal,
   );
   initGit();
-  const validate = async () => (await worker('run_and_validate', { criterion_id: 'a' })).criterion;
-  t.match(await validate(), { status: 'failed' });
+  const validate = async (more) =>
+    (await worker('run_and_validate', { criterion_id: 'a', ...more })).criterion;
+  t.match(await validate({ timeout_ms: 500_000 }), { status: 'failed' });
   write({ '../lucky': '' });
-  t.match(await validate(), { status: 'blocked', evidence: /flaky/ });
+  t.match(await validate(), { status: 'blocked', evidence: /flaky/ }, 'nor under another time limit');
   await worker('quick_start_goal', goal);
   t.match(await validate(), { status: 'blocked' }, 'nor by locking again');
   write({ 'built.js': '2' });
   t.match(await validate(), { status: 'passed' });
+});
+
+t.test('a command that ran out of a short time limit may pass with more time', async (t) => {
+  const goal = { criteria: [manual('a', { verify_command: 'test -e ../quick || sleep 600' })] };
+  const { worker, write } = await projectWith(t, {}, goal);
+  t.match(await worker('run_and_validate', { criterion_id: 'a', timeout_ms: 50 }), {
+    criterion: { status: 'failed' },
+  });
+  write({ '../quick': '' });
+  t.match(await worker('run_and_validate', { criterion_id: 'a' }), { criterion: { status: 'passed' } });
 });
 
 t.test('odd artifacts and a half-written case file do not stop a goal', async (t) => {

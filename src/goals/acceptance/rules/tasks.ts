@@ -1,7 +1,7 @@
 import { ProofError } from '../../../core/errors.js';
 import type { TaskStatus } from '../../../core/generated/types.js';
 import { listSome } from '../../../core/text.js';
-import { criteriaOfTask, taskOf } from '../lookup.js';
+import { criteriaOfTask, isRequired, taskOf } from '../lookup.js';
 import { type BasisOf, blocking } from '../standing.js';
 import type { Goal, Task } from '../state.js';
 import { changesTo, type Decision } from './decision.js';
@@ -47,6 +47,15 @@ export function decideProgress(goal: Goal, id: string, status: TaskStatus): Deci
   ];
 }
 
-function waitsFor({ tasks }: Goal, { spec }: Task): string[] {
-  return (spec?.depends_on ?? []).filter((id) => tasks.get(id)?.status !== 'completed');
+function waitsFor(goal: Goal, { spec }: Task): string[] {
+  return (spec?.depends_on ?? []).filter(
+    (id) => goal.tasks.get(id)?.status !== 'completed' || isRejected(goal, id),
+  );
+}
+
+/** A worker that calls a task completed does not overrule its reviewer. */
+function isRejected(goal: Goal, task: string): boolean {
+  return criteriaOfTask(goal, task)
+    .filter(isRequired)
+    .some(({ word }) => word?.reviewed && word.status !== 'passed');
 }

@@ -4,7 +4,7 @@ import { ProofError } from '../../../core/errors.js';
 import { isWithin, slashedPath } from '../../../core/folders.js';
 import type { Assertion, ToolArguments } from '../../../core/generated/types.js';
 import { lookAt } from '../basis.js';
-import { examine, judge } from '../examine.js';
+import { examine, examineAsReviewer } from '../examine.js';
 import type { Journal } from '../journal.js';
 import { criterionOf, lockedGoal } from '../lookup.js';
 import { changesTo } from '../rules/decision.js';
@@ -54,7 +54,7 @@ export async function confirmCriterion(
   const asked = lockedGoal(await journal.read());
   const caller = await journal.caller();
   checkConfirmation(asked, id, statement, caller);
-  const judgement = await judge(journal, criterionOf(asked, id).spec, statement, signal);
+  const judgement = await examineAsReviewer(journal, criterionOf(asked, id).spec, statement, signal);
   const basisOf = await lookAt(journal.project, asked);
   const goal = await journal.change(asked, (now) => {
     checkConfirmation(now, id, statement, caller);

@@ -15,7 +15,7 @@ import {
 } from '../rules/planning.js';
 import { asLastSeen } from '../standing.js';
 import type { Goal, Goals } from '../state.js';
-import { criteriaViews, goalView, planView, summaryOf } from '../views.js';
+import { criteriaViews, goalView, inBrief, planView, summaryOf } from '../views.js';
 
 export async function startGoal(journal: Journal, title?: string, description?: string): Promise<object> {
   const goal = await changed(journal, () => decideStart(randomUUID(), title, description));
@@ -70,8 +70,12 @@ export async function amendCriteria(
 export async function getCriteria(journal: Journal, verbose = true): Promise<object> {
   const goal = activeGoal(await journal.read());
   const basisOf = await lookAt(journal.project, goal);
-  const criteria = verbose ? criteriaViews(goal.criteria.values(), basisOf) : undefined;
-  return { goalId: goal.id, criteria, summary: summaryOf(goal, basisOf) };
+  const views = criteriaViews(goal.criteria.values(), basisOf);
+  return {
+    goalId: goal.id,
+    criteria: verbose ? views : views.map(inBrief),
+    summary: summaryOf(goal, basisOf),
+  };
 }
 
 export async function setPlan(journal: Journal, tasks: TaskSpec[]): Promise<object> {

@@ -1,6 +1,6 @@
 import type { ReviewVerdict, TaskStatus } from '../../../core/generated/types.js';
 import { lookAt } from '../basis.js';
-import { judge } from '../examine.js';
+import { examineAsReviewer } from '../examine.js';
 import type { Journal } from '../journal.js';
 import { criteriaOfTask, criterionOf, lockedGoal, taskOf } from '../lookup.js';
 import type { Judgement } from '../rules/decision.js';
@@ -48,7 +48,9 @@ export async function reviewTask(
   checkReview(asked, id, verdicts, caller);
   const judgements: Judgement[] = [];
   for (const verdict of verdicts) {
-    judgements.push(await judge(journal, criterionOf(asked, verdict.criterion_id).spec, verdict, signal));
+    judgements.push(
+      await examineAsReviewer(journal, criterionOf(asked, verdict.criterion_id).spec, verdict, signal),
+    );
   }
 
   const basisOf = await lookAt(journal.project, asked);
