@@ -50,7 +50,7 @@ export function evaluateStep(
     : checksOf(step, observation, hasErrors, clean);
   return {
     observation,
-    checks: checks.map((check) => ({ ...check, what: labelOf(step, index, check.what) })),
+    checks: checks.map((check) => ({ ...check, ...placed(step, index, check) })),
     findings,
     shortfall: observation.shortfall ?? (checks.some(({ ok }) => ok === null) ? TRUNCATED : undefined),
     failed: hasErrors || checks.some(({ ok }) => ok === false),
@@ -82,7 +82,9 @@ export function describeExpectations(testCase: Case, clean: Clean): string[] {
     if (isDecidedByFindings(step))
       return [`${nameOf(step)}: no ${testCase.strict ? 'finding' : 'error finding'}`];
     return expectationsOf(step, clean).flatMap(({ what, expected }) =>
-      expected.map((words) => `${labelOf(step, index, what)}: ${words}`),
+      expected
+        .map((words) => placed(step, index, { what, expected: words }))
+        .map((said) => `${said.what}: ${said.expected}`),
     );
   });
 }
@@ -104,6 +106,17 @@ function checksOf(step: Step, observation: Observation, hasErrors: boolean, clea
 
 function isDecidedByFindings(step: Step): boolean {
   return step.type === 'inspect' || (step.type === 'host' && step.present === undefined);
+}
+
+type Expected = Pick<Check, 'what' | 'expected'>;
+
+/** A record names only the case's first command, so the exit of a later one says whose it is. */
+function placed(step: Step, index: number, { what, expected }: Expected): Expected {
+  const label = labelOf(step, index, what);
+  return {
+    what: label,
+    expected: label !== what && what === 'exit' ? `${expected} from ${nameOf(step)}` : expected,
+  };
 }
 
 /** A command after the first step is one of the case's `then`. */

@@ -7,6 +7,9 @@ import { plainLine } from '../report/plain-text.js';
 import { caseOn, type Outputs, outcomeWord, tailsOf } from '../report/terminal/results.js';
 import { styleFor } from '../report/terminal/style.js';
 
+/** For the spinner, the count, and an echoed ^C. */
+const SPINNER_COLUMNS = 18;
+
 /** Shows a run's progress on stderr: one live line on a terminal, and plain lines anywhere else. */
 export async function withProgress<Answer>(
   work: (onEvent: (event: RunEvent) => void) => Promise<Answer>,
@@ -40,7 +43,10 @@ export async function withProgress<Answer>(
     } else {
       say(`${event.type === 'warning' ? `${style.yellow('warning:')} ` : ''}${plainLine(event.message)}`);
     }
-    if (spinner && total > 0) spinner.text = `${done}/${total} ${style.dim(plainLine(listSome(running, 2)))}`;
+    if (!spinner || total === 0) return;
+    // A line that wraps cannot be wiped, once the terminal has echoed a key on it.
+    const room = Math.max(0, (stderr.columns || 80) - SPINNER_COLUMNS);
+    spinner.text = `${done}/${total} ${style.dim(plainLine(listSome(running, 2)).slice(0, room))}`;
   }
 
   try {

@@ -33,21 +33,21 @@ export async function loadCases(project: Project): Promise<ProjectCases> {
   const { files, folders } = findCaseFiles(project);
   if (files.length === 0) return { families: [], paths: [] };
 
-  const { parsed, fixtures } = await parseOutsideFixtures(files, project.cwd);
+  const parsed = await parseOutsideFixtures(files, project.cwd);
   const families = (await import('./family.js')).readFamilies(parsed, project.config);
-  return { families, paths: [...folders, ...parsed.keys(), ...fixtures] };
+  return { families, paths: [...folders, ...parsed.keys(), ...fixturesBeside(parsed, project.dir)] };
 }
 
 function findCaseFiles({ dir, configDir, configSource }: Project): { files: string[]; folders: string[] } {
   const globs = configSource?.value.cases;
   if (!globs) {
-    const { files } = expandGlob(dir, `${CASES_FOLDER}/**/*.{yaml,yml}`);
+    const { files } = caseFilesAt(dir, `${CASES_FOLDER}/**/*.yaml`);
     return { files, folders: [join(dir, CASES_FOLDER)] };
   }
   const files = new Set<string>();
   const folders: string[] = [];
   for (const [index, glob] of globs.entries()) {
-    const found = expandGlob(configDir, withBothEndings(glob.replace(/^!/, '')));
+    const found = caseFilesAt(configDir, glob.replace(/^!/, ''));
     if (glob.startsWith('!')) {
       for (const path of found.files) files.delete(path);
       continue;
@@ -63,16 +63,22 @@ function findCaseFiles({ dir, configDir, configSource }: Project): { files: stri
   return { files: [...files].sort(), folders };
 }
 
-/** A case saved as .yml must not drop out of `*.yaml` without a word. */
-function withBothEndings(glob: string): string {
-  return glob.replace(/\*\.ya?ml$/, '*.{yaml,yml}');
+/** A case that is saved as .yml or .YAML, or lies in a linked folder, must not drop out without a word. */
+function caseFilesAt(dir: string, glob: string): { base: string; files: string[] } {
+  return expandGlob(dir, glob.replace(/\*\.ya?ml$/, '*.{yaml,yml,YAML,YML}'), { followLinks: true });
+}
+
+/** A fixture that lies elsewhere, such as ../examples, may be part of the release as well. */
+function fixturesBeside(files: ReadonlyMap<string, YamlFile>, projectDir: string): string[] {
+  return [...files]
+    .filter(([path]) => dirname(path) !== projectDir)
+    .flatMap(([path, file]) =>
+      fixturesNamedIn(file, path).filter((folder) => isWithin(dirname(path), folder)),
+    );
 }
 
 /** A YAML file inside a fixture is data. Fixtures mostly lie below their case file, so the shallow go first. */
-async function parseOutsideFixtures(
-  files: readonly string[],
-  cwd: string,
-): Promise<{ parsed: Map<string, YamlFile>; fixtures: Set<string> }> {
+async function parseOutsideFixtures(files: readonly string[], cwd: string): Promise<Map<string, YamlFile>> {
   const { parseYaml } = await import('./yaml.js');
   const parsed = new Map<string, YamlFile>();
   const fixtures = new Set<string>();
@@ -92,7 +98,7 @@ async function parseOutsideFixtures(
     }
   }
   for (const [path, error] of failures) if (!inFixture(path)) throw error;
-  return { parsed: new Map([...parsed].filter(([path]) => !inFixture(path))), fixtures };
+  return new Map([...parsed].filter(([path]) => !inFixture(path)));
 }
 
 function fixturesNamedIn({ value }: YamlFile, path: string): string[] {

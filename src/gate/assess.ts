@@ -43,8 +43,8 @@ function claimStatuses(input: GateInput): ClaimStatus[] {
     : [...new Set(onTheseBytes.map(({ predicate }) => predicate.environment_and_permissions.os))];
   const excuses = new Map(claims.map((claim) => [claim, excuseFor(claim, systems, input)]));
   // A case that is excused from running cannot be the other half of a pair.
-  const hasRun = (claim: Claim): boolean =>
-    excuses.get(claim) === undefined || related.has(`${claim.id}\n${claim.host}`);
+  const ran = new Set(onTheseBytes.map(({ predicate }) => claimKeyOf(predicate)));
+  const hasRun = (claim: Claim): boolean => excuses.get(claim) === undefined || ran.has(claimKey(claim));
   const kinds = new Set(claims.filter(hasRun).map(({ family, kind }) => `${family}\n${kind}`));
   const keys = new Set(claims.map(claimKey));
 

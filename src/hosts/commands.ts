@@ -27,8 +27,8 @@ export function commandsHost(
 ): Host {
   const openBench = (testCase: Case, arm: 'subject' | 'absent'): Promise<Workbench> =>
     Workbench.open(context, testCase, arm, tools);
-  const versionOn = ({ environment }: Workbench): string =>
-    environment.tools[name] ?? version ?? Object.values(environment.tools)[0] ?? 'unknown';
+  const versionOn = ({ environment }: Workbench): string | null =>
+    environment.tools[name] ?? version ?? Object.values(environment.tools)[0] ?? null;
 
   let shared: Promise<SharedInstall> | undefined;
   async function installOnce(): Promise<SharedInstall> {

@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { HarnessError } from '../core/errors.js';
 import type { Case, Command, ExecStep, Expect, Tools } from '../core/generated/types.js';
 import type { Exited, Observation } from '../core/observation.js';
@@ -56,6 +56,7 @@ export class Workbench {
     this.home = this.folder('home');
     this.toolsDir = join(this.root, 'tools');
     this.folder('tmp');
+    if (context.keep) nameAfterCase(this.dir, testCase, arm);
     this.subjectDir = arm === 'subject' ? this.borrow(context.subject.dir) : this.folder('empty');
     this.setEnv({ PROOF_SUBJECT: this.subjectDir });
     this.environment = {
@@ -219,4 +220,15 @@ export class Workbench {
       this.environment.tools[name] = version;
     }
   }
+}
+
+/** Links to a kept workspace from the run's folder, under a name that a person can find. */
+function nameAfterCase(dir: string, { id }: Case, arm: Arm): void {
+  const root = dirname(dir);
+  const name = [
+    id.replaceAll('/', '.').slice(0, 60),
+    ...(arm === 'absent' ? ['absent'] : []),
+    basename(root),
+  ];
+  symlinkSync(dir, join(dirname(root), name.join('.')), 'junction');
 }

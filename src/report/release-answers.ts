@@ -14,6 +14,8 @@ export interface RunAnswer {
   /** The claims that the run took on. */
   planned: Pick<Claim, 'id' | 'layer' | 'host' | 'host_version' | 'trials' | 'min_pass'>[];
   skipped: Skipped[];
+  /** The cases that failed, and that a waiver covers. */
+  waived: string[];
   /** The layers in which the subject has no case at all. */
   empty_layers: Layer[];
   /** What packing noticed. */
@@ -36,6 +38,7 @@ export interface GateAnswer extends Assessment {
   /** What is wrong with the ledger. */
   findings: LedgerFinding[];
   omitted: Omitted;
+  warnings: string[];
   interrupted: InterruptedRun[];
   /** The last seal's signed note, for a later `--since`. */
   checkpoint: string | null;

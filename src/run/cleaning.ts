@@ -21,7 +21,7 @@ export interface Private {
 }
 
 /** The random endings of our own folders, without which two runs read alike. */
-const OWN_FOLDER = /(<tmp>[\\/][a-z]+)-[A-Za-z\d]{6}(?![A-Za-z\d])/g;
+const OWN_FOLDER = /(?<=<tmp>[\\/](?:subject-\w{6}[\\/](?=unpacked))?)([a-z]+)-[A-Za-z\d]{6}(?![A-Za-z\d])/g;
 const NAMED_REGISTRY = /\bhttps?:\/\/registry\.[\w.-]+\w(:\d+)?/g;
 
 /** What to keep out of one run's evidence: this machine's folders, its registries and the passed secrets. */

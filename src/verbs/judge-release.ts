@@ -76,7 +76,7 @@ async function changesSince(
   return changes;
 }
 
-function hasBuild({ subject, project }: PlannedRelease): boolean {
+export function hasBuild({ subject, project }: PlannedRelease): boolean {
   if (subject.release.source !== 'folder') return false;
   const scripts = textsOf(readManifest({ ...subject, dir: project.dir })?.['scripts']);
   return (

@@ -1,11 +1,12 @@
 import { locateProject } from '../config/project.js';
 import { claimKey, claimKeyOf, meetsMinPass, RELEASE_LAYERS } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
-import type { Claim, Result } from '../core/generated/types.js';
+import type { Claim, Policy, Result } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import { requireCount } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
+import { waiversFor } from '../gate/waivers.js';
 import { openWriter } from '../ledger/writer.js';
 import type { RunAnswer } from '../report/release-answers.js';
 import { execute } from '../run/execute.js';
@@ -74,7 +75,8 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
     };
     const { run: id, results } = await execute(intent, stage, { writer, jobs, signal, onEvent });
 
-    const hasFailed = anyFailed(work.claims, results);
+    const claimed = resultsByClaim(work.claims, results);
+    const hasFailed = claimed.some(isFailed);
     const error = signal?.aborted
       ? interruption(signal, results, trials)
       : hasFailed
@@ -84,6 +86,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       ...outline,
       ok: !hasFailed && !error,
       records: results,
+      waived: waivedIn(claimed, policy),
       run: id,
       kept: keep ? scratch : undefined,
       error,
@@ -103,6 +106,7 @@ function outlineOf(
     ok: true,
     subject: subject.release,
     records: [],
+    waived: [],
     planned: [...byClaim].map(([{ id, layer, host, host_version, min_pass }, own]) => ({
       id,
       layer,
@@ -118,19 +122,30 @@ function outlineOf(
   };
 }
 
-/** A case fails when fewer of its trials pass than its `min_pass` asks for. A waiver is the gate's business. */
-function anyFailed(claims: readonly Claim[], results: readonly Result[]): boolean {
-  const byClaim = groupBy(
+type Claimed = [Claim, Result[]];
+
+function resultsByClaim(claims: readonly Claim[], results: readonly Result[]): Claimed[] {
+  const byKey = groupBy(
     results.filter(({ arm }) => arm === undefined),
     claimKeyOf,
   );
-  return claims.some((claim) => {
-    const own = byClaim.get(claimKey(claim)) ?? [];
-    const [passes = 0, failures = 0] = ['pass', 'fail'].map(
-      (word) => own.filter(({ result }) => result === word).length,
-    );
-    return !meetsMinPass(claim, passes, failures) || own.some(({ reason }) => reason === 'vacuous');
+  return claims.map((claim) => [claim, byKey.get(claimKey(claim)) ?? []]);
+}
+
+/** A case fails when fewer of its trials pass than its `min_pass` asks for. A waiver is the gate's business. */
+function isFailed([claim, own]: Claimed): boolean {
+  const [passes = 0, failures = 0] = ['pass', 'fail'].map(
+    (word) => own.filter(({ result }) => result === word).length,
+  );
+  return !meetsMinPass(claim, passes, failures) || own.some(({ reason }) => reason === 'vacuous');
+}
+
+function waivedIn(claimed: readonly Claimed[], { waive }: Policy): string[] {
+  const waived = claimed.filter(isFailed).filter(([claim, own]) => {
+    const trials = own.map((record) => ({ record, result: record.result }));
+    return waiversFor(claim, trials, true, waive).length > 0;
   });
+  return [...new Set(waived.map(([{ id }]) => id))];
 }
 
 function interruption(

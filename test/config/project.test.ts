@@ -47,6 +47,19 @@ t.test('worktrees share a state folder, which git does not see', async (t) => {
   t.equal(user.git('status', '--porcelain'), '');
 });
 
+t.test('no case drops out for its ending, or for lying in a linked folder', async (t) => {
+  const dir = tempFolder(t, {
+    'cases/loud.YAML': family('id: a, run: x'),
+    'shared/far.yaml': family('id: a, run: x'),
+  });
+  symlinkSync('../shared', join(dir, 'cases/shared'));
+  symlinkSync('..', join(dir, 'shared/loop'));
+  t.strictSame(
+    (await load(dir)).families.map(({ name }) => name),
+    ['loud', 'far'],
+  );
+});
+
 t.test('cases are loaded with their lines and fixtures', async (t) => {
   const dir = tempFolder(t, {
     'cases/greeting.yml': family('id: a, run: x', 'id: 2, run: x, fixture: data'),

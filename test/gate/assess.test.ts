@@ -179,6 +179,16 @@ t.test('a prompt with no model blocks only where it is required, and never an ad
   t.equal(gate([pass()], { claims, require, advisory: true }).ok, true);
 });
 
+t.test('an excused case is half of a pair only once it has run on these bytes', async (t) => {
+  const positive = claim({ layer: 'behavior', family: 'c' });
+  const negative = { ...positive, id: 'c/two', case: 'two', kind: 'negative', lacks_model: true };
+  const reasonWith = (result) =>
+    gate([pass({ of: positive }), result], { claims: [positive, negative], require: { layers: [] } })
+      .claims[0].reason;
+  t.match(reasonWith(pass({ of: negative, release: { digest: 'other' } })), /^unpaired/);
+  t.match(reasonWith(pass({ of: negative })), /^verified/);
+});
+
 t.test('failures that no longer decide are still listed', async (t) => {
   const past = [
     fail({ release: { digest: 'other' } }),

@@ -92,11 +92,16 @@ t.test("a tree is what git would track, without proofledger's own files", needs(
   user.write({ untracked: '', 'nested/a': '' });
   user.git('init', 'nested');
   const subject = await load(t, user.dir);
-  t.strictSame(paths(subject), ['.gitignore', 'nested/a', 'signed/release.sigstore.json', 'untracked']);
+  t.strictSame(paths(subject), [
+    '.gitignore',
+    'data/a',
+    'nested/a',
+    'signed/release.sigstore.json',
+    'untracked',
+  ]);
   t.strictSame(subject.leftOut, [
     '.mission/evals/',
     'cases/',
-    'data/',
     'kept/',
     'old/',
     'proof.tgz',

@@ -1,3 +1,4 @@
+import { pathMatcher } from '../../checks/path-matcher.js';
 import {
   type Assessment,
   type ClaimStatus,
@@ -36,10 +37,7 @@ export function renderAssessment(
     ),
     ...section(
       'Waivers',
-      waivers.map(
-        (waiver) =>
-          `  ${plainLine(`${describeWaiver(waiver)}: ${waiver.reason}`)}${waiver.used ? '' : style.dim(' (not needed)')}`,
-      ),
+      waivers.map((waiver) => renderWaiver(waiver, claims, style)),
       style,
     ),
     ...section(
@@ -48,6 +46,20 @@ export function renderAssessment(
       style,
     ),
   ];
+}
+
+function renderWaiver(
+  waiver: Assessment['waivers'][number],
+  claims: readonly ClaimStatus[],
+  style: Style,
+): string {
+  const line = `  ${plainLine(`${describeWaiver(waiver)}: ${waiver.reason}`)}`;
+  if (waiver.used) return line;
+  const matches = pathMatcher([waiver.case]);
+  const own = claims.filter(({ id, host }) => matches(id) && (waiver.host ?? host) === host);
+  if (own.length === 0) return `${line} ${style.yellow('(matches no case)')}`;
+  const fallsShort = own.some(({ status }) => status === 'failed' || status === 'partial');
+  return `${line} ${fallsShort ? style.yellow('(does not match every error)') : style.dim('(not needed)')}`;
 }
 
 function renderLayer(layer: LayerStatus, all: readonly ClaimStatus[], style: Style): string[] {

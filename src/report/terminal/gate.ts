@@ -6,10 +6,15 @@ import { describeInterruption } from '../wording.js';
 import { renderAssessment } from './claims.js';
 import { renderDamage, renderLedgerFindings } from './ledger-findings.js';
 import { renderRelease, shownLedger } from './release.js';
-import { section } from './sections.js';
+import { renderWarnings, section } from './sections.js';
 import type { Style } from './style.js';
+import { wrapped } from './wrap.js';
 
 export function renderGate(answer: GateAnswer, style: Style): string[] {
+  return wrapped(linesOf(answer, style), style);
+}
+
+function linesOf(answer: GateAnswer, style: Style): string[] {
   const { ok, subject, claims, intact, findings, interrupted } = answer;
   const verdict = ok ? style.green('The gate is open') : style.red('The gate is closed');
   if (!intact)
@@ -27,6 +32,7 @@ export function renderGate(answer: GateAnswer, style: Style): string[] {
     `${style.bold(verdict)}: ${tally(claims) || 'there are no claims'}.`,
     ...renderOmitted(answer, style),
     ...renderBasis(answer, style),
+    ...renderWarnings(answer.warnings, style),
   ];
 }
 

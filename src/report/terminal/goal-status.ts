@@ -1,10 +1,10 @@
 import type { CriterionView, GoalReport, GoalView, TaskView } from '../../core/goal-views.js';
 import { printable } from '../../core/text.js';
-import type { Style } from './style.js';
+import type { Colour, Style } from './style.js';
 
 type Row = [state: string, id: string, text: string, ...details: string[]];
 
-const COLOURS: Readonly<Record<string, keyof Style>> = {
+const COLOURS: Readonly<Record<string, Colour>> = {
   confirmed: 'green',
   completed: 'green',
   failed: 'red',

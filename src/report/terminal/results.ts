@@ -49,7 +49,18 @@ export function explain(result: Result, outputs: Outputs, style: Style): string[
     ...(detail ? labelled(style.yellow('why'), detail, style) : []),
     ...(next ? labelled(style.cyan('fix'), next, style) : []),
     ...(unmet.length > 0 || isOwnCase ? renderTails(outputs.get(result) ?? {}, unmet, result, style) : []),
+    ...(isOwnCase ? hintsFor(unmet).flatMap((hint) => labelled(style.cyan('fix'), hint, style)) : []),
   ];
+}
+
+/** For the failures that often come of the sandbox, and not of the release. */
+function hintsFor(unmet: readonly Check[]): string[] {
+  return unmet.flatMap(({ observed }) => {
+    if (observed === 'timed out') return "If it is only slow, raise the case's `timeout`.";
+    return observed.startsWith('127 (')
+      ? "If the command is not the release's own, name it under the case's `tools`."
+      : [];
+  });
 }
 
 export function renderFindings(
@@ -86,11 +97,14 @@ function renderCheck({ what, expected, observed }: Check, style: Style): string[
 function renderTails(
   tails: Readonly<Record<string, string>>,
   unmet: readonly Check[],
-  { result }: Result,
+  { result, layer }: Result,
   style: Style,
 ): string[] {
   if (result !== 'fail') return [];
+  const isOfStep = (label: string): boolean =>
+    layer !== 'host' || unmet.some(({ what }) => label.startsWith(what));
   return Object.entries(tails)
+    .filter(([label]) => isOfStep(label))
     .slice(-2)
     .filter(([label, text]) => text !== '' && !unmet.some(({ what }) => what === label))
     .flatMap(([label, text]) => quoted(style.dim(plainLine(label)), text, style));

@@ -1,7 +1,7 @@
 import { claimKeyOf, hostOfClaim, meetsMinPass, RELEASE_LAYERS } from '../../core/assessment.js';
 import type { Layer, Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
-import { count } from '../../core/text.js';
+import { count, listSome } from '../../core/text.js';
 import { plainLine } from '../plain-text.js';
 import type { RunAnswer } from '../release-answers.js';
 import { LAYERS } from '../wording.js';
@@ -10,6 +10,7 @@ import { explain, type Outputs, renderFindings } from './results.js';
 import { section } from './sections.js';
 import type { Style } from './style.js';
 import { renderUntested } from './untested.js';
+import { wrapped } from './wrap.js';
 
 /** Past this many in a layer, passes with nothing to say are counted and not listed. */
 const MOST_PASSES = 30;
@@ -31,16 +32,17 @@ export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): st
     renderRelease(subject, style),
     ...renderFindings(warnings, warnings.length, 'warning', style),
   ];
-  if (answer.run === null) return [...head, ...renderPlan(answer, style)];
+  if (answer.run === null) return wrapped([...head, ...renderPlan(answer, style)], style);
   const shares = new Map(answer.planned.map(({ id, min_pass }) => [id, min_pass]));
   const rows = [...groupBy(records, claimKeyOf).values()].flatMap((own) => rowOf(own, shares));
-  return [
+  const lines = [
     ...head,
     ...RELEASE_LAYERS.flatMap((layer) => renderLayer(layer, rows, outputs, style)),
     ...section('Not tested', renderUntested(answer, style), style),
     '',
     ...renderSummary(answer, rows, style),
   ];
+  return wrapped(lines, style);
 }
 
 /** `shares` holds each case's `min_pass`. */
@@ -103,20 +105,28 @@ function headOf({ word, telling, trials, baseline }: Row, width: number, style: 
 }
 
 function renderSummary(
-  { ok, error, ledger, kept, records, skipped }: RunAnswer,
+  { ok, error, ledger, kept, records, planned, skipped, waived }: RunAnswer,
   rows: readonly Row[],
   style: Style,
 ): string[] {
-  const said = { fail: 'failed', flaky: 'flaky', partial: 'partial', pass: 'passed' };
+  const said = { fail: 'failed', flaky: 'flaky', vacuous: 'vacuous', partial: 'partial', pass: 'passed' };
   const tally = Object.entries(said)
-    .map(([word, past]) => ({ past, amount: rows.filter((row) => row.word === word).length }))
-    .concat({ past: 'not run', amount: skipped.length })
+    .map(([word, past]) => ({
+      past,
+      amount: rows.filter((row) => (row.telling.reason === 'vacuous' ? 'vacuous' : row.word) === word).length,
+    }))
+    .concat({ past: 'not run', amount: skipped.length + planned.length - rows.length })
     .filter(({ amount }) => amount > 0)
     .map(({ past, amount }) => `${amount} ${past}`);
   const isClean = ok && rows.length > 0 && rows.every(({ word }) => word === 'pass');
   const paint = isClean ? style.green : ok || error ? style.yellow : style.red;
   return [
     `${style.bold(paint(tally.join(', ') || 'No case ran'))}. Signed ${count(records.length, 'result')} into ${shownLedger(ledger)}.`,
+    ...(waived.length > 0
+      ? [
+          `A waiver covers ${plainLine(listSome(waived))}. Waivers count at \`proofledger gate\`, and not here.`,
+        ]
+      : []),
     ...(kept ? [`The workspaces are in ${plainLine(kept)}.`] : []),
     ...(ok ? [style.dim('Next: `proofledger gate` says whether that proves the release.')] : []),
   ];
