@@ -12,18 +12,9 @@ It exits 0 only if every claim is verified or waived, on evidence for these very
   proofledger gate --advisory     # a pull request from a fork, which has no trusted key`;
 
 export function declareGate(program: Command): void {
-  program
-    .command('gate')
+  judging(program.command('gate'))
     .description('say whether the ledger supports every required claim for these bytes; runs no case')
     .addArgument(subjectArgument())
-    .addOption(flags.trust())
-    .option('--advisory', 'accept any signer, and say so')
-    .addOption(flags.since())
-    .addOption(flags.host())
-    .addOption(flags.with())
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: GateOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
@@ -31,4 +22,17 @@ export function declareGate(program: Command): void {
       const { renderGate } = await import('../../report/terminal/gate.js');
       printAnswer(await gate({ ...options, subject, signal }), options, renderGate);
     });
+}
+
+/** The flags that decide how a release is judged. */
+export function judging(command: Command): Command {
+  return command
+    .addOption(flags.trust())
+    .option('--advisory', 'accept any signer, and say so')
+    .addOption(flags.since())
+    .addOption(flags.host())
+    .addOption(flags.with())
+    .addOption(flags.ledger())
+    .addOption(flags.config())
+    .addOption(flags.json());
 }

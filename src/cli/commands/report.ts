@@ -2,9 +2,10 @@ import { type Command, Option } from 'commander';
 import { printable } from '../../core/text.js';
 import { REPORT_FORMATS } from '../../report/formats.js';
 import type { ReportAnswer, ReportOptions } from '../../verbs/report.js';
-import { flags, subjectArgument } from '../flags.js';
+import { subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
+import { judging } from './gate.js';
 
 const HELP = `
 It exits 0 once the report is written, whatever the report says. Use gate to stop a pipeline.
@@ -13,20 +14,11 @@ It exits 0 once the report is written, whatever the report says. Use gate to sto
   proofledger report release.tgz --format md >> "$GITHUB_STEP_SUMMARY"`;
 
 export function declareReport(program: Command): void {
-  program
-    .command('report')
+  judging(program.command('report'))
     .description("render the gate's decision as Markdown, a page, JUnit or TAP")
     .addArgument(subjectArgument())
     .addOption(new Option('--format <FORMAT>', "default: by --out's ending, else md").choices(REPORT_FORMATS))
     .option('--out <FILE>', 'write it there, and not to stdout')
-    .addOption(flags.trust())
-    .option('--advisory', 'accept any signer, and say so')
-    .addOption(flags.since())
-    .addOption(flags.host())
-    .addOption(flags.with())
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: ReportOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
