@@ -58,6 +58,7 @@ t.test('validating runs nothing and writes nothing', async (t) => {
   );
   const cwd = tempFolder(t, { 'mission.yml': Buffer.from(text, 'utf16le') });
   t.match(await missionValidate({ cwd }), { ok: true, total: 2, unbound: 1 });
+  await t.rejects(missionValidate({ cwd, dir: 'mission.yml' }), { message: /is a file/, next: /: \.$/ });
   t.strictSame(
     ['ran', '.proofledger'].filter((name) => existsSync(join(cwd, name))),
     [],

@@ -77,7 +77,10 @@ function bindProse(criterion: string, index: number): Decider {
     return { type: 'path', path, wanted: negated ? 'absent' : folder ? 'folder' : 'file' };
   }
   if (/\bexists?\W*$|존재/i.test(criterion))
-    return { type: 'unbound', hint: 'If it names a path, put that in backticks.' };
+    return {
+      type: 'unbound',
+      hint: 'If it is about one path, write "`PATH` exists" or "`PATH` does not exist".',
+    };
   const command =
     /`([^`]+ [^`]+)`/.exec(criterion)?.[1] ?? SUGGESTIONS.find(([words]) => words.test(criterion))?.[1];
   const ref = `{ index: ${index}, kind: command, value: ${JSON.stringify(command)} }`;

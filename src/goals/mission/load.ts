@@ -1,4 +1,6 @@
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findYaml } from '../../config/find-yaml.js';
 import { nearestName } from '../../config/schema-messages.js';
 import { errorAt, type YamlFile } from '../../config/yaml-file.js';
 import { parseYaml, validateYaml } from '../../config/yaml.js';
@@ -8,7 +10,6 @@ import type { Mission, MissionEval, MissionFile } from '../../core/generated/typ
 import { isObject } from '../../core/json.js';
 import { readText } from '../../core/read-text.js';
 import { count, listSome } from '../../core/text.js';
-import { findYaml } from '../../config/find-yaml.js';
 
 const NEEDED: Readonly<Record<MissionEval['type'], readonly (keyof MissionEval)[]>> = {
   automated: ['command', 'pass_criteria'],
@@ -19,6 +20,10 @@ const NEEDED: Readonly<Record<MissionEval['type'], readonly (keyof MissionEval)[
 
 /** Reads and checks the mission in `dir`. It runs nothing. */
 export async function loadMission(dir: string, cwd: string): Promise<{ mission: Mission; file: string }> {
+  if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {
+    const next = `Name the folder that holds mission.yaml: ${shownPath(cwd, dirname(dir)) || '.'}`;
+    throw new ProofError('usage', `${shownPath(cwd, dir)} is a file, not a folder`, next);
+  }
   const path = findYaml(join(dir, 'mission'), cwd);
   if (!path) {
     const next = 'Name the folder that holds it, or write one with a title, a goal and done_when.';
