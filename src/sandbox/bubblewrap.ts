@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { HarnessError } from '../core/errors.js';
 import type { Exited } from '../core/observation.js';
+import { launchScript, quoted, type Reporting } from '../process/launcher.js';
 import { type Launch, type Running, startProcess } from '../process/spawn.js';
 import type { Reach, Sandbox } from './sandbox.js';
 import { networkMounts, readOnly, SANDBOX_UID, systemMounts } from './system-mounts.js';
@@ -14,20 +16,26 @@ const CONFINEMENT = [
   ['--proc', '/proc', '--dev', '/dev'],
 ].flat();
 
+/** What a launcher's shell adds to an empty environment. */
+const SHELL_VARIABLES = ['PWD', 'OLDPWD', 'SHLVL', '_'].flatMap((name) => ['--unsetenv', name]);
+
 export interface BubblewrapOptions {
   bwrap: string;
   /** A folder for the sandbox's own files. The first folder of `path` is in it. */
   dir: string;
   path: readonly string[];
   hidden: readonly string[];
+  /** Whether commands without input are started by a launcher, which is quicker. */
+  launcher: boolean;
 }
 
-export function bubblewrapSandbox({ bwrap, dir, path, hidden }: BubblewrapOptions): Sandbox {
+export function bubblewrapSandbox({ bwrap, dir, path, hidden, launcher }: BubblewrapOptions): Sandbox {
   const system = [...systemMounts(join(dir, 'etc'), hidden), ...readOnly(dir)];
 
   function start(launch: Launch, reach: Reach): Running {
     const options = [
       ...CONFINEMENT,
+      ...SHELL_VARIABLES,
       ...(reach.tmp ? ['--bind', reach.tmp, '/tmp'] : ['--tmpfs', '/tmp']),
       ...system,
       ...(reach.network ? ['--share-net', ...networkMounts()] : []),
@@ -36,17 +44,19 @@ export function bubblewrapSandbox({ bwrap, dir, path, hidden }: BubblewrapOption
       ...(reach.frozen ? readOnly(reach.frozen) : []),
       ...Object.entries(launch.env).flatMap(([name, value = '']) => ['--setenv', name, value]),
     ].concat('--remount-ro', '/', '--chdir', launch.cwd);
-    if (options.some((option) => option.includes('\0'))) {
-      throw new HarnessError('a variable or a path holds a NUL character', 'Remove it from the case.');
-    }
-    // The options go over a socket, so that no passed secret shows in a process list. bubblewrap itself
-    // gets no environment, or a case's LD_PRELOAD would take effect outside the sandbox.
     const args = ['--args', '3', '--json-status-fd', '4', '--', launch.program, ...launch.args];
-    const running = startProcess({ ...launch, program: bwrap, args, cwd: '/', env: {} }, 2);
-    const [optionsChannel, statusChannel] = running.child.stdio.slice(3) as [Duplex, Duplex];
-    optionsChannel.on('error', () => {}).end(`${options.join('\0')}\0`);
-    optionsChannel.resume();
-    return { ...running, finished: confirmStarted(running.finished, statusChannel) };
+    if ([...options, ...args].some((word) => word.includes('\0'))) {
+      throw new HarnessError(
+        'a command, a variable or a path holds a NUL character',
+        'Remove it from the case.',
+      );
+    }
+    // The options go in on a descriptor, so that no passed secret shows in a process list. bubblewrap itself
+    // gets no environment, or a case's LD_PRELOAD would take effect outside the sandbox.
+    const outer = { ...launch, program: bwrap, args, cwd: '/', env: {} };
+    const running =
+      (launcher && !launch.stdin && startByLauncher(outer, options)) || startDirectly(outer, options);
+    return { ...running, finished: confirmStarted(running) };
   }
 
   return {
@@ -60,15 +70,24 @@ export function bubblewrapSandbox({ bwrap, dir, path, hidden }: BubblewrapOption
   };
 }
 
-/** bubblewrap's own failure is exit 1, like a failing case. It reports an exit code only for a command that ran. */
-async function confirmStarted(finished: Promise<Exited>, channel: Duplex): Promise<Exited> {
-  let status = '';
-  channel.on('data', (chunk: Buffer) => (status += chunk.toString()));
-  const closed = new Promise((resolve) => channel.on('error', resolve).on('close', resolve));
+/** printf is built into the shell, so its arguments show nowhere. */
+function startByLauncher(launch: Launch, options: readonly string[]): Reporting | undefined {
+  const command = quoted([launch.program, ...launch.args]);
+  return launchScript(`printf '%s\\0' ${quoted(options)} | ${command} 3<&0 </dev/null`, launch);
+}
+
+function startDirectly(launch: Launch, options: readonly string[]): Reporting {
+  const running = startProcess(launch, 2);
+  const [optionsChannel, statusChannel] = running.child.stdio.slice(3) as [Duplex, Duplex];
+  optionsChannel.on('error', () => {}).end(`${options.join('\0')}\0`);
+  optionsChannel.resume();
+  return { ...running, report: text(statusChannel).catch(() => '') };
+}
+
+/** bubblewrap's own failure looks like a failing case. It reports an exit code only for a command that ran. */
+async function confirmStarted({ finished, report }: Reporting): Promise<Exited> {
   const exited = await finished;
-  if (exited.exit !== 1) return exited;
-  await closed;
-  if (status.includes('"exit-code"')) return exited;
+  if (!exited.exit || (await report).includes('"exit-code"')) return exited;
   const cause = exited.stderr.text.trim().split('\n').at(-1);
   throw new HarnessError(
     `the sandbox could not be set up (${cause})`,

@@ -51,7 +51,7 @@ export async function openSandbox({
   }
 }
 
-async function workingBubblewrap(options: Omit<BubblewrapOptions, 'bwrap'>): Promise<Sandbox> {
+async function workingBubblewrap(options: Omit<BubblewrapOptions, 'bwrap' | 'launcher'>): Promise<Sandbox> {
   if (process.platform !== 'linux') {
     throw new HarnessError('bubblewrap runs only on Linux', 'For a full sandbox, run on Linux.');
   }
@@ -62,7 +62,20 @@ async function workingBubblewrap(options: Omit<BubblewrapOptions, 'bwrap'>): Pro
       'Get it with `sudo apt install bubblewrap` (or dnf, pacman, apk).',
     );
   }
-  const sandbox = bubblewrapSandbox({ ...options, bwrap });
+  let fault: string | undefined;
+  // A launcher cannot work where /proc hides this process, as it does for a Node with file capabilities.
+  for (const launcher of [true, false]) {
+    const sandbox = bubblewrapSandbox({ ...options, bwrap, launcher });
+    fault = await faultOf(sandbox);
+    if (fault === undefined) return sandbox;
+  }
+  throw new HarnessError(
+    `bubblewrap does not work here: ${fault}`,
+    'It needs unprivileged user namespaces; on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.',
+  );
+}
+
+function faultOf(sandbox: Sandbox): Promise<string | undefined> {
   const probe = {
     ...invocationOf('exit 0', false),
     cwd: '/',
@@ -70,14 +83,9 @@ async function workingBubblewrap(options: Omit<BubblewrapOptions, 'bwrap'>): Pro
     stdin: false,
     timeoutMs: PROBE_TIMEOUT_MS,
   };
-  const fault = await sandbox.start(probe, { writable: [], readable: [], network: false }).finished.then(
+  return sandbox.start(probe, { writable: [], readable: [], network: false }).finished.then(
     ({ exit, stderr }) => (exit === 0 ? undefined : stderr.text.trim() || `exit ${exit}`),
     (error: Error) => error.message,
-  );
-  if (fault === undefined) return sandbox;
-  throw new HarnessError(
-    `bubblewrap does not work here: ${fault}`,
-    'It needs unprivileged user namespaces; on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.',
   );
 }
 
