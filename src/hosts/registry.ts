@@ -1,9 +1,11 @@
 // The one step with network and the user's registry settings. It runs no package code.
-import { readFile, rm, writeFile } from 'node:fs/promises';
+// A run waits for it, so nothing on the way to its start yields to other work, or loads a library.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HarnessError, undefinedIfAbsent } from '../core/errors.js';
+import { HarnessError } from '../core/errors.js';
 import { type NpmProgram, requireNpm } from '../process/npm.js';
-import { runTool, type ToolResult, userEnvironment } from '../process/tool.js';
+import { startProcess } from '../process/spawn.js';
+import { type ToolResult, userEnvironment } from '../process/tool.js';
 import type { RunContext } from './host.js';
 
 /** Settings that say where packages come from. Any other could change what is installed. */
@@ -21,6 +23,7 @@ const CONSUMER_FLAGS = `
 
 /** npm's own retries would keep a user with no network waiting for over a minute. */
 const PATIENCE = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-retry-maxtimeout=500'];
+const TIMEOUT_MS = 15 * 60_000;
 
 export interface Fetch extends ToolResult {
   /** npm's code for the failure, such as ETARGET. */
@@ -28,13 +31,13 @@ export interface Fetch extends ToolResult {
 }
 
 /** Installs `specs` into the empty folder `prefix`, with scripts off. */
-export async function fetchPackages(
+export function fetchPackages(
   context: RunContext,
   prefix: string,
   specs: readonly string[],
   npm?: NpmProgram,
 ): Promise<Fetch> {
-  await writeFile(join(prefix, 'package.json'), '{ "name": "proofledger-consumer", "private": true }\n');
+  writeFileSync(join(prefix, 'package.json'), '{ "name": "proofledger-consumer", "private": true }\n');
   return askRegistry(context, prefix, ['install', ...CONSUMER_FLAGS, ...specs], npm);
 }
 
@@ -46,17 +49,21 @@ export async function askRegistry(
   npm = requireNpm(),
 ): Promise<Fetch> {
   const npmrc = join(prefix, '.npmrc');
-  await writeFile(npmrc, await registrySettingsOf(context.projectDir), { mode: 0o600 });
+  writeFileSync(npmrc, registrySettingsOf(context.projectDir), { mode: 0o600 });
   try {
-    const options = { cwd: prefix, env: registryEnvironment(), signal: context.signal };
-    const result = await runTool(
-      process.execPath,
-      [npm.cli, '--prefix', prefix, '--loglevel=error', ...PATIENCE, ...args],
-      options,
-    );
-    return { ...result, code: /^npm (?:error|ERR!) code (\S+)/m.exec(result.stderr)?.[1] };
+    const { exit, timedOut, stdout, stderr } = await startProcess({
+      program: process.execPath,
+      args: [npm.cli, '--prefix', prefix, '--loglevel=error', ...PATIENCE, ...args],
+      cwd: prefix,
+      env: registryEnvironment(),
+      stdin: false,
+      timeoutMs: TIMEOUT_MS,
+      signal: context.signal,
+    }).finished;
+    const code = /^npm (?:error|ERR!) code (\S+)/m.exec(stderr.text)?.[1];
+    return { ok: exit === 0, timedOut, stdout: stdout.text, stderr: stderr.text, code };
   } finally {
-    await rm(npmrc);
+    rmSync(npmrc);
   }
 }
 
@@ -79,8 +86,9 @@ export function registryFailure(what: string, fetch: Fetch): HarnessError {
   );
 }
 
-async function registrySettingsOf(projectDir: string): Promise<string> {
-  const text = (await readFile(join(projectDir, '.npmrc'), 'utf8').catch(undefinedIfAbsent)) ?? '';
+function registrySettingsOf(projectDir: string): string {
+  const path = join(projectDir, '.npmrc');
+  const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
   return text
     .split(/\r?\n/)
     .filter((line) => REGISTRY_SETTING.test(line.split('=')[0]?.trim() ?? ''))

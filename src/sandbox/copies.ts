@@ -1,6 +1,7 @@
 import {
   constants,
   copyFileSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -14,14 +15,27 @@ import type { Loan } from './sandbox.js';
 /** Without EXCL the target is truncated first, and ext4 then writes each file to disk at once. */
 const AS_NEW_FILE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 
+export function copyFile(source: string, target: string): void {
+  copyFileSync(source, target, AS_NEW_FILE);
+}
+
+/** Much quicker to make and to remove than a copy, but only for a file that nothing will write to. */
+export function linkFile(source: string, target: string): void {
+  try {
+    linkSync(source, target);
+  } catch {
+    copyFile(source, target);
+  }
+}
+
 /** Copies files with their modes, and links as they are. None of them may exist yet. */
-export function copyFolder(from: string, to: string): void {
+export function copyFolder(from: string, to: string, placeFile = copyFile): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
-    if (entry.isDirectory()) copyFolder(source, target);
+    if (entry.isDirectory()) copyFolder(source, target, placeFile);
     else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
-    else if (entry.isFile()) copyFileSync(source, target, AS_NEW_FILE);
+    else if (entry.isFile()) placeFile(source, target);
   }
 }
 

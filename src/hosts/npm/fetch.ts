@@ -1,8 +1,9 @@
-import { copyFile, mkdtemp, readFile } from 'node:fs/promises';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Observation } from '../../core/observation.js';
 import { releaseLabel } from '../../core/subject.js';
 import type { NpmProgram } from '../../process/npm.js';
+import { copyFile } from '../../sandbox/copies.js';
 import type { RunContext } from '../host.js';
 import { askRegistry, causeOf, type Fetch, fetchPackages, registryFailure } from '../registry.js';
 import { finding } from './wording.js';
@@ -41,17 +42,15 @@ export async function fetchRelease(
   context: RunContext,
   npm: NpmProgram,
 ): Promise<Fetched | { failure: Observation }> {
-  const dir = await mkdtemp(join(context.scratch, 'npm-'));
-  const archives = await Promise.all(
-    [context.subject, ...context.companions].map(async ({ archive }, index) => {
-      const name = index === 0 ? 'subject.tgz' : `with-${index}.tgz`;
-      await copyFile(archive, join(dir, name));
-      return `./${name}`;
-    }),
-  );
+  const dir = mkdtempSync(join(context.scratch, 'npm-'));
+  const archives = [context.subject, ...context.companions].map(({ archive }, index) => {
+    const name = index === 0 ? 'subject.tgz' : `with-${index}.tgz`;
+    copyFile(archive, join(dir, name));
+    return `./${name}`;
+  });
   const fetch = await fetchPackages(context, dir, archives, npm);
   if (!fetch.ok) return { failure: await explain(context, dir, fetch) };
-  const lockfile = await readFile(join(dir, 'package-lock.json'), 'utf8');
+  const lockfile = readFileSync(join(dir, 'package-lock.json'), 'utf8');
   return { dir, lockfile, packages: (JSON.parse(lockfile) as Partial<Fetched>).packages ?? {} };
 }
 

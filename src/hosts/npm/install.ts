@@ -4,7 +4,7 @@ import type { Observation } from '../../core/observation.js';
 import { removeFolder } from '../../core/remove.js';
 import { isPublicSource, releaseLabel } from '../../core/subject.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../process/npm.js';
-import { copyFolder } from '../../sandbox/copies.js';
+import { copyFile, copyFolder } from '../../sandbox/copies.js';
 import { binsOf, readManifest } from '../../subject/npm-manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../host.js';
 import { installPinned } from '../pinned.js';
@@ -55,12 +55,12 @@ export class NpmInstaller {
   }
 
   /** An install of the bench's own, at its root, which it may change and remove. */
-  async installInto(bench: Workbench): Promise<Install> {
+  async installInto(bench: Workbench, placeFile = copyFile): Promise<Install> {
     const { failed, observation, modules } = await this.#installOnce();
     if (!failed) {
       bench.show((await this.npm()).dir);
       bench.environment.untested.push(...unpublished(this.#context));
-      copyFolder(dirname(modules), bench.root);
+      copyFolder(dirname(modules), bench.root, placeFile);
     }
     return { failed, observation };
   }

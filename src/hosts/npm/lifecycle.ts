@@ -7,6 +7,7 @@ import { parseJsonObject } from '../../core/json.js';
 import type { Observation } from '../../core/observation.js';
 import { releaseLabel } from '../../core/subject.js';
 import { listSome } from '../../core/text.js';
+import { copyFile, linkFile } from '../../sandbox/copies.js';
 import { ALWAYS_ON_PATH } from '../../sandbox/system-path.js';
 import { binsOf, readManifest } from '../../subject/npm-manifest.js';
 import type { Workbench } from '../workbench.js';
@@ -58,7 +59,7 @@ export function npmLifecycle(
     },
 
     async install() {
-      const { failed, observation } = await installer.installInto(bench);
+      const { failed, observation } = await installer.installInto(bench, placeFile);
       return failed
         ? observation
         : {
@@ -126,6 +127,12 @@ export function npmLifecycle(
       };
     },
   };
+}
+
+/** No package code runs in these actions, and npm rewrites only the project's own files, so the rest can be shared. */
+function placeFile(source: string, target: string): void {
+  const isOfPackage = /[/\\]node_modules[/\\][^.]/.test(target) && !target.endsWith('.json');
+  (isOfPackage ? linkFile : copyFile)(source, target);
 }
 
 interface Found {
