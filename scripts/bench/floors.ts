@@ -3,6 +3,8 @@ import { hash, type KeyObject, verify } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+const LF = 0x0a;
+
 interface Envelope {
   payloadType: string;
   payload: string;
@@ -10,11 +12,18 @@ interface Envelope {
 }
 
 /** The record lines of each file. */
-export function* filesOf(ledger: string): Generator<string[]> {
+export function* filesOf(ledger: string): Generator<Buffer[]> {
   for (const name of readdirSync(join(ledger, 'records')).sort()) {
-    yield readFileSync(join(ledger, 'records', name), 'utf8')
-      .split('\n')
-      .slice(0, -2);
+    const bytes = readFileSync(join(ledger, 'records', name));
+    const lines: Buffer[] = [];
+    for (
+      let start = 0, end = bytes.indexOf(LF);
+      end !== -1;
+      start = end + 1, end = bytes.indexOf(LF, start)
+    ) {
+      lines.push(bytes.subarray(start, end));
+    }
+    yield lines.slice(0, -1);
   }
 }
 
@@ -22,7 +31,7 @@ export function hashAndParse(ledger: string): void {
   for (const lines of filesOf(ledger)) {
     for (const line of lines) {
       hash('sha256', line);
-      JSON.parse(Buffer.from((JSON.parse(line) as Envelope).payload, 'base64').toString());
+      JSON.parse(Buffer.from(envelopeOf(line).payload, 'base64').toString());
     }
   }
 }
@@ -31,13 +40,17 @@ export function hashAndParse(ledger: string): void {
 export function timeSignatures(ledger: string, key: KeyObject, now: () => number): number {
   let spent = 0;
   for (const lines of filesOf(ledger)) {
-    const records = lines.map((line) => signedIn(JSON.parse(line) as Envelope));
+    const records = lines.map((line) => signedIn(envelopeOf(line)));
     const start = now();
     const isValid = records.every(([data, signature]) => verify(null, data, key, signature));
     spent += now() - start;
     if (!isValid) throw new Error(`a signature in ${ledger} is not valid`);
   }
   return spent;
+}
+
+function envelopeOf(line: Buffer): Envelope {
+  return JSON.parse(line.toString('latin1')) as Envelope;
 }
 
 function signedIn({ payloadType, payload, signatures: [{ sig }] }: Envelope): [Buffer, Buffer] {

@@ -35,7 +35,11 @@ export function greetProject(bench: Bench, count: number, control = false): stri
   });
 }
 
-/** The whole of `run`, by default into a new ledger. */
-export function timeRun(bench: Bench, project: string, ledger = join(bench.root, randomUUID())): Cost {
-  return bench.proofledger(['run', '--isolation', 'bubblewrap', '--jobs', '2', '--ledger', ledger], project);
+/** The whole of `run`, into a new ledger unless the flags name one. */
+export function timeRun(bench: Bench, project: string, ...flags: string[]): Cost {
+  const ledger = join(bench.root, randomUUID());
+  return bench.proofledger(
+    ['run', '--isolation', 'bubblewrap', '--jobs', '2', '--ledger', ledger, ...flags],
+    project,
+  );
 }

@@ -22,7 +22,7 @@ export interface ProvedProject {
 export function provedProject(bench: Bench): ProvedProject {
   return bench.once('proved', () => {
     const proved = { project: greetProject(bench, 86), ledger: join(bench.root, 'one-run') };
-    timeRun(bench, proved.project, proved.ledger);
+    timeRun(bench, proved.project, '--ledger', proved.ledger);
     return proved;
   });
 }

@@ -7,6 +7,7 @@ import { positiveInteger } from '../../src/cli/flags.js';
 import { Bench, type Settings } from './bench.js';
 import { caseRows, manyCaseRows } from './rows/cases.js';
 import { fileRows } from './rows/files.js';
+import { goalRows } from './rows/goals.js';
 import { appendRows, auditRows, gateRows } from './rows/ledger.js';
 import { versionRows } from './rows/version.js';
 import { formatRow, HEADER, isMissed, type Row } from './table.js';
@@ -19,6 +20,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   gate: gateRows,
   version: versionRows,
   files: fileRows,
+  goal: goalRows,
 };
 
 const command = new Command('npm run bench --')

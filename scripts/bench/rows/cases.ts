@@ -7,6 +7,8 @@ const BARE_BUBBLEWRAP = [
   'bwrap --unshare-all --die-with-parent --proc /proc --dev /dev --tmpfs /tmp',
   ...['/usr', '/bin', '/lib', '/lib64'].map((folder) => `--ro-bind-try ${folder} ${folder}`),
 ].join(' ');
+/** Leaves out the built-in cases, which the peers have nothing like. */
+const OWN_CASES = ['--layer', 'behavior'];
 
 export async function caseRows(bench: Bench): Promise<Row[]> {
   const count = bench.size(200);
@@ -18,10 +20,11 @@ export async function caseRows(bench: Bench): Promise<Row[]> {
   const suite = bench.folder('bats', { 'greeting.bats': tests.join('\n') });
   const timeBats = (...flags: string[]): Cost =>
     bench.time(['env', pathWith(plain), 'bats', ...flags, suite]);
-  const { ours, withControls, bats, twoJobs } = await bench.compare({
-    ours: () => timeRun(bench, plain),
+  const { ours, withControls, allLayers, bats, twoJobs } = await bench.compare({
+    ours: () => timeRun(bench, plain, ...OWN_CASES),
     bats: () => timeBats(),
-    withControls: () => timeRun(bench, controlled),
+    withControls: () => timeRun(bench, controlled, ...OWN_CASES),
+    allLayers: () => timeRun(bench, plain),
     twoJobs: () => timeBats('--jobs', '2'),
   });
   return [
@@ -34,6 +37,7 @@ export async function caseRows(bench: Bench): Promise<Row[]> {
     },
     { work: 'The same', ours: ours.ms, beside: '`bats --jobs 2`', theirs: twoJobs.ms },
     { work: 'The same, with controls', ours: withControls.ms, beside: '`bats`', theirs: bats.ms },
+    { work: 'The same, with the built-in cases too', ours: allLayers.ms, beside: '`bats`', theirs: bats.ms },
   ];
 }
 
@@ -43,8 +47,8 @@ export async function manyCaseRows(bench: Bench): Promise<Row[]> {
   const further = many - few;
   const bare = `seq ${further} | xargs -P2 -I@ ${BARE_BUBBLEWRAP} --ro-bind "$0" "$0" bash -c 'greet guest-@'`;
   const { tenth, whole, floor } = await bench.compare({
-    tenth: () => timeRun(bench, small),
-    whole: () => timeRun(bench, large),
+    tenth: () => timeRun(bench, small, ...OWN_CASES),
+    whole: () => timeRun(bench, large, ...OWN_CASES),
     floor: () => bench.time(['env', pathWith(small), 'sh', '-c', bare, small]),
   });
   return [

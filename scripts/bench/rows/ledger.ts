@@ -56,7 +56,7 @@ async function cosignRows(bench: Bench, pem: string, ours: number): Promise<Row[
   }
   const { project, ledger } = provedProject(bench);
   const [, , [line = ''] = []] = filesOf(ledger);
-  const dir = bench.folder('cosign', { 'key.pem': pem, 'record.json': line });
+  const dir = bench.folder('cosign', { 'key.pem': pem, 'record.json': line.toString() });
   bench.proofledger(['pack', project, '--out', 'release.tgz'], dir);
   const command = [
     'bwrap --bind / / --dev /dev --unshare-net --setenv HOME . cosign verify-blob-attestation --key key.pem',
