@@ -7,7 +7,7 @@ export const TOKEN_SHAPES: Readonly<Record<string, RegExp>> = {
   'GitLab token': /glpat-[\w-]{20,128}/,
   'npm token': /npm_[A-Za-z\d]{36,128}/,
   'PyPI token': /pypi-AgEI[\w-]{50,1000}/,
-  'AWS access key': /(?:AKIA|ASIA)[A-Z2-7]{16}(?![A-Za-z\d])/,
+  'AWS access key': /(?:AKIA[A-Z\d]{16}|ASIA[A-Z2-7]{16})(?![A-Za-z\d])/,
   'Google API key': /AIza[\w-]{35}(?![\w-])/,
   'Google OAuth secret': /GOCSPX-[\w-]{28}/,
   'Slack token': /xox[abeprs]-\d{1,16}-[A-Za-z\d-]{16,250}|xapp-\d-[A-Za-z\d-]{24,250}/,

@@ -96,6 +96,7 @@ table('secrets', inspectSecrets, [
   ['UTF-16', { a: utf16(`\ufeff${githubToken}`), b: utf16(githubToken) }, ['secret-token', 'secret-token']],
   ['a binary file', { a: `\0\x01\0\0${githubToken}\0` }, ['secret-token']],
   ['a source map', { 'a.map': JSON.stringify([`a\n${npmToken}`]) }, ['secret-token']],
+  ['an AWS id with any digit', { a: `AKIA${noise(16, 'KQXZ0189')}` }, ['secret-token']],
   ['placeholders', { 'a.js': `ghp_${'x'.repeat(36)} ${awsId.slice(0, 13)}EXAMPLE` }, []],
   ['a typed token in docs', { 'a.md': `ghp_${'ab12'.repeat(9)}` }, ['secret-possible?']],
   ['a typed token in code', { 'a.js': `ghp_${'ab12'.repeat(9)}` }, ['secret-token']],
