@@ -40,11 +40,10 @@ t.test('each faulty server is named, and a healthy one beside them is not', asyn
     const { findings } = results['host/lifecycle'].observed_evidence;
     return findings.map(({ code, message }) => `${/"(\w+)"/.exec(message)[1]} ${code}`).toSorted(byText);
   };
-  // A case stops at its first failing step, so what only a later step sees needs a run of its own.
-  const [atOnce, later] = await Promise.all([
-    failing({ ...servers('healthy', 'banner', 'logger', 'crash', 'guard', 'unlucky'), typo: ['tinny'] }),
-    failing({ ...servers('healthy', 'late', 'brief') }),
-  ]);
+  const atOnce = await failing({
+    ...servers('healthy', 'banner', 'logger', 'crash', 'guard', 'unlucky'),
+    typo: ['tinny'],
+  });
   t.strictSame(atOnce, [
     'banner mcp-stdout-noise',
     'crash mcp-server-died',
@@ -53,7 +52,9 @@ t.test('each faulty server is named, and a healthy one beside them is not', asyn
     'typo mcp-command-missing',
     'unlucky mcp-server-died',
   ]);
-  t.strictSame(later, ['brief mcp-server-died', 'late mcp-stdout-noise']);
+  // A case stops at its first failing step, and either step may see these, so each has a run of its own.
+  t.strictSame(await failing(servers('brief')), ['brief mcp-server-died']);
+  t.strictSame(await failing(servers('late')), ['late mcp-stdout-noise']);
 });
 
 t.test('a server that never answers is stopped', async (t) => {
