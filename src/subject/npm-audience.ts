@@ -1,6 +1,7 @@
 import validRange from 'semver/ranges/valid.js';
+import { isObject } from '../core/json.js';
 import type { Entry } from './npm-entries.js';
-import { isRecord, textsOf, type Manifest } from './npm-manifest.js';
+import { textsOf, type Manifest } from './npm-manifest.js';
 
 /** Frameworks whose own build tool, never Node alone, loads the libraries that are written for them. */
 const FRAMEWORK_PEER =
@@ -57,14 +58,14 @@ export function isCompilerHelper(name: string): boolean {
 }
 
 export function isOptionalPeer({ peerDependenciesMeta }: Manifest, name: string): boolean {
-  const meta = isRecord(peerDependenciesMeta) ? peerDependenciesMeta[name] : undefined;
-  return isRecord(meta) && meta.optional === true;
+  const meta = isObject(peerDependenciesMeta) ? peerDependenciesMeta[name] : undefined;
+  return isObject(meta) && meta.optional === true;
 }
 
 /** Whether the manifest asks for a package at run time, optionally or not. */
 export function declares(manifest: Manifest, name: string): boolean {
   const fields = ['dependencies', 'optionalDependencies', 'peerDependencies', 'peerDependenciesMeta'];
-  return fields.some((field) => isRecord(manifest[field]) && Object.hasOwn(manifest[field], name));
+  return fields.some((field) => isObject(manifest[field]) && Object.hasOwn(manifest[field], name));
 }
 
 /** Whether an install brings any other package, which may in turn bring one that the manifest does not name. */

@@ -1,4 +1,5 @@
-import { isRecord, type Manifest } from './npm-manifest.js';
+import { isObject } from '../core/json.js';
+import type { Manifest } from './npm-manifest.js';
 
 /** How a consumer's code asks for a module. */
 export type Way = 'import' | 'require';
@@ -21,13 +22,13 @@ export function nodeConditions(way: Way): string[] {
 /** `exports` by subpath, with its shorthands spelled out. Undefined when the package has no such map. */
 export function subpathsOf({ exports }: Manifest): Map<string, unknown> | undefined {
   if (exports === undefined || exports === null) return undefined;
-  const keys = isRecord(exports) ? Object.keys(exports) : undefined;
+  const keys = isObject(exports) ? Object.keys(exports) : undefined;
   const bySubpath = keys !== undefined && (keys.length === 0 || keys.some((key) => key.startsWith('.')));
   return new Map(bySubpath ? Object.entries(exports) : [['.', exports]]);
 }
 
 export function privateImportsOf({ imports }: Manifest): Map<string, unknown> {
-  return new Map(Object.entries(isRecord(imports) ? imports : {}));
+  return new Map(Object.entries(isObject(imports) ? imports : {}));
 }
 
 /** Every leaf, in the order in which a resolver considers them. */
@@ -38,7 +39,7 @@ export function targetsIn(value: unknown, conditions: string[] = [], depth = 0):
     const valid = value.filter((item) => typeof item !== 'string' || isValidTarget(item));
     return (valid.length > 0 ? valid : value).flatMap((item) => targetsIn(item, conditions, depth + 1));
   }
-  if (!isRecord(value)) return [{ value, conditions }];
+  if (!isObject(value)) return [{ value, conditions }];
   return Object.entries(value).flatMap(([key, inner]) => targetsIn(inner, [...conditions, key], depth + 1));
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { isObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import type { Subject } from '../core/subject.js';
 
@@ -16,7 +17,7 @@ const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
 export function readManifest(tree: PackageTree, path = 'package.json'): Manifest | undefined {
   try {
     const value = parseManifest(tree, path);
-    return isRecord(value) ? value : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -30,13 +31,9 @@ export function parseManifest(tree: PackageTree, path: string): unknown {
   return JSON.parse(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The entries of a field such as `dependencies` or `scripts` whose values are text. */
 export function textsOf(field: unknown): Map<string, string> {
-  const entries = Object.entries(isRecord(field) ? field : {});
+  const entries = Object.entries(isObject(field) ? field : {});
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
@@ -52,7 +49,7 @@ export function binsOf(manifest: Manifest, tree: PackageTree): Map<string, strin
 function declaredBins({ bin, name, directories }: Manifest, tree: PackageTree): [string, string][] {
   if (typeof bin === 'string') return typeof name === 'string' ? [[name, bin]] : [];
   if (Array.isArray(bin)) return bin.filter((path) => typeof path === 'string').map((path) => [path, path]);
-  if (isRecord(bin)) return [...textsOf(bin)];
+  if (isObject(bin)) return [...textsOf(bin)];
   const folder = textsOf(directories).get('bin');
   if (folder === undefined) return [];
   const prefix = insidePackage(`${folder}/`);

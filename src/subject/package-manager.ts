@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, ProofError } from '../core/errors.js';
+import { isObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { fileTooLarge } from '../core/read-text.js';
-import { isRecord, type Manifest, textsOf } from './npm-manifest.js';
+import { type Manifest, textsOf } from './npm-manifest.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn';
 
@@ -26,7 +27,7 @@ export function readProjectManifest(dir: string): Manifest | undefined {
   try {
     text = readFileSync(path, 'utf8').replace(/^\ufeff/, '');
     const value: unknown = JSON.parse(text);
-    if (isRecord(value)) return value;
+    if (isObject(value)) return value;
     throw new Error('it must hold an object');
   } catch (error) {
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
@@ -44,7 +45,7 @@ export function packageManagerOf(dir: string, manifest: Manifest): PackageManage
 }
 
 function managerAt(dir: string, { packageManager, devEngines }: Manifest): PackageManager | undefined {
-  const engine = isRecord(devEngines) ? textsOf(devEngines['packageManager']).get('name') : undefined;
+  const engine = isObject(devEngines) ? textsOf(devEngines['packageManager']).get('name') : undefined;
   const named = (typeof packageManager === 'string' ? packageManager.split('@')[0] : engine) ?? '';
   if (named === 'npm' || named === 'pnpm' || named === 'yarn') return named;
   return SIGNS.find(([file]) => existsSync(join(dir, file)))?.[1];

@@ -1,10 +1,10 @@
+import { isObject } from '../../core/json.js';
 import type { Observation } from '../../core/observation.js';
 import { requireNpm } from '../../process/npm.js';
 import { commandLine } from '../../process/shell.js';
 import { textOf, textsIn } from '../../subject/json-file.js';
 import { readMcpConfigs } from '../../subject/mcp-configs.js';
 import { ownCommand } from '../../subject/mcp-servers.js';
-import { isRecord } from '../../subject/npm-manifest.js';
 import type { Arm } from '../host.js';
 import { npmInstaller } from '../npm/install.js';
 import { addCommand } from './open-session.js';
@@ -34,7 +34,7 @@ export async function addNpmParts(session: Session, arm: Arm): Promise<Observati
 
 /** Lines of shell by which a server's `npx THIS-PACKAGE@latest` starts the release instead of fetching one. */
 function ownNpxRules({ subject }: Session): string[] {
-  const declared = readMcpConfigs(subject).flatMap(({ servers }) => Object.values(servers).filter(isRecord));
+  const declared = readMcpConfigs(subject).flatMap(({ servers }) => Object.values(servers).filter(isObject));
   return declared.flatMap(({ command, args }) => {
     const written = textsIn(args);
     const [program, ...rest] = (textOf(command) === 'npx' && ownCommand(subject, ['npx', ...written])) || [];

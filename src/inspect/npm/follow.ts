@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
+import { isObject } from '../../core/json.js';
 import { errorIf, type Place } from '../../core/wording.js';
 import { locate } from '../../subject/locate.js';
 import { declares, hasDependencies, platformOf } from '../../subject/npm-audience.js';
@@ -14,7 +15,7 @@ import {
   ships,
   tidyPath,
 } from '../../subject/npm-files.js';
-import { isRecord, textsOf } from '../../subject/npm-manifest.js';
+import { textsOf } from '../../subject/npm-manifest.js';
 import { BUNDLER_EXTENSIONS } from './entry-fields.js';
 import type { Package } from './package.js';
 import type { Reach, Visit } from './reach.js';
@@ -117,7 +118,7 @@ function followBare(pkg: Package, site: Site, specifier: string): Followed {
   const name = packageOf(specifier);
   if (name === manifest.name) return followOwnName(pkg, site, `.${specifier.slice(name.length)}`);
 
-  const isMapped = site.resolver === 'bundler' && isRecord(manifest.browser) && name in manifest.browser;
+  const isMapped = site.resolver === 'bundler' && isObject(manifest.browser) && name in manifest.browser;
   if (declares(manifest, name) || isMapped || isVendored(pkg, site.path, name) || site.reach === 'maybe')
     return {};
   // A subpath or a later call may be an integration for users who have that package; a platform brings its own.

@@ -4,12 +4,13 @@ import validVersion from 'semver/functions/valid.js';
 import { errnoOf, messageOf } from '../../core/errors.js';
 import type { Finding } from '../../core/generated/types.js';
 import type { Inspector } from '../../core/inspection.js';
+import { isObject } from '../../core/json.js';
 import { errorIf } from '../../core/wording.js';
 import { textsIn } from '../../subject/json-file.js';
 import { locate } from '../../subject/locate.js';
 import { nodeRange } from '../../subject/npm-audience.js';
 import { ships, tidyPath } from '../../subject/npm-files.js';
-import { isRecord, textsOf } from '../../subject/npm-manifest.js';
+import { textsOf } from '../../subject/npm-manifest.js';
 import { withPackage, type Package } from './package.js';
 import { finding } from './wording.js';
 
@@ -66,7 +67,7 @@ function bundledNames({ manifest }: Package): string[] {
 function checkDependencies(pkg: Package, field: string): Finding[] {
   const dependencies = pkg.manifest[field];
   const bundled = bundledNames(pkg).filter((name) => ships(pkg.tree, `node_modules/${name}/package.json`));
-  return Object.entries(isRecord(dependencies) ? dependencies : {})
+  return Object.entries(isObject(dependencies) ? dependencies : {})
     .filter(([name]) => !bundled.includes(name))
     .flatMap(([name, specifier]) => checkSpecifier(pkg, field, name, specifier));
 }

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
+import { isObject } from '../../../core/json.js';
 import { textOf, textsIn } from '../../../subject/json-file.js';
-import { isRecord } from '../../../subject/npm-manifest.js';
 
 /** An error that the release's code met, as it was reported from the sandbox. */
 export interface Failure {
@@ -15,7 +15,7 @@ export interface Failure {
 const PRINTED_ERROR = /\b(\w*Error)(?: \[(\w+)\])?: (.+(?:\nRequire stack:\n.+)?)/;
 
 export function failureFrom(report: unknown): Failure | undefined {
-  if (!isRecord(report)) return undefined;
+  if (!isObject(report)) return undefined;
   const text = (key: string): string => stripVTControlCharacters(textOf(report[key]) ?? '');
   return {
     name: text('name'),

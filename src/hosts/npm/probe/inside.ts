@@ -1,8 +1,8 @@
 import { copyFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJsonObject } from '../../../core/json.js';
+import { isObject, parseJsonObject } from '../../../core/json.js';
 import type { Subject } from '../../../core/subject.js';
-import { isRecord, readManifest, type Manifest } from '../../../subject/npm-manifest.js';
+import { readManifest, type Manifest } from '../../../subject/npm-manifest.js';
 import type { Workbench } from '../../workbench.js';
 
 /** The installed release, as a probe sees it. */
@@ -31,7 +31,7 @@ export function placeScripts(bench: Workbench): string {
 
 /** Parts what those scripts reported on stderr from what the release printed there. */
 export function splitReports(stderr: string): { reports: Record<string, unknown>[]; printed: string } {
-  const reports = [...stderr.matchAll(REPORT)].map(([, json = '']) => parseJsonObject(json)).filter(isRecord);
+  const reports = [...stderr.matchAll(REPORT)].map(([, json = '']) => parseJsonObject(json)).filter(isObject);
   return { reports, printed: stderr.replace(REPORT, '') };
 }
 
