@@ -43,7 +43,7 @@ function renderOmitted({ omitted: { hosts, cases } }: GateAnswer, style: Style):
     : [];
 }
 
-function renderBasis({ trust, checkpoint, ledger, claims, trusted }: GateAnswer, style: Style): string[] {
+function renderBasis({ ok, trust, checkpoint, ledger, claims, trusted }: GateAnswer, style: Style): string[] {
   if (checkpoint === null)
     return [`There is no ledger at ${shownLedger(ledger)}. Start with \`proofledger run\`.`];
   const lacksEvidence = trusted && claims.some(({ status, blocks }) => blocks && status === 'unverified');
@@ -51,6 +51,7 @@ function renderBasis({ trust, checkpoint, ledger, claims, trusted }: GateAnswer,
     trust.advisory
       ? style.yellow('This gate is advisory: it accepted any signer, so it is no proof for a release.')
       : style.dim(`Trust came from ${trust.source}.`),
+    ...(ok ? [style.dim('`proofledger report --format md` lists what these claims leave untested.')] : []),
     ...(lacksEvidence ? ['Next: `proofledger run`, on the same subject.'] : []),
   ];
 }
