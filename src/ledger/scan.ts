@@ -22,7 +22,9 @@ export interface Scanned {
 
 /** Past this many, more findings say nothing new. */
 export const MAX_FINDINGS = 100;
-const SEAL_START = Buffer.from('{"checkpoint"');
+const SEAL_START = [...Buffer.from('{"checkpoint"')];
+
+const isSeal = (line: Buffer): boolean => SEAL_START.every((byte, place) => line[place] === byte);
 
 /** Verifies the files that follow `head`, and moves it past them. After a finding, the head is of no further use. */
 export function scan(dir: string, head: Head, options: ScanOptions): Promise<Scanned> {
@@ -87,7 +89,7 @@ class Scan {
       if (fault === undefined) fault = 'goes on after its seal';
       else if (line === 'unended') fault = 'is cut short';
       else if (line === 'too-long') fault = `has a line that is too long, line ${records + 1}`;
-      else if (line.length >= SEAL_START.length && SEAL_START.compare(line, 0, SEAL_START.length) === 0) {
+      else if (isSeal(line)) {
         if (!chain.addSeal(line, this.#inStep)) this.#inStep = false;
         fault = undefined;
         continue;

@@ -2,6 +2,7 @@ import type { Release } from '../core/generated/types.js';
 import type { Wanted } from '../ledger/chain.js';
 
 const TEXT = String.raw`("(?:[^"\\]|\\.)*")`;
+const FAILED = /"result"\s*:\s*"fail"/;
 const NAME = new RegExp(`"release_or_commit":\\{"name":${TEXT}`);
 const HOST = new RegExp(`"host_and_version":\\{"name":${TEXT}`);
 const CASE = new RegExp(`"case_id_or_command":\\{"id":${TEXT}`);
@@ -15,7 +16,7 @@ export function relevantTo({ name, version, digest }: Release): (type: string, j
   return (type, json) => {
     if (json.includes(digest)) return true;
     if (!json.includes(quotedName)) return false;
-    if (type !== 'result' || (json.includes('"fail"') && json.includes(quotedVersion))) return true;
+    if (type !== 'result' || (FAILED.test(json) && json.includes(quotedVersion))) return true;
     // A result on other bytes only explains why a claim is stale, and the latest does that best.
     const [about, host, id] = [NAME, HOST, CASE].map((field) => field.exec(json)?.[1]);
     return about && host && id ? { latestOf: about + host + id } : true;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Digest } from '../core/generated/types.js';
 import { decodeBase64 } from './envelope.js';
 import type { PublicKey } from './keys.js';
@@ -47,7 +47,10 @@ export function parseCheckpoint(text: string): Checkpoint | undefined {
 }
 
 export function keyHint(origin: string, key: PublicKey): Buffer {
-  return createHash('sha256').update(`${origin}\n\x01`).update(key.raw).digest().subarray(0, 4);
+  return Buffer.from(
+    hash('sha256', Buffer.concat([Buffer.from(`${origin}\n\x01`), key.raw])).slice(0, 8),
+    'hex',
+  );
 }
 
 function bodyOf({ origin, size, root }: Checkpoint): string {

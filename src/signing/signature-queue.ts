@@ -9,18 +9,18 @@ export interface SignedData {
 
 /** Enough to keep every core busy, and few enough to take little memory. */
 const BACKLOG = 512;
+/** Waking the pool for one check costs about as much as the check. */
+const BATCH = 64;
 
 /** Checks signatures on Node's thread pool, while the caller reads on. */
 export class SignatureQueue {
   #pending = 0;
+  readonly #batch: [SignedData, () => void][] = [];
   #waiter: { until: number; resume: () => void } | undefined;
 
-  check({ data, signature, key }: SignedData, onInvalid: () => void): void {
+  check(signed: SignedData, onInvalid: () => void): void {
     this.#pending++;
-    verify(null, data, key.object, signature, (error, valid) => {
-      if (error || !valid) onInvalid();
-      if (--this.#pending === this.#waiter?.until) this.#waiter.resume();
-    });
+    if (this.#batch.push([signed, onInvalid]) === BATCH) this.#handOver();
   }
 
   get isFull(): boolean {
@@ -35,7 +35,17 @@ export class SignatureQueue {
     return this.#until(0);
   }
 
+  #handOver(): void {
+    for (const [{ data, signature, key }, onInvalid] of this.#batch.splice(0)) {
+      verify(null, data, key.object, signature, (error, valid) => {
+        if (error || !valid) onInvalid();
+        if (--this.#pending === this.#waiter?.until) this.#waiter.resume();
+      });
+    }
+  }
+
   async #until(until: number): Promise<void> {
+    this.#handOver();
     if (this.#pending <= until) return;
     await new Promise<void>((resume) => (this.#waiter = { until, resume }));
     this.#waiter = undefined;
