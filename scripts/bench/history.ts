@@ -15,15 +15,18 @@ const RESULTS_IN_A_FILE = 50;
 
 export interface ProvedProject {
   project: string;
+  archive: string;
   ledger: string;
 }
 
 /** A project, and a ledger with its one real run. */
 export function provedProject(bench: Bench): ProvedProject {
   return bench.once('proved', () => {
-    const proved = { project: greetProject(bench, 86), ledger: join(bench.root, 'one-run') };
-    timeRun(bench, proved.project, '--ledger', proved.ledger);
-    return proved;
+    const project = greetProject(bench, 86);
+    const [archive, ledger] = [join(bench.root, 'release.tgz'), join(bench.root, 'one-run')];
+    bench.proofledger(['pack', '--out', archive], project);
+    timeRun(bench, project, archive, '--ledger', ledger);
+    return { project, archive, ledger };
   });
 }
 

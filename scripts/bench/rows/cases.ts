@@ -20,13 +20,13 @@ export async function caseRows(bench: Bench): Promise<Row[]> {
   const suite = bench.folder('bats', { 'greeting.bats': tests.join('\n') });
   const timeBats = (...flags: string[]): Cost =>
     bench.time(['env', pathWith(plain), 'bats', ...flags, suite]);
-  const { ours, withControls, allLayers, bats, twoJobs } = await bench.compare({
+  const { ours, bats } = await bench.compare({
     ours: () => timeRun(bench, plain, ...OWN_CASES),
     bats: () => timeBats(),
-    withControls: () => timeRun(bench, controlled, ...OWN_CASES),
-    allLayers: () => timeRun(bench, plain),
-    twoJobs: () => timeBats('--jobs', '2'),
   });
+  const twoJobs = timeBats('--jobs', '2');
+  const withControls = timeRun(bench, controlled, ...OWN_CASES);
+  const allLayers = timeRun(bench, plain);
   return [
     {
       work: `${count} cases, with pack and install`,

@@ -54,15 +54,14 @@ async function cosignRows(bench: Bench, pem: string, ours: number): Promise<Row[
     console.error('cosign is not on PATH, so its row is left out.');
     return [];
   }
-  const { project, ledger } = provedProject(bench);
+  const { archive, ledger } = provedProject(bench);
   const [, , [line = ''] = []] = filesOf(ledger);
   const dir = bench.folder('cosign', { 'key.pem': pem, 'record.json': line.toString() });
-  bench.proofledger(['pack', project, '--out', 'release.tgz'], dir);
   const command = [
     'bwrap --bind / / --dev /dev --unshare-net --setenv HOME . cosign verify-blob-attestation --key key.pem',
-    '--signature record.json --new-bundle-format=false --insecure-ignore-tlog --type urn:proofledger:result:v1 release.tgz',
+    '--signature record.json --new-bundle-format=false --insecure-ignore-tlog --type urn:proofledger:result:v1',
   ].flatMap((words) => words.split(' '));
-  const { cosign } = await bench.compare({ cosign: () => bench.time(command, dir) }, 5);
+  const { cosign } = await bench.compare({ cosign: () => bench.time([...command, archive], dir) }, 5);
   return [{ work: 'Each of its records', ours, beside: 'One call of cosign', theirs: cosign.ms }];
 }
 
@@ -94,14 +93,19 @@ export async function appendRows(bench: Bench): Promise<Row[]> {
 export async function gateRows(bench: Bench): Promise<Row[]> {
   const size = bench.size(100_000);
   const ledger = await ledgerOf(bench, size);
-  const { gate, floor } = await bench.compare({
-    gate: () => bench.proofledger(['gate', '--ledger', ledger], provedProject(bench).project),
+  const { project, archive } = provedProject(bench);
+  const { ofArchive, ofFolder, floor } = await bench.compare({
+    ofArchive: () => bench.proofledger(['gate', archive, '--ledger', ledger], project),
+    ofFolder: () => bench.proofledger(['gate', '--ledger', ledger], project),
     floor() {
       const start = bench.now();
       hashAndParse(ledger);
       return lasting(bench.now() - start);
     },
   });
-  const work = `\`gate\` at ${amount(size)} records, with pack`;
-  return [{ work, ours: gate.ms, beside: 'Hashing and parsing the lines', theirs: floor.ms, most: 2 }];
+  const peer = { beside: 'Hashing and parsing the lines', theirs: floor.ms };
+  return [
+    { work: `\`gate\` of an archive at ${amount(size)} records`, ours: ofArchive.ms, ...peer, most: 2 },
+    { work: 'The same of a folder, with `npm pack`', ours: ofFolder.ms, ...peer },
+  ];
 }
