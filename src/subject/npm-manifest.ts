@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isObject } from '../core/json.js';
+import { isObject, parseJsonObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import type { Subject } from '../core/subject.js';
 
@@ -13,22 +13,11 @@ export type PackageTree = Pick<Subject, 'dir' | 'files'>;
 export const DECLARATION_FILE = /\.d\.([cm]|\w+\.)?ts$/;
 const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
 
-/** Undefined when the file is absent or broken; `package/manifest` says which. */
+/** Reads JSON as npm and Node do. Undefined when the file is absent or broken; `package/manifest` says which. */
 export function readManifest(tree: PackageTree, path = 'package.json'): Manifest | undefined {
-  try {
-    const value = parseManifest(tree, path);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Reads JSON as npm and Node do: UTF-8, with or without a BOM. It throws when they would. */
-export function parseManifest(tree: PackageTree, path: string): unknown {
   const file = tree.files.get(path);
-  if (file === undefined || file.link !== undefined) throw new Error('there is no such file');
-  if (file.size > LIMITS.inputFileBytes) throw new Error('it is larger than the limit on input files');
-  return JSON.parse(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
+  if (file === undefined || file.link !== undefined || file.size > LIMITS.inputFileBytes) return undefined;
+  return parseJsonObject(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
 }
 
 /** The entries of a field such as `dependencies` or `scripts` whose values are text. */

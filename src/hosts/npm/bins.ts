@@ -10,7 +10,13 @@ import { checkVersion, PROJECT_VERSION } from './bins-version.js';
 import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
 import { oldestNodeFlags } from './probe/engines.js';
 import { installedIn, type Installed } from './probe/inside.js';
-import { asksForSetting, loadFinding, newerNodeFinding, type Verdict } from './probe/load-finding.js';
+import {
+  asksForSetting,
+  EXCUSES,
+  loadFinding,
+  newerNodeFinding,
+  type Verdict,
+} from './probe/load-finding.js';
 import { observationOf, type Attempt } from './probe/observation.js';
 import { finding } from './wording.js';
 
@@ -78,9 +84,8 @@ function judgeCrash({ installed, name }: Bin, crash: Diagnosis): Verdict {
 
 function excuseFor({ manifest }: Installed, crash: Diagnosis): string | undefined {
   const { cause, absent = '', deliberate, error } = crash;
-  if (cause === 'sandbox') return "it needs the network, a project's files, or to write to its own folder";
-  if (cause === 'missing-package' && isOptionalPeer(manifest, absent))
-    return `it needs ${absent}, which \`with\` can install`;
+  if (cause === 'sandbox') return EXCUSES.sandbox;
+  if (cause === 'missing-package' && isOptionalPeer(manifest, absent)) return EXCUSES.package(absent);
   const wantsInput =
     asksForSetting(crash) || ((deliberate || error.includes('ENOENT')) && ASKS_FOR_INPUT.test(error));
   return cause === 'throws' && wantsInput ? 'it stops for want of a setting or an argument' : undefined;

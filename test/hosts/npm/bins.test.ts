@@ -31,11 +31,19 @@ const rows = [
       {
         'package.js': 'require("chalk")',
         'caught.mjs': 'import("./gone.mjs").catch((error) => console.error(error))',
+        'baked.js': 'require("fs").readFileSync("/builds/demo/help.txt")',
         'bug.js': 'null.start()',
       },
       { 'bare.js': 'console.log("a");\n', 'flags.js': '#!/usr/bin/env nodejs-gone\n' },
     ),
-    ['load-missing-package', 'load-missing-file', 'load-throws', 'bin-cannot-start', 'bin-cannot-start'],
+    [
+      'load-missing-package',
+      'load-missing-file',
+      'load-missing-file',
+      'load-throws',
+      'bin-cannot-start',
+      'bin-cannot-start',
+    ],
   ],
   [
     'commands that do nothing',

@@ -3,6 +3,7 @@ import { isBuiltin } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import globals from 'globals';
+import { isWithin } from '../../../core/folders.js';
 import { escapeRegExp } from '../../../core/text.js';
 import type { Place } from '../../../core/wording.js';
 import { packageOf } from '../../../subject/npm-files.js';
@@ -51,6 +52,8 @@ const FOREIGN_SCOPES = [
   'amd',
 ] as const;
 const FOREIGN_GLOBALS = new Set(FOREIGN_SCOPES.flatMap((scope) => Object.keys(globals[scope])));
+const ABSENT_PATH = /(?:Cannot find module|ENOENT.*?) '([^']+)'/;
+const BUILD_FOLDER = /^(\/(Users|home|builds|workspaces?|github)\/|[A-Z]:\\)/;
 const NOT_FOR_NODE = /\.(css|scss|sass|less|svg|png|html|vue|svelte|astro|jsx|tsx|wasm)\b/;
 
 /** Tried in order on `NAME [CODE]: MESSAGE`. */
@@ -97,6 +100,7 @@ export function diagnose(installed: Installed, failure: Failure): Diagnosis {
 
   const absentPackage = absentPackageIn(installed, failure);
   if (absentPackage !== undefined) return { ...common, cause: 'missing-package', absent: absentPackage };
+  if (namesBuildMachine(installed, message)) return { ...common, cause: 'missing-file' };
   const cause = CAUSES.find(([, pattern]) => pattern.test(headline))?.[0];
   const isAboutStyles =
     NOT_FOR_NODE.test(failure.stack.split('\n', 1)[0] ?? '') || /Unexpected token '<'/.test(message);
@@ -106,6 +110,12 @@ export function diagnose(installed: Installed, failure: Failure): Diagnosis {
   return FOREIGN_GLOBALS.has(global ?? '')
     ? { ...common, cause: 'other-runtime', absent: global }
     : { ...common, cause: 'throws' };
+}
+
+/** A bundler can bake in the folder where it ran, which no user has. */
+function namesBuildMachine({ bench }: Installed, message: string): boolean {
+  const path = ABSENT_PATH.exec(message)?.[1];
+  return path !== undefined && BUILD_FOLDER.test(path) && !isWithin(bench.context.scratch, path);
 }
 
 function absentPackageIn({ modules }: Installed, { message, missed }: Failure): string | undefined {

@@ -12,6 +12,12 @@ export interface Verdict {
   excuse?: string;
 }
 
+export const EXCUSES = {
+  sandbox: "it needs the network, a project's files, or to write to its own folder",
+  program: 'loading it runs a program',
+  package: (name: string): string => `it needs ${name}, which \`with\` can install`,
+};
+
 /** How code says that it wants a setting, or another place to run in, rather than that it is broken. */
 const ASKS_FOR_SETTING =
   /\b(browser|window|document|electron|react.native|workers?|environment|api.?key|token|credentials?|cannot be (imported|required))\b/i;
