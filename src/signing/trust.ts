@@ -8,7 +8,7 @@ import { ownKeys } from './signer.js';
 export interface Trust {
   /** Fingerprints. */
   keys: string[];
-  /** Where they came from, in words: `--trust`, `trust: in the config` or `your own keys`. */
+  /** Where they came from, in words: `--trust`, `the config` or `your own keys`. */
   source: string;
 }
 
@@ -21,7 +21,7 @@ export interface Pins {
 /** The flags, else the config's `trust:`, else the user's own keys. It writes nothing. */
 export async function resolveTrust(flags: Pins, config?: Pins): Promise<Trust> {
   if (flags.keys?.length) return { keys: await fingerprintsOf(flags), source: '--trust' };
-  if (config?.keys?.length) return { keys: await fingerprintsOf(config), source: 'trust: in the config' };
+  if (config?.keys?.length) return { keys: await fingerprintsOf(config), source: 'the config' };
   return { keys: [...new Set((await ownKeys()).map(({ id }) => id))], source: 'your own keys' };
 }
 

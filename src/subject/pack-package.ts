@@ -48,7 +48,7 @@ export async function packPackage(
     throw new ProofError(
       'pack-failed',
       message,
-      `Make \`${manager} pack\` work there; install first if it builds.`,
+      `Make \`${manager} pack\` work there; install first if it builds. To prove an archive as it is, name the .tgz.`,
     );
   };
 

@@ -139,7 +139,7 @@ t.test('trust comes from --trust, else the config, else your own keys', async (t
   t.notOk(existsSync(join(auditor.home, 'keys')), 'an audit makes no key');
   t.match(await user.cli(['audit']), { code: 0, stdout: 'trust came from your own keys' });
   auditor.write({ 'proof.yaml': 'trust: [keys/theirs.pem]\n', 'keys/theirs.pem': user.read('default.pem') });
-  t.match(await audit(), { code: 0, stdout: 'trust came from trust: in the config' });
+  t.match(await audit(), { code: 0, stdout: 'trust came from the config' });
   t.match(await audit('--trust', await saveKey(auditor, 'other')), {
     code: 1,
     stdout: 'trust came from --trust',

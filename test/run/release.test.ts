@@ -40,6 +40,7 @@ t.test('a file that is left out of the tarball fails', async (t) => {
   t.equal(code, 1);
   t.match(stdout, /FAIL +package\/imports[^]*index\.js[^]*fix:/);
   t.match(stdout, /FAIL +greeting\/by-name[^]*expected +0\n +observed +1/);
+  t.match(stdout, "| Error: Cannot find module './index.js'", 'the cause of a crash, not its stack');
   t.match(stdout, /Not tested\n[^]*All else\./);
   t.notMatch(stdout, '\u001b', 'a pipe gets no colour');
   t.match(claimOf((await cli(['gate', '--json'])).json, 'greeting/by-name'), { status: 'failed' });

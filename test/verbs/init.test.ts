@@ -103,11 +103,8 @@ t.test('a skill', async (t) => {
   });
   const answer = await user.cli(['init', '--json']);
   t.strictSame(written(answer), ['proof.yaml', 'cases/skill-notes.yaml', 'cases/trigger.yaml.example']);
-  t.strictSame(
-    parse(user.read('proof.yaml')).require.layers,
-    ['package', 'host'],
-    'its text is no behaviour',
-  );
+  t.strictSame(parse(user.read('proof.yaml')).require.layers, ['package', 'host', 'behavior']);
+  t.match(user.read('cases/skill-notes.yaml'), 'no model was run', 'its boundary says how little it shows');
   t.ok(validatorFor('cases')(parse(user.read('cases/trigger.yaml.example'))));
   await provesWithNoEdit(t, user, ['--host', 'skills']);
 });

@@ -64,6 +64,7 @@ export function npmLifecycle(
         ? observation
         : {
             ...observation,
+            command: 'npm rebuild, for each package that has an install script',
             present: installed(),
             saw: `node_modules/${name} ${installed() ? 'exists' : 'is missing'}`,
           };

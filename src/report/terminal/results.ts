@@ -11,6 +11,8 @@ export type Outputs = ReadonlyMap<Result, Readonly<Record<string, string>>>;
 
 const TAIL_LINES = 8;
 const TAIL_CHARACTERS = 1000;
+/** The frames and the footer of a crash in Node, which would push its cause out of the tail. */
+const STACK_NOISE = /^(?: {4}at .*|Node\.js v\d.*|)(?:\n|$)/gm;
 const MOST_ERRORS = 10;
 const MOST_WARNINGS = 3;
 
@@ -26,8 +28,10 @@ export function caseOn({ case_id_or_command: { id }, host_and_version: { name } 
 }
 
 export function tailsOf(output: Readonly<Record<string, string>>): Record<string, string> {
-  const tail = (text: string): string =>
-    text.slice(-TAIL_CHARACTERS).trimEnd().split('\n').slice(-TAIL_LINES).join('\n');
+  const tail = (text: string): string => {
+    const told = text.slice(-8 * TAIL_CHARACTERS).replaceAll(STACK_NOISE, '');
+    return told.slice(-TAIL_CHARACTERS).trimEnd().split('\n').slice(-TAIL_LINES).join('\n');
+  };
   const streams = Object.entries(output).filter(([label]) => /\b(stdout|stderr|response)\b/.test(label));
   return Object.fromEntries(streams.map(([label, text]) => [label, tail(text)]));
 }

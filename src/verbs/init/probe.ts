@@ -35,7 +35,7 @@ export async function openProber({ config, hasServers, ...options }: ProberOptio
   const stage = await openStage({ ...options, work });
 
   function attemptSource(source: CaseSource): Promise<Tried> {
-    const host = source.call ? 'mcp' : source.layer === 'package' ? 'tree' : 'npm';
+    const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
     return attemptOn(
       stage,
       setupOf(work, host),

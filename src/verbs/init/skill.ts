@@ -1,4 +1,5 @@
 import type { CaseSource } from '../../core/generated/types.js';
+import { commandLine } from '../../process/shell.js';
 import type { Skill } from '../../subject/skills.js';
 import { caseFileText, familyName, type Starter, steadyPhrase } from './starter.js';
 
@@ -8,22 +9,22 @@ export const PROMPTS_FILE = 'trigger.yaml.example';
 const PLACEHOLDERS = ['TODO:', 'FIXME', 'lorem ipsum'];
 const MOST_HEADINGS = 4;
 
-/** Without a model, all that can be checked is the skill's text. That is Package evidence, and says so. */
+/** Without a model, all that can be checked is what the skill tells an agent. Its boundary says so. */
 export function skillStarter({ name, path, body }: Skill): Starter {
   const headings = body.match(/^#{1,3} \S.*$/gm) ?? [];
   const phrases = headings.flatMap((heading) => steadyPhrase(heading) ?? []).slice(0, MOST_HEADINGS);
-  const reading = { layer: 'package', run: ['cat', `./${path}`] } satisfies Partial<CaseSource>;
+  const run = `cat "$PROOF_SUBJECT"/${commandLine([path])}`;
   const keepsItsInstructions: CaseSource = {
     id: 'keeps-its-instructions',
     kind: 'positive',
-    ...reading,
+    run,
     expect: { stdout: { contains: phrases.length > 0 ? phrases : (steadyPhrase(body) ?? name) } },
-    untested: 'Whether an agent follows them.',
+    untested: 'What an agent does with the skill: only its text was read, and no model was run.',
   };
   const hasNoPlaceholder: CaseSource = {
     id: 'has-no-placeholder',
     kind: 'negative',
-    ...reading,
+    run,
     expect: { stdout: { not_contains: PLACEHOLDERS.filter((word) => !body.includes(word)) } },
     untested: 'Other signs of unfinished text.',
   };
@@ -31,7 +32,7 @@ export function skillStarter({ name, path, body }: Skill): Starter {
     name: familyName('skill', name),
     about: `the skill ${name}`,
     advice: [
-      "These read the skill's released text, so they count towards the Package layer.",
+      "These read the skill's released text, and show nothing of an agent.",
       `What an agent does with the skill takes a model: see ${PROMPTS_FILE}.`,
     ],
     otherwise: 'Its text could not be read; `proofledger run` shows why.',
