@@ -1,11 +1,9 @@
-import type { Digest, Role } from '../core/generated/types.js';
-import { type Entry, evidenceOf, identityOf, type LedgerFinding } from '../ledger/entry.js';
+import type { Role } from '../core/generated/types.js';
+import type { LedgerFinding } from '../ledger/entry.js';
 import { checkEvidence } from '../ledger/evidence.js';
-import type { Head, Member, Withheld } from '../ledger/head.js';
-import { evidenceFileName } from '../ledger/layout.js';
+import type { Member, Withheld } from '../ledger/head.js';
 import { readLedger, type Reading, type ReadOptions } from '../ledger/read.js';
-import { MAX_FINDINGS } from '../ledger/scan.js';
-import { schemaFaultOf } from './known-types.js';
+import { Contents } from './contents.js';
 import { type ReleaseTally, RunTally, type UnfinishedRun } from './run-tally.js';
 
 /** What an audit says of a ledger. Plain JSON. */
@@ -37,10 +35,14 @@ export async function auditLedger(
   { visit, ...options }: Omit<ReadOptions, 'keep'>,
 ): Promise<{ audit: LedgerAudit; reading: Reading }> {
   const contents = new Contents(dir);
+  const runs = new RunTally();
   const reading = await readLedger(dir, {
     ...options,
     visit(entry, line) {
-      if (contents.add(entry)) visit?.(entry, line);
+      contents.checkEvidenceOf(entry);
+      if (!contents.isSound(entry)) return;
+      runs.add(entry);
+      visit?.(entry, line);
     },
   });
   const { head, size, checkpoint, trusted } = reading;
@@ -59,67 +61,8 @@ export async function auditLedger(
       ...withheld,
       present: checkEvidence(dir, withheld.digest) !== 'missing',
     })),
-    releases: contents.runs.releases,
-    interrupted: contents.runs.interrupted,
+    releases: runs.releases,
+    interrupted: runs.interrupted,
   };
   return { audit, reading };
-}
-
-/** Checks what the records say and name, which the seals alone cannot. */
-class Contents {
-  readonly runs = new RunTally();
-  readonly #dir: string;
-  readonly #faults: LedgerFinding[] = [];
-  readonly #seen = new Set<string>();
-  readonly #evidence = new Set<Digest>();
-  /** A later record may yet say that one of these was withheld. */
-  readonly #lost = new Map<Digest, LedgerFinding>();
-
-  constructor(dir: string) {
-    this.#dir = dir;
-  }
-
-  /** Returns whether the record is sound. */
-  add(entry: Entry): boolean {
-    const { index, type } = entry;
-    this.#checkEvidenceOf(entry);
-    const fault = schemaFaultOf(entry);
-    if (fault) return this.#refuse('record-invalid', index, `is not a valid ${type}: ${fault}`);
-    // A plan has a nonce, and a result has its run and trial, so neither is ever written twice.
-    if (
-      (type === 'plan' || type === 'result') &&
-      this.#seen.size === this.#seen.add(identityOf(entry)).size
-    ) {
-      return this.#refuse('record-doubled', index, `repeats an earlier ${type}`);
-    }
-    this.runs.add(entry);
-    return true;
-  }
-
-  get evidenceFiles(): number {
-    return this.#evidence.size - this.#lost.size;
-  }
-
-  findings({ withheld }: Head): LedgerFinding[] {
-    const lost = [...this.#lost].filter(([digest]) => !withheld[digest]).map(([, finding]) => finding);
-    return [...this.#faults, ...lost.slice(0, MAX_FINDINGS)];
-  }
-
-  #checkEvidenceOf(entry: Entry): void {
-    const { index } = entry;
-    for (const [label, digest] of evidenceOf(entry)) {
-      if (this.#evidence.has(digest)) continue;
-      this.#evidence.add(digest);
-      const status = checkEvidence(this.#dir, digest);
-      if (status === 'present') continue;
-      const message = `${evidenceFileName(digest)}, the ${label} of record ${index}, ${status === 'missing' ? 'is' : 'was'} ${status}`;
-      this.#lost.set(digest, { code: `evidence-${status}`, message, index });
-    }
-  }
-
-  #refuse(code: string, index: number, what: string): false {
-    if (this.#faults.length < MAX_FINDINGS)
-      this.#faults.push({ code, message: `record ${index} ${what}`, index });
-    return false;
-  }
 }

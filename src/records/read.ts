@@ -1,9 +1,9 @@
 import { type Attested, claimKey, type InterruptedRun, type UnfinishedWork } from '../core/assessment.js';
 import type { Digest, Plan, Release, Result, Schemas, Verdict } from '../core/generated/types.js';
-import { validatorFor } from '../core/validators.js';
-import { type Entry, type LedgerFinding, mayConfirm } from '../ledger/entry.js';
+import { type Entry, mayConfirm } from '../ledger/entry.js';
 import { readEvidence } from '../ledger/evidence.js';
 import { type Reading, readLedger, type ReadOptions } from '../ledger/read.js';
+import { Contents } from './contents.js';
 import { relevantTo } from './relevance.js';
 
 /** What a ledger holds about one release, and about other bytes of the same name. */
@@ -17,7 +17,10 @@ export interface ReleaseRecords {
   unfinished: UnfinishedWork[];
 }
 
-/** Nothing counts as trusted in a ledger that is damaged, or whose last seal is not. */
+/**
+ * Checks every seal, and the records and evidence that bear on the release as an audit would.
+ * Nothing counts as trusted in a ledger that is damaged, or whose last seal is not.
+ */
 export async function readReleaseRecords(
   dir: string,
   release: Release,
@@ -26,33 +29,22 @@ export async function readReleaseRecords(
   const plans: Entry<Plan>[] = [];
   const results: Entry<Result>[] = [];
   const verdicts: Entry<Verdict>[] = [];
-  const malformed: LedgerFinding[] = [];
-
-  function isA<Type extends 'plan' | 'result' | 'verdict'>(
-    entry: Entry<unknown>,
-    type: Type,
-  ): entry is Entry<Schemas[Type]> {
-    if (entry.type !== type) return false;
-    if (validatorFor(type)(entry.predicate)) return true;
-    malformed.push({
-      code: 'record-invalid',
-      message: `record ${entry.index} is not a valid ${type}`,
-      index: entry.index,
-    });
-    return false;
-  }
-
+  const contents = new Contents(dir);
   const read = await readLedger(dir, {
     ...options,
     keep: relevantTo(release),
-    visit(entry: Entry<unknown>) {
+    visit(entry) {
+      if (entry.subject.some(({ digest }) => digest['gitTree'] === release.digest))
+        contents.checkEvidenceOf(entry);
+      if (!contents.isSound(entry)) return;
       if (isA(entry, 'result')) results.push(entry);
       else if (isA(entry, 'plan')) plans.push(entry);
       else if (isA(entry, 'verdict')) verdicts.push(entry);
     },
   });
+  const faults = contents.findings(read.head);
   const reading =
-    malformed.length === 0 ? read : { ...read, intact: false, findings: [...malformed, ...read.findings] };
+    faults.length === 0 ? read : { ...read, intact: false, findings: [...faults, ...read.findings] };
   const attested = <Predicate>(entry: Entry<Predicate>): Attested<Predicate> => ({
     index: entry.index,
     id: entry.id,
@@ -79,6 +71,14 @@ export async function readReleaseRecords(
     interrupted: unfinished.map(({ run }) => run),
     unfinished: await Promise.all(unfinished.map(({ plan }) => workOf(plan))),
   };
+}
+
+/** For an entry that is known to match its schema. */
+function isA<Type extends 'plan' | 'result' | 'verdict'>(
+  entry: Entry<unknown>,
+  type: Type,
+): entry is Entry<Schemas[Type]> {
+  return entry.type === type;
 }
 
 /** A plan's `taken` evidence: the claims that it took on. */

@@ -1,10 +1,21 @@
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { sha256 } from '../../src/core/digest.js';
+import { evidenceFileName } from '../../src/ledger/layout.js';
 import { signDraft } from '../../src/ledger/statement.js';
+import { withholdEvidence } from '../../src/ledger/withhold.js';
 import { openWriter } from '../../src/ledger/writer.js';
 import { readReleaseRecords } from '../../src/records/read.js';
-import { forge, freshHome, newSigner, resultDraft, trusting } from '../support/ledgers.js';
+import {
+  appendRun,
+  forge,
+  freshHome,
+  linesAt,
+  newSigner,
+  resultDraft,
+  trusting,
+} from '../support/ledgers.js';
 import { tempFolder } from '../support/world.js';
 
 freshHome(t);
@@ -53,3 +64,33 @@ t.test('every record that is read has its signature checked', async (t) => {
   const { reading } = await readReleaseRecords(dir, RELEASE, options);
   t.match(reading, { intact: false, findings: [{ code: 'record-signature', index: 1 }] });
 });
+
+const OUTPUT = sha256('output of a\n');
+const CHANGES = [
+  [
+    'evidence that was edited',
+    'evidence-edited',
+    ({ dir }) => appendFileSync(join(dir, evidenceFileName(OUTPUT)), '!'),
+  ],
+  ['evidence that is missing', 'evidence-missing', ({ dir }) => rmSync(join(dir, evidenceFileName(OUTPUT)))],
+  [
+    'a pass that is repeated',
+    'record-doubled',
+    ({ dir }) => forge(dir, 3, [linesAt(dir, 2).slice(0, 1)], signer),
+  ],
+  ['evidence that was withheld', undefined, (writer) => withholdEvidence(writer, OUTPUT, 'It leaked.')],
+];
+
+for (const [name, code, change] of CHANGES) {
+  t.test(`after ${String(name)}, a pass ${code ? 'does not count' : 'still counts'}`, async (t) => {
+    const writer = await openWriter(join(tempFolder(t), 'ledger'), signer);
+    await appendRun(writer, { a: 'pass' });
+    await change(writer);
+    const { reading, results } = await readReleaseRecords(writer.dir, RELEASE, options);
+    t.equal(reading.findings[0]?.code, code);
+    t.strictSame(
+      results.map(({ trusted }) => trusted),
+      [code === undefined],
+    );
+  });
+}
