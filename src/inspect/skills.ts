@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
 import type { Subject } from '../core/subject.js';
-import { locate } from '../subject/locate.js';
-import type { SkillFault } from '../subject/skill-file.js';
+import { below, locate, namesIn, readShipped } from '../subject/locate.js';
+import { hostsOf, readPlugins } from '../subject/plugins.js';
+import { parseSkillFile, type SkillFault } from '../subject/skill-file.js';
 import { readSkills, type Skill } from '../subject/skills.js';
 import { checkFields } from './skills/fields.js';
 import { finding } from './wording/skills.js';
@@ -15,6 +16,7 @@ export const inspectSkills: Inspector = (subject) => {
   const findings = [
     ...skills.flatMap((skill) => [...checkFile(skill), ...checkFields(skill), ...checkBody(skill)]),
     ...checkDuplicates(skills),
+    ...checkPlaces(subject, skills),
     ...checkSymbolicLinks(subject, skills),
   ];
   if (!skills.some(({ incidental }) => incidental)) return Promise.resolve({ findings });
@@ -77,6 +79,24 @@ function checkDuplicates(skills: readonly Skill[]): Finding[] {
     const isCopy = posix.basename(first.folder) === posix.basename(skill.folder);
     return isCopy && (skill.plugin !== undefined || first.body === skill.body) ? [] : [fault];
   });
+}
+
+/** Skills that lie where a host does not look, beside those that it finds. */
+function checkPlaces(subject: Subject, skills: readonly Skill[]): Finding[] {
+  const plugins = readPlugins(subject);
+  const shallow = plugins.filter((plugin) => hostsOf(plugin).some((host) => host !== 'codex'));
+  const tooDeep = skills.filter(
+    ({ plugin, grouped }) => grouped && shallow.some(({ root }) => root === plugin),
+  );
+  const loose = [...new Set(['', ...plugins.map(({ root }) => root)])]
+    .map((root) => below(root, 'skills'))
+    .filter((parent) => !skills.some(({ folder }) => folder === parent || folder === ''))
+    .flatMap((parent) => namesIn(subject, parent).map((name) => below(parent, name)))
+    .filter((path) => path.endsWith('.md') && parseSkillFile(readShipped(subject, path)).fields?.description);
+  return [
+    ...tooDeep.map(({ path }) => finding('skill-too-deep', 'error', {}, { path })),
+    ...loose.map((path) => finding('skill-without-folder', 'warning', {}, { path })),
+  ];
 }
 
 /** `package/plugins` looks after the links in a plugin. */

@@ -16,6 +16,8 @@ export interface Skill extends SkillFile {
   description?: string;
   /** The root of the plugin that it belongs to. */
   plugin?: string;
+  /** It lies a folder deeper than some of its plugin's hosts look. */
+  grouped?: boolean;
   /** It came along with an npm package of code that is no plugin. It brings in no host, and fails nothing. */
   incidental: boolean;
 }
@@ -43,15 +45,17 @@ const PROJECT_FILES = [
 /** The skills that the subject releases: those that a host or an installer would look for. */
 export function readSkills(subject: Subject): Skill[] {
   const plugins = readPlugins(subject);
-  const owners = new Map<string, string | undefined>();
+  const owners = new Map<string, Pick<Skill, 'plugin' | 'grouped'>>();
   if (!plugins.some(({ root }) => root === '')) {
-    for (const folder of bareFolders(subject, plugins.length > 0)) owners.set(folder, undefined);
+    for (const folder of bareFolders(subject, plugins.length > 0)) owners.set(folder, {});
   }
   for (const plugin of plugins) {
-    for (const folder of pluginFolders(subject, plugin)) owners.set(folder, plugin.root);
+    for (const folder of groupedFolders(subject, plugin))
+      owners.set(folder, { plugin: plugin.root, grouped: true });
+    for (const folder of pluginFolders(subject, plugin)) owners.set(folder, { plugin: plugin.root });
   }
   const incidental = plugins.length === 0 && isCodePackage(subject);
-  return [...owners].map(([folder, plugin]) => ({ ...readSkill(subject, folder), plugin, incidental }));
+  return [...owners].map(([folder, owner]) => ({ ...readSkill(subject, folder), ...owner, incidental }));
 }
 
 function readSkill(subject: Subject, folder: string): Omit<Skill, 'incidental'> {
@@ -66,6 +70,13 @@ function pluginFolders(tree: PackageTree, plugin: Plugin): string[] {
     isSkill(tree, folder) ? [folder] : foldersIn(tree, folder).filter((child) => isSkill(tree, child)),
   );
   return folders.length === 0 && isSkill(tree, plugin.root) ? [plugin.root] : folders;
+}
+
+/** Those in `skills/GROUP/NAME`. A plugin that names its skills may keep such ones out on purpose. */
+function groupedFolders(tree: PackageTree, plugin: Plugin): string[] {
+  const usual = below(plugin.root, 'skills');
+  if (declaredPaths(plugin, 'skills').length > 0 || isSkill(tree, usual)) return [];
+  return skillsBelow(tree, usual, 2).filter((folder) => posix.dirname(folder) !== usual);
 }
 
 function bareFolders(subject: Subject, hasPlugins: boolean): string[] {

@@ -9,6 +9,10 @@ const valid = skillText('a');
 const skill = (text) => ({ 'skills/a/SKILL.md': text });
 const described = (description) => skill(valid.replace('Use when asked.', description));
 const long = 'a'.repeat(65);
+const grouped = (folder, skills) => ({
+  [`${folder}/plugin.json`]: { name: 'a', skills },
+  'skills/x/a/SKILL.md': valid,
+});
 
 const SKILLS = [
   ['valid', skill(skillText('a', 'license: MIT\nmetadata: { version: "1.0" }\n')), []],
@@ -46,6 +50,14 @@ const SKILLS = [
     'one name twice',
     { ...skill(valid), 'skills/x/a/SKILL.md': skillText('a', '', 'Other.') },
     ['skill-name-duplicate'],
+  ],
+  ["in a group, in Claude Code's plugin", grouped('.claude-plugin'), ['skill-too-deep']],
+  ['in a group that the manifest names', grouped('.claude-plugin', './skills/x/'), []],
+  ["in a group, in Codex's plugin", grouped('.codex-plugin'), []],
+  [
+    'with no folder',
+    { ...skill(valid), 'skills/b.md': skillText('b'), 'skills/README.md': '# Skills\n' },
+    ['skill-without-folder?'],
   ],
   ['a link out of the release', { ...skill(valid), 'skills/b': linkTo('../../b') }, ['skill-link-broken']],
   [

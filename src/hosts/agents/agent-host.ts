@@ -4,6 +4,7 @@ import type { Observation } from '../../core/observation.js';
 import { type Host, type RunContext, SET_UP_CASE, stalled, unsupported } from '../host.js';
 import type { Agent } from './agent.js';
 import { canary } from './canary.js';
+import { hasErrors } from './findings.js';
 import { AGENTS } from './known.js';
 import { act } from './lifecycle.js';
 import { addNpmParts } from './npm-parts.js';
@@ -22,8 +23,8 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
 
   /** A release is blamed only for a step that a sound one gets through. */
   async function judged(session: Session, step: HostStep): Promise<Observation> {
-    const observation = await act(session, step);
-    if (hasErrors(observation) && session.channels.length > 0) {
+    const { hostWorks, ...observation } = await act(session, step);
+    if (hasErrors(observation.findings) && !hostWorks && session.channels.length > 0) {
       const asPlugin = session.channels.some(({ plugins }) => plugins);
       const proof = proved.get(step.action) ?? proveHost(agent, context, spec, step, asPlugin);
       proved.set(step.action, proof);
@@ -97,10 +98,6 @@ async function proveHost(
   } finally {
     await session.bench.close();
   }
-}
-
-function hasErrors({ findings = [] }: Observation): boolean {
-  return findings.some(({ severity }) => severity === 'error');
 }
 
 function logOf({ stdout }: Observation): Record<string, string> {

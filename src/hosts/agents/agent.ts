@@ -1,4 +1,5 @@
 import type { Permission } from '../../core/generated/types.js';
+import type { Observation } from '../../core/observation.js';
 import type { DeclaredServer } from '../../subject/mcp-servers.js';
 import type { Plugin } from '../../subject/plugins.js';
 import type { Skill } from '../../subject/skills.js';
@@ -62,6 +63,12 @@ export interface Channel {
   remove(): Promise<void>;
 }
 
+/** What one step of a lifecycle showed. */
+export interface Showing extends Observation {
+  /** The host got other parts of the release through this step, so the errors are not its own. */
+  hostWorks?: boolean;
+}
+
 /** How a host is made to talk to a model, and how to read what it then says. */
 export interface Talk {
   wire: Wire;
@@ -90,6 +97,7 @@ export interface Turn {
   model: string;
   key: string;
   permissions: readonly Permission[];
+  network: boolean;
   /** Set for the Host layer's probe, which must see every tool and run nothing of the release's. */
   probing?: boolean;
 }

@@ -1,4 +1,3 @@
-import type { Permission } from '../../core/generated/types.js';
 import { escapeRegExp } from '../../core/text.js';
 import { MODEL_ADDRESS } from '../model/conversation.js';
 import { jsonLines, listAt, textAt, valueAt } from '../model/json.js';
@@ -8,6 +7,7 @@ import { marketplace } from './channels/marketplace.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { folderNameOf, skillFolder } from './channels/skill-folder.js';
 import { native } from './open-session.js';
+import { shareOut, type Toolbox } from './toolbox.js';
 
 const PLATFORM = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
 const DIALECT = {
@@ -16,22 +16,23 @@ const DIALECT = {
   install: 'install',
   uninstall: 'uninstall',
 } as const;
-const TOOLS: Record<Permission, string[]> = {
+const TOOLS: Toolbox = {
   read: ['Read', 'Glob', 'Grep'],
   write: ['Edit', 'Write', 'NotebookEdit'],
   exec: ['Bash'],
+  network: ['WebFetch', 'WebSearch'],
 };
-const WEB_TOOLS = ['WebFetch', 'WebSearch'];
 const MODEL_ROLES = ['HAIKU', 'SONNET', 'OPUS', 'FABLE'];
 
 const talk: Talk = {
   wire: messages,
   scriptedModel: 'scripted',
 
-  launch({ model, key, permissions, probing }, { servers, bench }) {
-    const { network } = bench.environment;
-    const granted = ['Skill', ...permissions.flatMap((name) => TOOLS[name]), ...(network ? WEB_TOOLS : [])];
-    const isLimited = Object.keys(TOOLS).some((name) => !permissions.includes(name as Permission));
+  launch(turn, { servers }) {
+    const { model, key, permissions, network, probing } = turn;
+    const tools = shareOut(TOOLS, turn);
+    const granted = ['Skill', ...tools.granted];
+    const isLimited = tools.withheld.some((tool) => !TOOLS.network.includes(tool));
     const settings = { disableSkillShellExecution: !permissions.includes('exec') };
     const options = {
       'output-format': 'stream-json',
@@ -40,7 +41,7 @@ const talk: Talk = {
       settings: JSON.stringify(settings),
       allowedTools: [...granted, ...servers.map((server) => `${toolPrefix(server)}*`)].join(','),
       ...(isLimited && { tools: granted.join(',') }),
-      ...(!network && { disallowedTools: WEB_TOOLS.join(',') }),
+      ...(!network && { disallowedTools: TOOLS.network.join(',') }),
     };
     return {
       args: [

@@ -34,8 +34,8 @@ const talk: Talk = {
   wire: responses,
   scriptedModel: 'scripted',
 
-  launch({ model, key, permissions, probing }, { bench }) {
-    const { isolation, network } = bench.environment;
+  launch({ model, key, permissions, network, probing }, { bench }) {
+    const { isolation } = bench.environment;
     const ownSandbox = permissions.includes('write') ? 'workspace-write' : 'read-only';
     const settings = {
       model_provider: 'relay',

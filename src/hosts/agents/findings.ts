@@ -1,3 +1,4 @@
+import type { Finding } from '../../core/generated/types.js';
 import { findingMaker, type Wording } from '../../core/wording.js';
 
 const CHECK_FRONTMATTER =
@@ -61,3 +62,7 @@ export const WORDING = {
 } satisfies Wording;
 
 export const finding = findingMaker(WORDING);
+
+export function hasErrors(findings: readonly Finding[] = []): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}

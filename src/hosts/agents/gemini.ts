@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Permission } from '../../core/generated/types.js';
 import { MODEL_ADDRESS } from '../model/conversation.js';
 import { jsonLines, textAt } from '../model/json.js';
 import { generateContent } from '../model/wires/generate-content.js';
@@ -8,13 +7,14 @@ import type { Agent, Talk, Transcript } from './agent.js';
 import { geminiExtensions, geminiSkills } from './channels/gemini.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { between } from './probe/body.js';
+import { shareOut, type Toolbox } from './toolbox.js';
 
-const TOOLS: Record<Permission, string[]> = {
+const TOOLS: Toolbox = {
   read: ['read_file', 'read_many_files', 'list_directory', 'grep_search', 'glob'],
   write: ['write_file', 'replace'],
   exec: ['run_shell_command'],
+  network: ['web_fetch', 'google_web_search'],
 };
-const WEB_TOOLS = ['web_fetch', 'google_web_search'];
 
 const SETTINGS = {
   security: { auth: { selectedType: 'gemini-api-key' } },
@@ -28,14 +28,12 @@ const talk: Talk = {
   wire: generateContent,
   scriptedModel: 'gemini-2.5-flash',
 
-  launch({ model, key, permissions }, { bench }) {
-    const denied = [
-      ...Object.entries(TOOLS).flatMap(([name, tools]) =>
-        permissions.includes(name as Permission) ? [] : tools,
-      ),
-      ...(bench.environment.network ? [] : WEB_TOOLS),
-    ];
-    const rules = denied.map((tool) => `[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`);
+  launch(turn, { bench }) {
+    const { model, key } = turn;
+    const { withheld } = shareOut(TOOLS, turn);
+    const rules = withheld.map(
+      (tool) => `[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`,
+    );
     placeFiles(bench.root, [], { 'policy.toml': rules.join('\n') });
     const policy = join(bench.root, 'policy.toml');
     return {

@@ -1,8 +1,7 @@
 import type { Finding, HostStep } from '../../core/generated/types.js';
-import type { Observation } from '../../core/observation.js';
 import { listSome } from '../../core/text.js';
 import { unsupported } from '../host.js';
-import type { Channel, Unit } from './agent.js';
+import type { Channel, Showing, Unit } from './agent.js';
 import { leftOut } from './channels/plugin-parts.js';
 import { finding } from './findings.js';
 import { hasNothingToInvoke, withoutInvoking } from './probe/nothing-to-invoke.js';
@@ -16,7 +15,7 @@ const ALL_REMOTE = {
 } as const;
 
 /** Does one step of a lifecycle, and says what the host then showed. */
-export async function act(session: Session, step: HostStep): Promise<Observation> {
+export async function act(session: Session, step: HostStep): Promise<Showing> {
   try {
     return { ...(await observe(session, step)), ...session.takeLog() };
   } catch (error) {
@@ -25,7 +24,7 @@ export async function act(session: Session, step: HostStep): Promise<Observation
   }
 }
 
-async function observe(session: Session, step: HostStep): Promise<Observation> {
+async function observe(session: Session, step: HostStep): Promise<Showing> {
   const { channels, agent } = session;
   if (channels.length === 0 && step.present)
     return { findings: [finding('nothing-to-install', 'error', {})] };
@@ -49,7 +48,7 @@ async function observe(session: Session, step: HostStep): Promise<Observation> {
   }
 }
 
-async function install(session: Session): Promise<Observation> {
+async function install(session: Session): Promise<Showing> {
   const { channels } = session;
   for (const channel of channels) await channel.install();
   const untested = [...channels.flatMap((channel) => channel.untested ?? []), ...leftOut(session)];
@@ -63,23 +62,25 @@ async function look(
   way: 'discover' | 'holds' | 'list',
   verb: string,
   code: 'not-discovered' | 'not-installed' | 'not-listed',
-): Promise<Observation> {
+): Promise<Showing> {
   const seen: Unit[] = [];
   const findings: Finding[] = [];
+  let hostWorks = true;
   for (const channel of channels) {
     const shown = (await channel[way]?.()) ?? channel.units;
     if (channel[way]) seen.push(...shown);
     const missing = channel.units.filter((unit) => !shown.includes(unit));
+    hostWorks &&= shown.length > 0;
     findings.push(...missing.map(({ name, path }) => finding(code, 'error', { name }, { path })));
   }
   const untested = channels.every((channel) => channel[way])
     ? []
     : [`The host ${host} has no ${way} step for bare skills.`];
   if (seen.length === 0) return { findings, untested };
-  return { present: findings.length === 0, saw: `${verb} ${namesOf(seen)}`, findings, untested };
+  return { present: findings.length === 0, saw: `${verb} ${namesOf(seen)}`, findings, untested, hostWorks };
 }
 
-async function remains(channels: readonly Channel[]): Promise<Observation> {
+async function remains(channels: readonly Channel[]): Promise<Showing> {
   const held: Unit[] = [];
   for (const channel of channels) held.push(...(await channel.holds()));
   return { present: held.length > 0, saw: `the host holds ${namesOf(held) || 'nothing of the release'}` };

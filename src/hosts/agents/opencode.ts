@@ -1,4 +1,3 @@
-import type { Permission } from '../../core/generated/types.js';
 import { MODEL_ADDRESS } from '../model/conversation.js';
 import { jsonLines, listAt, parseJson, textAt } from '../model/json.js';
 import { chatCompletions } from '../model/wires/chat-completions.js';
@@ -7,32 +6,29 @@ import { withBareSkills } from './channels/plugin-parts.js';
 import { byOwnName, skillFolder } from './channels/skill-folder.js';
 import { native } from './open-session.js';
 import { between } from './probe/body.js';
+import { shareOut, type Toolbox } from './toolbox.js';
 
 const PLATFORM = `opencode-${process.platform === 'win32' ? 'windows' : process.platform}-${process.arch}`;
-const TOOLS: Record<Permission, string[]> = {
+const TOOLS: Toolbox = {
   read: ['read', 'list', 'glob', 'grep', 'lsp'],
   write: ['edit'],
   exec: ['bash'],
+  network: ['webfetch', 'websearch'],
 };
-const WEB_TOOLS = ['webfetch', 'websearch'];
 const SWITCHED_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'];
 
 const talk: Talk = {
   wire: chatCompletions,
   scriptedModel: 'scripted',
 
-  launch({ model, key, permissions }, { bench }) {
-    const denied = [
-      ...Object.entries(TOOLS).flatMap(([name, tools]) =>
-        permissions.includes(name as Permission) ? [] : tools,
-      ),
-      ...(bench.environment.network ? [] : WEB_TOOLS),
-    ];
+  launch(turn) {
+    const { model, key } = turn;
+    const { withheld } = shareOut(TOOLS, turn);
     const options = { baseURL: `${MODEL_ADDRESS}/v1`, apiKey: key };
     const config = {
       model: `relay/${model}`,
       provider: { relay: { npm: '@ai-sdk/openai-compatible', options, models: { [model]: {} } } },
-      permission: { '*': 'allow', ...Object.fromEntries(denied.map((tool) => [tool, 'deny'])) },
+      permission: { '*': 'allow', ...Object.fromEntries(withheld.map((tool) => [tool, 'deny'])) },
       snapshot: false,
     };
     // With no title it would ask the model for one.

@@ -1,8 +1,9 @@
 import { HarnessError } from '../../core/errors.js';
 import type { Model, Permission, PromptStep } from '../../core/generated/types.js';
 import { type Observation, outputOf } from '../../core/observation.js';
-import type { Conversation } from '../model/conversation.js';
+import { type Conversation, laterTexts } from '../model/conversation.js';
 import { isLocal, relayTo } from '../model/relay.js';
+import type { ModelRequest } from '../model/wire.js';
 import type { HostedSkill, Talk } from './agent.js';
 import { lastWords } from './last-words.js';
 import { shareOf, showsFile } from './probe/body.js';
@@ -37,12 +38,11 @@ export async function runPrompt(
       attachments: { transcript: stdout.text },
     };
     if (requests.length === 0) return { ...evidence, stderr, shortfall: neverAsked(transcript.answer) };
-    const texts = [...new Set(requests.flatMap((request) => request.texts))];
     return {
       ...evidence,
       ...exited,
       response: outputOf(transcript.answer),
-      skillUsed: session.skills.some((skill) => texts.some((text) => bringsSkill(text, skill, talk))),
+      skillUsed: usesSkill(requests, session.skills, talk),
       // Each count can miss calls that the other sees: a host leaves out those that it refused, and one call may run many.
       toolCalls: Math.max(transcript.toolCalls, new Set(requests.flatMap(({ calls }) => calls)).size),
       untested: unenforced(step.permissions, session),
@@ -51,8 +51,10 @@ export async function runPrompt(
 }
 
 function hostFault(host: string, conversation: Conversation, error?: string): HarnessError | undefined {
-  const neverStarted = conversation.requests.length === 0 && conversation.exit !== 0;
-  if (error === undefined && !neverStarted) return undefined;
+  const { exit, timedOut, requests } = conversation;
+  // An agent that is still at work when the time is up has failed the case.
+  const hasCrashed = exit !== 0 && !(timedOut && requests.length > 0);
+  if (error === undefined && !hasCrashed) return undefined;
   return new HarnessError(
     `${host} broke off: ${error ?? lastWords(conversation)}`,
     "Check that model.base_url speaks this host's API, and that host/lifecycle passes.",
@@ -67,10 +69,17 @@ function neverAsked(answer: string): Observation['shortfall'] {
   };
 }
 
-/** The host loaded the skill, or the agent read its file. */
-function bringsSkill(text: string, skill: HostedSkill, talk: Talk): boolean {
-  const sent = talk.unwrap(text, skill);
-  return (sent !== undefined && shareOf(skill.body, sent) > 0) || showsFile(text, skill.name, skill.body);
+/** The host loaded a skill, or the agent read one. What a hook puts into every conversation is nobody's choice. */
+function usesSkill(requests: readonly ModelRequest[], skills: readonly HostedSkill[], talk: Talk): boolean {
+  const [opening, later] = [requests[0]?.texts ?? [], laterTexts(requests)];
+  const loads = (text: string, skill: HostedSkill): boolean => {
+    const sent = talk.unwrap(text, skill);
+    return sent !== undefined && shareOf(skill.body, sent) > 0;
+  };
+  return (
+    [...opening, ...later].some((text) => skills.some((skill) => loads(text, skill))) ||
+    later.some((text) => showsFile(text, skills))
+  );
 }
 
 function unenforced(permissions: readonly Permission[], { name, bench }: Session): string[] {

@@ -1,6 +1,6 @@
+import { stripVTControlCharacters } from 'node:util';
 import { describeExit } from '../../checks/exit.js';
-import type { Exited, Observation } from '../../core/observation.js';
-import { outputOf } from '../../core/observation.js';
+import { type Exited, type Observation, outputOf } from '../../core/observation.js';
 import type { Subject } from '../../core/subject.js';
 import { cutMiddle } from '../../core/text.js';
 import { commandLine } from '../../process/shell.js';
@@ -64,11 +64,11 @@ export class Session {
     talk: Talk,
     prompt: string,
     answer: Answerer,
-    turn: Omit<Turn, 'key'>,
+    turn: Omit<Turn, 'key' | 'network'>,
     env: Record<string, string> = {},
   ): Promise<Conversation> {
     return converse(this.bench, talk.wire, answer, (key) => {
-      const launch = talk.launch({ ...turn, key }, this);
+      const launch = talk.launch({ ...turn, key, network: this.bench.environment.network }, this);
       return {
         argv: [...this.#program, ...launch.args],
         env: { ...env, ...launch.env },
@@ -86,6 +86,9 @@ export class Session {
     const printed = log.map(
       ({ command, exited }) => `$ ${command}\n${exited.stdout.text}${exited.stderr.text}`,
     );
-    return { command: log.map(({ command }) => command).join('; '), stdout: outputOf(printed.join('\n')) };
+    return {
+      command: log.map(({ command }) => command).join('; '),
+      stdout: outputOf(stripVTControlCharacters(printed.join('\n'))),
+    };
   }
 }

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Skill } from '../../subject/skills.js';
 import { listAt, parseJson, textAt, valueAt } from '../model/json.js';
@@ -6,6 +8,8 @@ import { withBareSkills } from './channels/plugin-parts.js';
 import { once, publish } from './channels/repository.js';
 import { byOwnName, skillsHeld } from './channels/skill-folder.js';
 import type { Session } from './session.js';
+
+const STORE = '.agents/skills';
 
 /** The installer that serves many agents. It has no model, so it cannot invoke. */
 export const skills: Agent = {
@@ -26,13 +30,14 @@ function installer(session: Session, all: Skill[]): Channel {
       // With two agents it keeps one copy in ~/.agents/skills, and links to it.
       await session.ask('add', await url(), '--global', '--agent', 'claude-code', 'codex', '--yes');
     },
-    holds: () => skillsHeld(session, '.agents/skills', wanted),
+    holds: () => skillsHeld(session, STORE, wanted),
     async list() {
       const { stdout } = await session.ask('list', '--global', '--json');
       return named(listAt(parseJson(stdout.text)).map((skill) => textAt(skill, 'name')));
     },
     async remove() {
-      await session.ask('remove', ...wanted.map(({ name }) => name), '--global', '--yes');
+      // It knows a skill by the folder that it made, whose name keeps only the ASCII of the skill's.
+      await session.ask('remove', ...readdirSync(join(session.bench.home, STORE)), '--global', '--yes');
     },
   };
 }

@@ -50,3 +50,9 @@ export async function converse(
     removeFolder(dir);
   }
 }
+
+/** The texts that came after the first request, and that it did not hold. */
+export function laterTexts(requests: readonly ModelRequest[]): string[] {
+  const early = new Set(requests[0]?.texts);
+  return [...new Set(requests.flatMap(({ texts }) => texts))].filter((text) => !early.has(text));
+}

@@ -31,6 +31,11 @@ export function listAt(value: unknown, ...keys: string[]): unknown[] {
   return Array.isArray(found) ? found : [];
 }
 
+export function objectAt(value: unknown, ...keys: string[]): Record<string, unknown> {
+  const found = valueAt(value, ...keys);
+  return isContainer(found) ? found : {};
+}
+
 /** Every string in a value, at any depth, in order. */
 export function textsIn(value: unknown): string[] {
   const texts: string[] = [];

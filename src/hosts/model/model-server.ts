@@ -1,7 +1,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { parseJson } from './json.js';
+import { parseJson, valueAt } from './json.js';
 import type { ModelRequest, Wire } from './wire.js';
 
 /** A request that the host is allowed to make. */
@@ -12,6 +12,7 @@ export interface Exchange {
   body: Buffer;
   /** Set when it asks for the model's next turn. */
   turn?: ModelRequest;
+  wantsStream: boolean;
 }
 
 /** The scripted model, or the relay to a real one. */
@@ -45,9 +46,11 @@ export function modelServer(wire: Wire, token: string, answer: Answerer): ModelS
       return refuse(response, 401, 'wrong key');
     }
     const body = await readBody(incoming);
-    const turn = isTurn ? wire.read(parseJson(body.toString())) : undefined;
+    const asked = parseJson(body.toString());
+    const turn = isTurn ? wire.read(asked) : undefined;
     if (turn) requests.push({ ...turn, texts: turn.texts.map(shared) });
-    await answer({ path, headers, body, turn }, response);
+    const wantsStream = valueAt(asked, 'stream') === true || path.includes('alt=sse');
+    await answer({ path, headers, body, turn, wantsStream }, response);
   }
 
   const server = createServer((incoming, response) => {

@@ -1,8 +1,7 @@
-import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HarnessError, messageOf } from '../../core/errors.js';
 import { cutMiddle } from '../../core/text.js';
-import { jsonLines, textAt, valueAt } from './json.js';
+import { jsonLines, parseJson, textAt, valueAt } from './json.js';
 import { type Answerer, type Exchange, refuse } from './model-server.js';
 import type { Wire } from './wire.js';
 
@@ -20,10 +19,13 @@ export interface Relay {
 
 /** Of the host's headers, only those that describe the request go on. */
 const PASSED_HEADER = /^(content-type|accept|user-agent|anthropic-(version|beta)|openai-beta)$/;
+const STREAM = 'text/event-stream';
 const BUSY = new Set([429, 500, 502, 503, 504, 529]);
 const PAUSES_MS = [500, 2000];
 /** A shorter key is a stand-in, such as `none`, and masking it would garble the model's words. */
 const SHORTEST_SECRET = 8;
+
+const UNFINISHED = "gave an answer that is cut short, or is not in this host's API";
 
 class Refusal extends Error {
   readonly status: number;
@@ -43,14 +45,24 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
   let answered = false;
 
   const answer: Answerer = async (exchange, response) => {
+    // The case is lost already, and some hosts would ask again for as long as it lasts, at the user's cost.
+    if (failure !== undefined && !mayPass(failure)) return refuse(response, 400, mask(causeOf(failure)));
     const left = new AbortController();
     response.on('close', () => left.abort());
     asked ||= exchange.turn !== undefined;
     try {
-      await passOn(await ask(wire, endpoint, exchange, left.signal), response, mask);
-      answered ||= exchange.turn !== undefined;
-      // A host may offer a feature, be refused, and go on without it.
-      if (exchange.turn && failure instanceof Refusal && failure.status === 400) failure = undefined;
+      const reply = await ask(wire, endpoint, exchange, left.signal);
+      let hasEnded = false;
+      for await (const { type, text } of piecesOf(reply, wire, exchange)) {
+        if (!response.headersSent) response.writeHead(200, { 'content-type': type });
+        response.write(mask(text));
+        // Noted at once, since a host may hang up as soon as it has read this.
+        hasEnded ||= exchange.turn !== undefined && wire.ending.test(text);
+        answered ||= hasEnded;
+        if (hasEnded && mayPass(failure)) failure = undefined;
+      }
+      if (exchange.turn && !hasEnded) throw new Error(UNFINISHED);
+      response.end();
     } catch (error) {
       if (left.signal.aborted) return;
       if (exchange.turn) failure = error;
@@ -63,6 +75,11 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
     return cause === undefined ? undefined : faultOf(cause, mask);
   };
   return { answer, fault };
+}
+
+/** A host may offer a feature, be refused, and go on without it. */
+function mayPass(failure: unknown): boolean {
+  return failure instanceof Refusal && failure.status === 400;
 }
 
 async function ask(
@@ -100,24 +117,30 @@ export function addressOf(wire: Wire, baseUrl: string, path: string): string {
   return url.href;
 }
 
-/** Whole lines go on as they come, so a key that the endpoint echoes is never split between two writes. */
-async function passOn(
+/** Whole lines as they come, so that a key which the endpoint echoes is never split between two pieces. */
+async function* piecesOf(
   reply: Response,
-  response: ServerResponse,
-  mask: (text: string) => string,
-): Promise<void> {
-  const type = reply.headers.get('content-type') ?? 'text/event-stream';
-  if (!reply.body || !/json|event-stream/.test(type))
+  wire: Wire,
+  { wantsStream }: Exchange,
+): AsyncGenerator<{ type: string; text: string }> {
+  const type = reply.headers.get('content-type') ?? STREAM;
+  if (!reply.body || !/json|event-stream|text\/plain/.test(type))
     throw new Error(`answered with ${type}, as no model does`);
-  response.writeHead(200, { 'content-type': type });
+  if (!type.includes(STREAM)) {
+    const text = withoutErrors(await reply.text());
+    // Some endpoints cannot stream, and most hosts read nothing else.
+    const whole = wantsStream && wire.ending.test(text) ? parseJson(text) : undefined;
+    yield { type: wantsStream ? STREAM : type, text: whole === undefined ? text : wire.stream(whole) };
+    return;
+  }
   let pending = '';
   for await (const text of reply.body.pipeThrough(new TextDecoderStream())) {
     pending += text;
     const end = pending.lastIndexOf('\n') + 1;
-    response.write(mask(withoutErrors(pending.slice(0, end))));
+    yield { type, text: withoutErrors(pending.slice(0, end)) };
     pending = pending.slice(end);
   }
-  response.end(mask(withoutErrors(pending)));
+  yield { type, text: withoutErrors(pending) };
 }
 
 /** An endpoint that fails after it began to answer says so in an event. */

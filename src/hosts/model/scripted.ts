@@ -10,7 +10,7 @@ export function scriptedModel(wire: Wire, script: Script): Answerer {
   return ({ turn }, response) => {
     if (!turn) return refuse(response, 404, 'the scripted model only takes turns');
     turns += 1;
-    const events = wire.write(script(turn), `scripted${turns}`);
+    const events = wire.stream(wire.write(script(turn), `scripted${turns}`));
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events);
   };
 }

@@ -1,3 +1,5 @@
+import { textAt } from './json.js';
+
 /** What a model answers with: words, which end the conversation, or a call of one of the host's tools. */
 export type Reply = { text: string } | { tool: string; input: Record<string, unknown> };
 
@@ -25,16 +27,20 @@ export interface Wire {
   defaultBaseUrl: string;
   keyHeaders(key: string): Record<string, string>;
   read(body: unknown): ModelRequest;
-  /** The reply as a stream of server-sent events. `id` is unique in the conversation. */
-  write(reply: Reply, id: string): string;
+  /** The reply as one JSON answer. `id` is unique in the conversation. */
+  write(reply: Reply, id: string): unknown;
+  /** Such an answer as a stream of server-sent events. */
+  stream(answer: unknown): string;
+  /** What only an answer that came to its end holds. */
+  ending: RegExp;
 }
 
 /** An event that has a `type` is named after it. */
-export function serverSentEvents(events: readonly Record<string, unknown>[]): string {
+export function serverSentEvents(events: readonly unknown[]): string {
   return events
     .map((event) => {
-      const name = typeof event.type === 'string' ? `event: ${event.type}\n` : '';
-      return `${name}data: ${JSON.stringify(event)}\n\n`;
+      const name = textAt(event, 'type');
+      return `${name && `event: ${name}\n`}data: ${JSON.stringify(event)}\n\n`;
     })
     .join('');
 }

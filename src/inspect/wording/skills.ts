@@ -14,6 +14,15 @@ export const SKILL_WORDING = {
     message: `The file is named ${name}, so ${ALL_DROP}.`,
     fix: 'Rename it to SKILL.md, with `git mv` so that git sees it.',
   }),
+  'skill-too-deep': () => ({
+    message:
+      "Claude Code and Gemini CLI look only one folder below a plugin's skills/, so they drop the skill.",
+    fix: "Move its folder up into skills/, or name its parent in the manifest's `skills`.",
+  }),
+  'skill-without-folder': () => ({
+    message: 'This file reads like a skill, and no host loads one that has no folder of its own.',
+    fix: 'Move it to skills/NAME/SKILL.md.',
+  }),
   'skill-too-large': () => ({
     message: 'The file or its frontmatter is too large to read as a skill.',
     fix: 'Move the detail into files that it links to.',

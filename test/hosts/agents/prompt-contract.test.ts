@@ -1,4 +1,4 @@
-// What a prompt case must observe on every host that takes prompts.
+// What a prompt case must observe on every host that takes prompts, even from an endpoint that cannot stream.
 import t from 'tap';
 import { needsHosts } from '../../support/agents.js';
 import { world } from '../../support/world.js';
@@ -58,10 +58,15 @@ for (const host of TALKING_HOSTS) {
       ...(tool ? [{ tool, input: { version: '7.41.2', part: 'minor' } }] : []),
       write,
     ];
-    const { model, requests } = await scriptedAgent(t, host, [
-      ['[works]', calls, 'The notes are written.'],
-      ['[may-only-read]', [write], 'I may not.'],
-    ]);
+    const { model, requests } = await scriptedAgent(
+      t,
+      host,
+      [
+        ['[works]', calls, 'The notes are written.'],
+        ['[may-only-read]', [write], 'I may not.'],
+      ],
+      { streams: false },
+    );
     const user = world(t, {
       ...EXAMPLE,
       'proof.yaml': { hosts: [host], model },

@@ -53,6 +53,28 @@ t.test('each expectation can fail', needsHosts(HOST), async (t) => {
   );
 });
 
+t.test('what counts as using a skill, and as ending', needsHosts(HOST), async (t) => {
+  const file = '"$PROOF_SUBJECT/skills/greet/SKILL.md"';
+  const { model } = await scriptedAgent(t, HOST, [
+    ['[reads]', [sh(`node -p 'JSON.stringify(fs.readFileSync(process.argv[1], "utf8"))' ${file}`)]],
+    ['[crashes]', [sh('kill -KILL $PPID')]],
+  ]);
+  const cases = ['idles', 'reads', 'crashes'].map((id) =>
+    promptCase(id, { skill: 'unused' }, { kind: 'negative' }),
+  );
+  const user = userWith(t, model, cases);
+  user.write({
+    '.claude-plugin/plugin.json': { name: 'tiny', version: '1.0.0' },
+    'hooks/hooks.json': {
+      hooks: { SessionStart: [{ hooks: [{ type: 'command', command: `cat ${file}` }] }] },
+    },
+  });
+  const { of } = await run(user, BEHAVIOR, WITH_KEY);
+  t.equal(verdictOf(of('p/idles')), 'pass', 'what a hook adds to every conversation was not chosen');
+  t.equal(verdictOf(of('p/reads')), 'fail skill', 'the file is known even when it is escaped');
+  t.equal(verdictOf(of('p/crashes')), 'harness', 'a host that dies has not held back');
+});
+
 t.test('trials and the baseline', needsHosts(HOST), async (t) => {
   const { model } = await scriptedAgent(t, HOST, [['[greets]', [USE_SKILL]]]);
   const user = userWith(t, model, [

@@ -59,14 +59,18 @@ export const shell = (host, command) =>
  * Stands for a user's model, on loopback. Each of `plays` is `[cue, calls, answer]`: to a prompt that holds the cue,
  * the model makes the calls one by one and then answers. Resolves to the config's `model`, and the requests so far.
  */
-export async function scriptedAgent(t, host, plays) {
+export async function scriptedAgent(t, host, plays, { streams = true } = {}) {
   const { wire, scriptedModel: name } = AGENTS[host].talk;
   const script = (request) => {
     const [, calls = [], answer] =
       plays.find(([cue]) => request.texts.some((text) => text.includes(cue))) ?? [];
     return inOrder(calls, answer)(request);
   };
-  const { server, requests } = modelServer(wire, KEY, scriptedModel(wire, script));
+  const inOnePiece = ({ turn }, response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(JSON.stringify(wire.write(script(turn), `whole${requests.length}`), null, 2));
+  const { server, requests } = modelServer(wire, KEY, streams ? scriptedModel(wire, script) : inOnePiece);
   return { model: { name, base_url: await listen(t, server), key_env: 'SCRIPTED_KEY' }, requests };
 }
 

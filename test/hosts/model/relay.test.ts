@@ -9,6 +9,8 @@ import { listen } from '../../support/agents.js';
 
 const [KEY, TOKEN] = ['the-real-key-of-the-user', 'the-key-of-the-host'];
 const STREAM = { 'content-type': 'text/event-stream' };
+const JSON_TYPE = { 'content-type': 'application/json' };
+const END = 'data: {"type":"message_stop"}\n\n';
 
 /** A relay to an endpoint that answers its nth request with `reply(response, n)`. */
 async function relayed(t, reply) {
@@ -19,7 +21,7 @@ async function relayed(t, reply) {
   const post = async (path = '/v1/messages', headers = {}) => {
     const response = await fetch(url + path, {
       method: 'POST',
-      body: '{}',
+      body: '{"stream":true}',
       headers: { 'x-api-key': TOKEN, ...headers },
     });
     return { status: response.status, text: await response.text().catch(() => 'cut off') };
@@ -31,11 +33,11 @@ t.test("the user's key takes the place of the host's, and does not come back", a
   const { post, received, relay } = await relayed(t, (response) => {
     response
       .writeHead(200, STREAM)
-      .write(`data: ${KEY.slice(0, 9)}`, () => response.end(`${KEY.slice(9)}\n\n`));
+      .write(`data: ${KEY.slice(0, 9)}`, () => response.end(`${KEY.slice(9)}\n\n${END}`));
   });
   t.strictSame(await post('/v1/messages?beta=true', { cookie: 'a=b' }), {
     status: 200,
-    text: 'data: [secret]\n\n',
+    text: `data: [secret]\n\n${END}`,
   });
   t.has(received, [{ url: '/v1/messages?beta=true', headers: { 'x-api-key': KEY } }]);
   t.notOk(received[0].headers.cookie);
@@ -51,7 +53,7 @@ t.test('only turns of the conversation go on', async (t) => {
 
 t.test('a busy endpoint is asked again', async (t) => {
   const { post, relay } = await relayed(t, (response, n) =>
-    response.writeHead(n === 1 ? 529 : 200, STREAM).end(),
+    response.writeHead(n === 1 ? 529 : 200, STREAM).end(END),
   );
   t.equal((await post()).status, 200);
   t.equal(relay.fault(), undefined);
@@ -66,6 +68,13 @@ const FAULTS = [
   ],
   ['a redirect', (response) => response.writeHead(307, { location: '/elsewhere' }).end(), 'answered 307'],
   ['a web page', (response) => response.writeHead(200, { 'content-type': 'text/html' }).end(), 'text/html'],
+  ['an empty answer', (response) => response.writeHead(200, STREAM).end(), 'cut short'],
+  ['an answer with no end', (response) => response.writeHead(200, STREAM).end('data: {}\n\n'), 'cut short'],
+  [
+    'JSON of another kind',
+    (response) => response.writeHead(200, JSON_TYPE).end('{}'),
+    "not in this host's API",
+  ],
   ['a dropped connection', (response) => response.destroy(), 'could not be reached'],
   [
     'an error in the middle of an answer',
@@ -78,6 +87,7 @@ for (const [title, reply, message] of FAULTS) {
     const { post, received, relay } = await relayed(t, reply);
     t.notMatch((await post().catch(() => ({ text: 'cut off' }))).text, KEY);
     t.match(relay.fault()?.message, message);
+    t.equal((await post()).status, 400, 'a host that asks again is turned away');
     t.equal(received.length, 1);
   });
 }

@@ -27,10 +27,16 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
   const units = offers.map(({ unit }) => unit);
   const named = (ids: readonly string[]): Unit[] => units.filter(({ name }) => ids.includes(name));
 
-  const listing = async (): Promise<Listing> =>
+  // Several steps read the list, so it is asked for again only after a change.
+  const askList = async (): Promise<Listing> =>
     readListing((await session.ask('plugin', 'list', '--json', '--available')).stdout.text);
+  let listing = once(askList);
+  const change = (...args: string[]): Promise<unknown> => {
+    listing = once(askList);
+    return session.ask('plugin', ...args);
+  };
   const add = async (name: string, files?: Record<string, string>): Promise<unknown> =>
-    session.ask('plugin', 'marketplace', 'add', await publish(session, name, files));
+    change('marketplace', 'add', await publish(session, name, files));
   const addCatalogs = once(async () => {
     if (catalog) await add('release');
     if (unlisted.length > 0) await add('stand-in', { [dialect.catalogPath]: standInCatalog(unlisted) });
@@ -54,10 +60,10 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
     },
     async install() {
       await addCatalogs();
-      for (const { name } of units) await session.ask('plugin', dialect.install, name);
+      for (const { name } of units) await change(dialect.install, name);
       // A plugin may ask to start switched off.
       for (const { id, enabled } of dialect.host === 'claude-code' ? (await listing()).installed : []) {
-        if (!enabled && named([id]).length > 0) await session.ask('plugin', 'enable', id);
+        if (!enabled && named([id]).length > 0) await change('enable', id);
       }
     },
     holds: async () => named((await listing()).installed.map(({ id }) => id)),
@@ -68,7 +74,7 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
       return named(installed.flatMap(({ id, enabled }) => (enabled ? id : [])));
     },
     async remove() {
-      for (const { name } of units) await session.ask('plugin', dialect.uninstall, name);
+      for (const { name } of units) await change(dialect.uninstall, name);
     },
   };
 }

@@ -9,7 +9,9 @@ import type { Session } from '../session.js';
 
 /** The skills that lie in one of `folders`, or are one. */
 export function skillsIn(skills: readonly Skill[], folders: readonly string[]): Skill[] {
-  return skills.filter(({ folder }) => folders.includes(folder) || folders.includes(parentOf(folder)));
+  return skills.filter(({ folder, grouped }) =>
+    [folder, parentOf(grouped ? parentOf(folder) : folder)].some((place) => folders.includes(place)),
+  );
 }
 
 export function parentOf(folder: string): string {
@@ -40,8 +42,8 @@ export function leftOut({ name: host, subject, channels }: Session): string[] {
   const skills = readSkills(subject).flatMap(({ path }) => (paths.has(path) ? [] : path));
   const servers = readMcpServers(subject).flatMap(({ name }) => (names.has(name) ? [] : name));
   return [
-    ...sentenceAbout(`Skills that no manifest gives ${host}`, skills),
-    ...sentenceAbout(`MCP servers that no manifest gives ${host}`, servers),
+    ...sentenceAbout(`Skills that the release does not offer to the host ${host}`, skills),
+    ...sentenceAbout(`MCP servers that the release does not offer to the host ${host}`, servers),
   ];
 }
 

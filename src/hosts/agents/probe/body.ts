@@ -1,5 +1,6 @@
 // Recognises a skill's body in what a host sent, with no marker in it. Hosts fill in templates and cut long
 // bodies, so the body is known by its passages: the runs of plain text between the templates.
+import type { Skill } from '../../../subject/skills.js';
 
 /** Arguments, variables, and commands whose output takes their place. */
 const TEMPLATE = /```!\s[^]*?```|!`[^`\n]+`|\\?\$(?:\{[^}\n]{0,200}\}|\w+(?:\[\d+\])?)/;
@@ -35,12 +36,18 @@ export function quotes(text: string, body: string): boolean {
   return opening.length >= DISTINCT && squeezed(text).includes(opening);
 }
 
-/** Whether a text is a skill's own file, as a tool that reads files shows it, with or without line numbers. */
-export function showsFile(text: string, name: string, body: string): boolean {
-  if (!text.includes(name)) return false;
-  const plain = squeezed(text.replaceAll(/^ *\d+[\t:|→]/gm, '').replaceAll(/["']/g, ''));
-  const opening = squeezed(body.replaceAll(/["']/g, '')).slice(0, OPENING);
-  return plain.includes(`name:${squeezed(name)}`) && plain.includes(`---${opening}`);
+/** Whether a text shows the start of a skill's body, however a tool numbered, quoted or escaped its lines. */
+export function showsFile(text: string, skills: readonly Skill[]): boolean {
+  const shown = lettersOf(text);
+  return skills.some(({ name, description = '', body }) => {
+    const opening = lettersOf(body).slice(0, OPENING);
+    const isDistinct = opening.length >= DISTINCT && !lettersOf(description).includes(opening);
+    return shown.includes(opening) && (isDistinct || shown.includes(lettersOf(`name: ${name}`)));
+  });
+}
+
+function lettersOf(text: string): string {
+  return text.replaceAll(/\\+[nrt]?|[^\p{L}\\]+/gu, '');
 }
 
 /** Without any white space, since hosts indent, trim and rewrap. */

@@ -1,5 +1,5 @@
 import { HarnessError } from '../../../core/errors.js';
-import type { Conversation } from '../../model/conversation.js';
+import { type Conversation, laterTexts } from '../../model/conversation.js';
 import { inOrder, scriptedModel } from '../../model/scripted.js';
 import type { ModelRequest, Reply } from '../../model/wire.js';
 import type { HostedSkill, Talk } from '../agent.js';
@@ -37,11 +37,10 @@ export async function hear(session: Session, talk: Talk): Promise<Hearing> {
   const [first] = conversations as [Conversation];
   const [opening] = first.requests;
   const requests = conversations.flatMap((conversation) => conversation.requests);
-  const early = new Set(opening?.texts);
   return {
     opening,
     first,
-    later: [...new Set(requests.flatMap(({ texts }) => texts))].filter((text) => !early.has(text)),
+    later: laterTexts(requests),
     tools: [...new Set(requests.flatMap(({ tools }) => tools))],
   };
 }

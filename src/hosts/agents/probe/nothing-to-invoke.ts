@@ -2,6 +2,7 @@ import type { Observation } from '../../../core/observation.js';
 import type { Subject } from '../../../core/subject.js';
 import { below, locate } from '../../../subject/locate.js';
 import type { Plugin } from '../../../subject/plugins.js';
+import type { Showing } from '../agent.js';
 import { sentenceAbout } from '../channels/plugin-parts.js';
 import { finding } from '../findings.js';
 import type { Session } from '../session.js';
@@ -26,12 +27,12 @@ export function hasNothingToInvoke({ skills, servers }: Session): boolean {
 }
 
 /** The invoke step, where there is no model to ask or nothing to ask it for. */
-export function withoutInvoking(session: Session): Observation {
+export function withoutInvoking(session: Session): Showing {
   const { findings, untested } = notInvoked(session);
   const why = session.agent.talk
     ? 'The release has no skill or server to invoke.'
     : `The host ${session.name} has no invoke step.`;
-  return { findings, untested: [why, ...untested] };
+  return { findings, untested: [why, ...untested], hostWorks: true };
 }
 
 /** What the probe passes over, and a finding for each plugin in which that leaves nothing. */

@@ -2,9 +2,9 @@
 import type { Finding } from '../../../core/generated/types.js';
 import type { Observation } from '../../../core/observation.js';
 import { count, cutMiddle, listSome } from '../../../core/text.js';
-import type { HostedSkill, Talk } from '../agent.js';
+import type { HostedSkill, Showing, Talk } from '../agent.js';
 import { sentenceAbout } from '../channels/plugin-parts.js';
-import { finding } from '../findings.js';
+import { finding, hasErrors } from '../findings.js';
 import type { Session } from '../session.js';
 import { quotes, shareOf, squeezed } from './body.js';
 import { brokeOff, hear, type Hearing, silence } from './hearing.js';
@@ -24,18 +24,15 @@ interface Sighting {
 const EXCERPT = 600;
 
 /** Every skill is offered and arrives when called for, and every server's tools are offered. */
-export async function probePresence(session: Session, talk: Talk): Promise<Observation> {
+export async function probePresence(session: Session, talk: Talk): Promise<Showing> {
   const hearing = await hear(session, talk);
   if (!hearing.opening) return { findings: [finding('host-stalled', 'error', { reason: silence(hearing) })] };
   const sightings = session.skills.map((skill) => sight(skill, talk, hearing));
   const callable = sightings.filter(({ skill }) => talk.summon(skill, session));
   const servers = await judgeServers(session, talk, hearing);
   const rest = notInvoked(session);
-  const findings = [
-    ...callable.flatMap((sighting) => judgeSkill(sighting, session, talk, hearing)),
-    ...servers.findings,
-    ...rest.findings,
-  ];
+  const ofSkills = callable.flatMap((sighting) => judgeSkill(sighting, session, talk, hearing));
+  const findings = [...ofSkills, ...servers.findings, ...rest.findings];
   const uncallable = sightings.flatMap((one) => (callable.includes(one) ? [] : one.skill.handle));
   const saw = [
     ...(callable.length > 0 ? [`the body of ${count(callable.length, 'skill')}`] : []),
@@ -43,11 +40,14 @@ export async function probePresence(session: Session, talk: Talk): Promise<Obser
   ].join(' and ');
   return {
     ...(saw && {
-      present: findings.every(({ severity }) => severity !== 'error'),
+      present: !hasErrors(findings),
       saw: `the model got ${saw}`,
     }),
     ...evidenceOf(session, talk, hearing, sightings),
     findings,
+    hostWorks:
+      (!hasErrors(ofSkills) || callable.some(({ listing, share }) => listing !== undefined && share > 0)) &&
+      (!hasErrors(servers.findings) || servers.offered > 0),
     shortfall: servers.shortfall,
     untested: [
       'The model was scripted, so nothing shows that a real one would choose a skill or a tool.',

@@ -1,4 +1,4 @@
-import { listAt, textAt, textsIn, valueAt } from '../json.js';
+import { listAt, objectAt, textAt, textsIn, valueAt } from '../json.js';
 import { serverSentEvents, type Wire } from '../wire.js';
 import { responses } from './responses.js';
 
@@ -19,21 +19,26 @@ export const chatCompletions: Wire = {
   }),
 
   write(reply, id) {
-    const chunk = (delta: object, finish: string | null): Record<string, unknown> => ({
-      id: `chatcmpl-${id}`,
-      object: 'chat.completion.chunk',
-      choices: [{ index: 0, delta, finish_reason: finish }],
-    });
     const said = 'text' in reply ? { content: reply.text } : { tool_calls: [toolCall(reply, id)] };
-    const chunks = [
-      chunk({ role: 'assistant', ...said }, null),
-      chunk({}, 'text' in reply ? 'stop' : 'tool_calls'),
-    ];
-    return `${serverSentEvents(chunks)}data: [DONE]\n\n`;
+    const finish = 'text' in reply ? 'stop' : 'tool_calls';
+    return {
+      id: `chatcmpl-${id}`,
+      choices: [{ index: 0, message: { role: 'assistant', ...said }, finish_reason: finish }],
+    };
   },
+
+  stream(answer) {
+    const choices = listAt(answer, 'choices').map((choice) => {
+      const { message, ...rest } = objectAt(choice);
+      const calls = listAt(message, 'tool_calls').map((call, index) => ({ index, ...objectAt(call) }));
+      return { ...rest, delta: { ...objectAt(message), tool_calls: calls } };
+    });
+    const chunk = { ...objectAt(answer), object: 'chat.completion.chunk', choices };
+    return `${serverSentEvents([chunk])}data: [DONE]\n\n`;
+  },
+  ending: /"finish_reason"\s*:\s*"\w/,
 };
 
 function toolCall({ tool, input }: { tool: string; input: object }, id: string): object {
-  const called = { name: tool, arguments: JSON.stringify(input) };
-  return { index: 0, id: `call_${id}`, type: 'function', function: called };
+  return { id: `call_${id}`, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
 }

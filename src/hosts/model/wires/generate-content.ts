@@ -24,8 +24,8 @@ export const generateContent: Wire = {
 
   write(reply) {
     const part = 'text' in reply ? reply : { functionCall: { name: reply.tool, args: reply.input } };
-    return serverSentEvents([
-      { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] },
-    ]);
+    return { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] };
   },
+  stream: (answer) => serverSentEvents([answer].flat()),
+  ending: /"(?:finishReason|blockReason)"\s*:\s*"/,
 };

@@ -1,4 +1,4 @@
-import { listAt, textAt, textsIn, valueAt } from '../json.js';
+import { listAt, objectAt, textAt, textsIn, valueAt } from '../json.js';
 import { serverSentEvents, type Wire } from '../wire.js';
 
 /** Anthropic's Messages API. */
@@ -19,31 +19,41 @@ export const messages: Wire = {
       .map((block) => textAt(block, 'id')),
   }),
 
-  write(reply, id) {
-    const usage = { input_tokens: 1, output_tokens: 1 };
-    const message = {
-      id: `msg_${id}`,
-      type: 'message',
-      role: 'assistant',
-      model: 'scripted',
-      content: [],
-      usage,
-    };
-    const [block, delta, stop] =
+  write: (reply, id) => ({
+    id: `msg_${id}`,
+    type: 'message',
+    role: 'assistant',
+    model: 'scripted',
+    content: [
       'text' in reply
-        ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
-        : [
-            { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: {} },
-            { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) },
-            'tool_use',
-          ];
+        ? { type: 'text', text: reply.text }
+        : { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: reply.input },
+    ],
+    stop_reason: 'text' in reply ? 'end_turn' : 'tool_use',
+  }),
+
+  stream(answer) {
+    const usage = { input_tokens: 1, output_tokens: 1, ...objectAt(answer, 'usage') };
     return serverSentEvents([
-      { type: 'message_start', message },
-      { type: 'content_block_start', index: 0, content_block: block },
-      { type: 'content_block_delta', index: 0, delta },
-      { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason: stop }, usage },
+      { type: 'message_start', message: { ...objectAt(answer), content: [], stop_reason: null, usage } },
+      ...listAt(answer, 'content').flatMap((block, index) => eventsOf(objectAt(block), index)),
+      { type: 'message_delta', delta: { stop_reason: valueAt(answer, 'stop_reason') }, usage },
       { type: 'message_stop' },
     ]);
   },
+  ending: /"stop_reason"\s*:\s*"|"message_stop"/,
 };
+
+function eventsOf(block: Record<string, unknown>, index: number): object[] {
+  const [empty, delta] =
+    block.type === 'tool_use'
+      ? [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }]
+      : block.type === 'text'
+        ? [{ text: '' }, { type: 'text_delta', text: block.text }]
+        : [];
+  return [
+    { type: 'content_block_start', index, content_block: { ...block, ...empty } },
+    ...(delta ? [{ type: 'content_block_delta', index, delta }] : []),
+    { type: 'content_block_stop', index },
+  ];
+}

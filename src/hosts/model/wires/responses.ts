@@ -28,11 +28,15 @@ export const responses: Wire = {
             ...calledName(reply.tool),
             arguments: JSON.stringify(reply.input),
           };
-    return serverSentEvents([
-      { type: 'response.output_item.done', item },
-      { type: 'response.completed', response: { id: `resp_${id}` } },
-    ]);
+    return { id: `resp_${id}`, status: 'completed', output: [item] };
   },
+
+  stream: (answer) =>
+    serverSentEvents([
+      ...listAt(answer, 'output').map((item) => ({ type: 'response.output_item.done', item })),
+      { type: 'response.completed', response: answer },
+    ]),
+  ending: /"(?:type|status)"\s*:\s*"(?:response\.)?(?:completed|incomplete)"/,
 };
 
 /** The tools of a namespace are named `NAMESPACE.TOOL`. */
