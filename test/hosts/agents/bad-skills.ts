@@ -25,4 +25,8 @@ export const BAD_SKILLS = {
     Object.entries(HEADS).map(([folder, head]) => [`skills/${folder}/SKILL.md`, head + bodyOf(folder)]),
   ),
   'skills/lower-case/skill.md': described('lower-case') + bodyOf('lower-case'),
+  'skills/group/deep/SKILL.md': described('deep') + bodyOf('deep'),
+  // For the user alone, so that no host would list it anyway.
+  'skills/by-hand/skill.md': described('by-hand', 'disable-model-invocation: true\n') + bodyOf('by-hand'),
+  'skills/by-hand/agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n',
 };

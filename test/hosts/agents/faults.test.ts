@@ -16,57 +16,46 @@ const catalog = (name, source) => ({ name, owner: { name: 'Example' }, plugins: 
 const server = (path, cwd) => ({ command: 'node', args: [path], cwd });
 const hook = (event, command) => ({ hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] } });
 
-/** The folders of BAD_SKILLS that each host drops. */
+/** A host takes seconds to start, so the faults that show side by side share one release. */
+const SILENT_FAULTS = {
+  ...BAD_SKILLS,
+  [MANIFEST]: NAMED,
+  'server.mjs': EXAMPLE['server.mjs'],
+  'dies.mjs': 'process.exit(1);\n',
+  '.mcp.json': {
+    mcpServers: {
+      'by-variable': server('${CLAUDE_PLUGIN_ROOT}/server.mjs'),
+      'by-cwd': server('./server.mjs', '.'),
+      unshipped: server('${CLAUDE_PLUGIN_ROOT}/missing.mjs'),
+      inline: { command: 'node', args: ['-e', 'process.exit(1)'] },
+    },
+  },
+  'gemini-extension.json': {
+    ...NAMED,
+    mcpServers: { alive: server('${extensionPath}/server.mjs'), dead: server('${extensionPath}/dies.mjs') },
+  },
+};
+
+/** The skills, by folder, and the servers that each host drops. */
 const DROPPED = {
-  'claude-code': 'bare lower-case open-quote undescribed',
-  codex: 'bare bom lower-case open-quote undescribed',
-  gemini: 'bare lower-case nameless undescribed',
-  opencode: 'bare lower-case nameless open-quote',
-  skills: 'bare bom colon lower-case nameless open-quote undescribed',
+  'claude-code': ['bare by-hand group lower-case open-quote undescribed', 'by-cwd unshipped inline'],
+  codex: ['bare bom by-hand lower-case open-quote undescribed', 'by-variable unshipped inline'],
+  gemini: ['bare by-hand group lower-case nameless undescribed', 'dead'],
+  opencode: ['bare by-hand lower-case nameless open-quote', ''],
+  skills: ['bare bom by-hand colon lower-case nameless open-quote undescribed', ''],
 };
 
 /** `[title, files, {host: [result, ...findings]}]`. A finding is its code, and the name that its message holds. */
 const FAULTS = [
   [
-    'one .mcp.json for two hosts, and a server that dies',
-    {
-      ...PLUGIN,
-      'server.mjs': EXAMPLE['server.mjs'],
-      'dies.mjs': 'process.exit(1);\n',
-      '.mcp.json': {
-        mcpServers: {
-          'by-variable': server('${CLAUDE_PLUGIN_ROOT}/server.mjs'),
-          'by-cwd': server('./server.mjs', '.'),
-          unshipped: server('${CLAUDE_PLUGIN_ROOT}/missing.mjs'),
-          inline: { command: 'node', args: ['-e', 'process.exit(1)'] },
-        },
-      },
-      'gemini-extension.json': { ...NAMED, mcpServers: { dead: server('${extensionPath}/dies.mjs') } },
-    },
-    {
-      'claude-code': [
-        'fail',
-        'server-not-offered by-cwd',
-        'server-not-offered unshipped',
-        'server-not-offered inline',
-      ],
-      codex: [
-        'fail',
-        'server-not-offered by-variable',
-        'server-not-offered unshipped',
-        'server-not-offered inline',
-      ],
-      gemini: ['fail', 'server-not-offered dead'],
-    },
-  ],
-  [
-    "a server that only Claude Code's variable finds",
+    "a server that only Claude Code's variable finds, and a hook that loads a skill at every start",
     {
       ...PLUGIN,
       'server.mjs': EXAMPLE['server.mjs'],
       '.mcp.json': { mcpServers: { versions: server('${CLAUDE_PLUGIN_ROOT}/server.mjs') } },
+      'hooks/hooks.json': hook('SessionStart', 'cat "$CLAUDE_PLUGIN_ROOT/skills/greet/SKILL.md"'),
     },
-    { 'claude-code': ['pass'], codex: ['fail', 'server-not-offered versions'] },
+    { 'claude-code': ['pass', 'skill-preloaded greet'], codex: ['fail', 'server-not-offered versions'] },
   ],
   [
     'a skills path that did not ship',
@@ -84,15 +73,6 @@ const FAULTS = [
     { 'claude-code': ['fail', 'host-refused reserved'] },
   ],
   [
-    'a skill for the user alone, which the host drops',
-    {
-      ...PLUGIN,
-      'skills/by-hand/skill.md': skillText('by-hand', 'disable-model-invocation: true\n', BODY),
-      'skills/by-hand/agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n',
-    },
-    { 'claude-code': ['fail', 'skill-not-loaded by-hand'], codex: ['fail', 'skill-not-loaded by-hand'] },
-  ],
-  [
     'two skills of one name',
     {
       [MANIFEST]: { ...NAMED, skills: ['./more/'] },
@@ -107,14 +87,6 @@ const FAULTS = [
     { 'claude-code': ['fail', 'host-stalled no entry'] },
   ],
   [
-    'a hook that loads a skill at every start',
-    {
-      ...PLUGIN,
-      'hooks/hooks.json': hook('SessionStart', 'cat "$CLAUDE_PLUGIN_ROOT/skills/greet/SKILL.md"'),
-    },
-    { 'claude-code': ['pass', 'skill-preloaded greet'] },
-  ],
-  [
     'a skill that is too long for the host',
     { ...PLUGIN, 'skills/greet/SKILL.md': skillText('greet', '', `${BODY}\n`.repeat(1500)) },
     { opencode: ['pass', 'skill-truncated greet'] },
@@ -125,22 +97,29 @@ const FAULTS = [
 const seen = [];
 const findingsOf = (record) => record.observed_evidence.findings;
 const foldersBlamedBy = (records) => {
-  const errors = records.flatMap(findingsOf).filter(({ severity }) => severity === 'error');
+  const errors = records
+    .flatMap(findingsOf)
+    .filter(({ severity, path }) => severity === 'error' && path.startsWith('skills/'));
   return [...new Set(errors.map(({ path }) => path.split('/')[1]))].sort((a, b) => a.localeCompare(b));
 };
+const serversBlamedBy = (record) =>
+  findingsOf(record).flatMap(({ code, message }) =>
+    code === 'server-not-offered' ? message.split(' ').at(-1) : [],
+  );
 
 t.setTimeout(900_000);
 
-t.test('skills on which the hosts disagree', needsHosts(...ALL_HOSTS), async (t) => {
-  const user = world(t, { ...BAD_SKILLS, [MANIFEST]: NAMED, 'gemini-extension.json': NAMED });
+t.test('skills and servers on which the hosts disagree', needsHosts(...ALL_HOSTS), async (t) => {
+  const user = world(t, SILENT_FAULTS);
   const { code, of, records } = await run(user, [
     ...onHosts(ALL_HOSTS),
-    '--only=package',
+    '--only=package/{skills,links}',
     '--only=host/lifecycle',
   ]);
   t.equal(code, 1);
   for (const [host, dropped] of Object.entries(DROPPED)) {
-    t.equal(foldersBlamedBy([of('host/lifecycle', host)]).join(' '), dropped, host);
+    const record = of('host/lifecycle', host);
+    t.strictSame([foldersBlamedBy([record]).join(' '), serversBlamedBy(record).join(' ')], dropped, host);
   }
   const folders = Object.keys(BAD_SKILLS).map((path) => path.split('/')[1]);
   const blamed = foldersBlamedBy([of('package/skills'), of('package/links')]);

@@ -6,13 +6,14 @@ import { world } from '../../support/world.js';
 import { ALL_HOSTS, EXAMPLE, onHosts, run, verdictOf } from './runs.js';
 
 const MANIFEST = '.claude-plugin/plugin.json';
+const BOTH = ['host/lifecycle', 'host/absent'];
 const named = (name, more) => ({ name, version: '1.0.0', ...more });
 const skill = (parent, name, more, body) => ({ [`${parent}/${name}/SKILL.md`]: skillText(name, more, body) });
 const many = Array.from({ length: 30 }, (_, index) =>
   skill('skills', `step-${index}`, '', `Take step ${index}.`),
 );
 
-/** `[title, files, hosts, what the boundary must say]` */
+/** `[title, files, hosts, what the boundary must say, cases]`. `host/absent` runs where something could answer in the release's place. */
 const RELEASES = [
   [
     'one skill at the root',
@@ -42,6 +43,7 @@ const RELEASES = [
     { ...skill('skills', 'skill-creator', '', 'Ours.'), ...skill('skills', 'simplify', '', 'Also ours.') },
     ['claude-code', 'codex'],
     'no installer for bare skills',
+    BOTH,
   ],
   [
     'a catalog of a skill plugin, a command plugin and one that lives elsewhere',
@@ -74,16 +76,17 @@ const RELEASES = [
     ['claude-code', 'codex'],
     '`npx` started this release',
   ],
+  ['a name outside ASCII', skill('skills', '挨拶'), ['skills']],
 ];
 
 t.setTimeout(900_000);
 
-for (const [title, files, hosts, boundary] of RELEASES) {
+for (const [title, files, hosts, boundary, ids = ['host/lifecycle']] of RELEASES) {
   t.test(title, needsHosts(...hosts), async (t) => {
-    const { of } = await run(world(t, files), [...onHosts(hosts), '--layer=host']);
+    const { of } = await run(world(t, files), [...onHosts(hosts), ...ids.map((id) => `--only=${id}`)]);
     for (const host of hosts) {
-      const [lifecycle, absent] = [of('host/lifecycle', host), of('host/absent', host)];
-      t.strictSame([verdictOf(lifecycle), verdictOf(absent)], ['pass', 'pass'], host);
+      for (const id of ids) t.equal(verdictOf(of(id, host)), 'pass', `${id} on ${host}`);
+      const lifecycle = of('host/lifecycle', host);
       t.strictSame(lifecycle.observed_evidence.findings, []);
       if (boundary) t.match(lifecycle.untested_boundary.join('\n'), boundary);
     }
