@@ -54,7 +54,7 @@ export class Bench {
     return dir;
   }
 
-  /** Milliseconds on the chosen clock. Processor time includes that of the children that have ended. */
+  /** Milliseconds on the chosen clock. Processor time includes that of the children that have ended, but for a sandbox's. */
   now(): number {
     if (!this.settings.cpu) return performance.now();
     const { user, system } = process.cpuUsage();

@@ -29,9 +29,7 @@ export async function openGoals(project: Project, options: AccessOptions): Promi
 }
 
 export function requireIntact({ goalsLedger }: Project, { intact, findings }: Reading): void {
-  if (intact) return;
-  const { code, message, next } = damageError(goalsLedger, findings);
-  throw new UnsoundLedger(code, message, next);
+  if (!intact) throw damageError(goalsLedger, findings);
 }
 
 /** A goal holds commands that get run, so a stranger's ledger that came with a checkout is not followed. */

@@ -1,4 +1,4 @@
-import { ProofError } from '../core/errors.js';
+import { ProofError, UnsoundLedger } from '../core/errors.js';
 import type { Checkpoint } from '../signing/note.js';
 import type { Trust } from '../signing/trust.js';
 import type { Entry, LedgerFinding } from './entry.js';
@@ -124,10 +124,10 @@ export function missingError(dir: string): ProofError {
 }
 
 /** For a job that cannot go on with a damaged ledger. */
-export function damageError(dir: string, findings: readonly LedgerFinding[]): ProofError {
+export function damageError(dir: string, findings: readonly LedgerFinding[]): UnsoundLedger {
   const [first] = findings;
-  if (first?.next) return new ProofError(first.code, first.message, first.next);
-  return new ProofError(
+  if (first?.next) return new UnsoundLedger(first.code, first.message, first.next);
+  return new UnsoundLedger(
     'ledger-damaged',
     `the ledger ${dir} is damaged: ${first?.message}`,
     '`proofledger audit` lists the damage. Restore the ledger from a copy, or start another with --ledger DIR.',

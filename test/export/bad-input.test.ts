@@ -106,12 +106,10 @@ t.test('there is no export of a ledger that is absent or damaged', async (t) => 
   const listed = readdirSync(author.root);
   for (const damage of [(path) => appendFileSync(path, 'x'), (path) => rmSync(path)]) {
     damage(join(author.ledger, 'evidence', name));
-    exitsCleanly(
-      t,
-      await author.cli(['export', '--out', '../damaged', '--json']),
-      'ledger-damaged',
-      'damaged',
-    );
+    t.match(await author.cli(['export', '--out', '../damaged', '--json']), {
+      code: 1,
+      json: { ok: false, error: { code: 'ledger-damaged' } },
+    });
   }
   t.strictSame(readdirSync(author.root), listed, 'and nothing is left behind');
 });

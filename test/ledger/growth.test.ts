@@ -73,13 +73,13 @@ t.test('this machine remembers a ledger', async (t) => {
   symlinkSync(user.ledger, join(user.dir, 'link'));
   t.match(await audit(user, 'link'), { code: 1 }, 'nor does another path to the folder');
   t.match(await user.cli(['log']), { code: 1, stderr: /rolled back/ });
-  t.match(await grow(user), { code: 2, json: { error: refusal } });
+  t.match(await grow(user), { code: 1, json: { error: refusal } });
 
   t.match(await audit(user, '--accept-rollback'), { code: 0, size: 2 });
   t.match(await grow(user), { code: 0, json: { index: 2 } });
 
   rmSync(join(user.dir, '.proofledger'), { recursive: true });
-  t.match(await grow(user), { code: 2, json: { error: refusal } }, 'deleting it all is a rollback too');
+  t.match(await grow(user), { code: 1, json: { error: refusal } }, 'deleting it all is a rollback too');
   t.match(await user.cli(['audit', '--accept-rollback']), { code: 0, stdout: /starts a new one/ });
   t.match(await grow(user), { code: 0, json: { index: 1 } });
 });

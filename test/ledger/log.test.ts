@@ -67,8 +67,20 @@ t.test("a record's text cannot steer the terminal", async (t) => {
   }
 });
 
-t.test('both say when the ledger is damaged', async (t) => {
+t.test('a damaged ledger is a no', async (t) => {
   editLines(user.ledger, 2, ([a, , ...rest]) => [a, ...rest]);
   t.match(await user.cli(['log']), { code: 1, stderr: /seal-mismatch.*0000000002/ });
   t.match(await user.cli(['show', '2']), { code: 1, stdout: /seal-mismatch/ });
+  t.match(await user.cli(['audit']), { code: 1, stdout: /seal-mismatch.*0000000002/ });
+  for (const args of [
+    ['show', '99'],
+    ['merge', '.'],
+    ['withhold', failure.predicate.evidence.stdout, '--reason', 'x'],
+  ]) {
+    t.match(
+      await user.cli([...args, '--json']),
+      { code: 1, json: { ok: false, error: { code: 'ledger-damaged' } } },
+      args[0],
+    );
+  }
 });
