@@ -9,7 +9,7 @@ const ROWS = [
   ['verbs'],
   ['goals', 'export'],
   ['run', 'report'],
-  ['hosts', 'inspect'],
+  ['answers', 'hosts', 'inspect'],
   ['layers', 'gate'],
   ['subject', 'config', 'records', 'sandbox'],
   ['ledger', 'checks', 'redact', 'process'],

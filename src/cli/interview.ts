@@ -1,6 +1,6 @@
 import { confirm, isCancel, select, text } from '@clack/prompts';
+import type { Question } from '../answers/judge.js';
 import { ProofError } from '../core/errors.js';
-import type { Question } from '../core/judge-report.js';
 
 const PRESELECTED = ['balanced', 'functional'];
 

@@ -1,11 +1,6 @@
-import { errnoOf, explained, UnsoundLedger } from '../core/errors.js';
+import { errnoOf, type ErrorFields, explained, UnsoundLedger } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { type Style, styleFor } from '../report/terminal/style.js';
-
-interface Complaint {
-  message: string;
-  next: string;
-}
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error) => {
@@ -20,7 +15,7 @@ export function printAnswer<Answer extends object>(
 ): void {
   const text = json ? JSON.stringify(answer, null, 2) : render(answer, styleFor(process.stdout)).join('\n');
   process.stdout.write(`${text}\n`);
-  if ('error' in answer && answer.error) complain(answer.error as Complaint);
+  if ('error' in answer && answer.error) complain(answer.error as ErrorFields);
   if ('ok' in answer && answer.ok === false) process.exitCode ??= 1;
 }
 
@@ -29,13 +24,13 @@ export function printError(thrown: unknown, json: boolean): void {
   const { code, message, next } = explained(thrown);
   const isNo = thrown instanceof UnsoundLedger;
   if (isNo) process.exitCode ??= 1;
-  complain({ message, next });
+  complain({ code, message, next });
   const answer = { ...(isNo && { ok: false }), error: { code, message, next } };
   if (json) process.stdout.write(`${JSON.stringify(answer, null, 2)}\n`);
   if (process.env['PROOFLEDGER_DEBUG']) console.error(thrown);
 }
 
-function complain({ message, next }: Complaint): void {
+function complain({ message, next }: ErrorFields): void {
   const style = styleFor(process.stderr);
   process.stderr.write(`${style.red('error:')} ${printable(message)}\n${printable(next)}\n`);
   process.exitCode ??= 2;

@@ -27,6 +27,9 @@ export class UnsoundLedger extends ProofError {
   override readonly name = 'UnsoundLedger';
 }
 
+/** An error as plain JSON, in an answer or on stdout. */
+export type ErrorFields = Pick<ProofError, 'code' | 'message' | 'next'>;
+
 /** Whatever was thrown, with a code and a next step. */
 export function explained(thrown: unknown): ProofError {
   if (thrown instanceof ProofError) return thrown;

@@ -1,8 +1,8 @@
+import type { ExportAuditAnswer } from '../answers/export.js';
 import type { Assessment } from '../core/assessment.js';
 import type { ReleaseStatement } from '../core/generated/types.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 import type { LedgerAudit } from '../records/audit-ledger.js';
-import type { ExportAuditAnswer } from '../report/export-answers.js';
 import type { Trust } from '../signing/trust.js';
 import { markOf } from '../subject/archive-mark.js';
 import {

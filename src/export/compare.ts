@@ -1,9 +1,9 @@
+import type { EnvironmentDifference, ReplayedClaim } from '../answers/export.js';
 import { claimKeyOf } from '../core/assessment.js';
 import { shortDigest } from '../core/digest.js';
 import type { Result } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import { dependencyVersion, VERSION } from '../core/product.js';
-import type { EnvironmentDifference, ReplayedClaim } from '../report/export-answers.js';
 import type { SoundExport } from './check.js';
 import { citedResults } from './summary.js';
 

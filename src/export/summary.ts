@@ -1,6 +1,6 @@
+import type { ExportSummary } from '../answers/export.js';
 import type { Assessment, ClaimStatus } from '../core/assessment.js';
 import type { Result } from '../core/generated/types.js';
-import type { ExportSummary } from '../report/export-answers.js';
 import type { SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
 

@@ -1,3 +1,4 @@
+import type { TrustBasis } from '../answers/release.js';
 import type { Assessment, InterruptedRun, SignedResult, SignedVerdict } from '../core/assessment.js';
 import type { Digest, Policy, Release } from '../core/generated/types.js';
 
@@ -34,9 +35,3 @@ export interface LedgerSeal {
   /** The root of the tree, in base64. */
   root: string;
 }
-
-export type TrustBasis =
-  /** Any signer was accepted. */
-  | { advisory: true }
-  /** `source` completes "Trust came from ...". */
-  | { advisory: false; source: string };

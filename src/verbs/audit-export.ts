@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { ExportAuditAnswer } from '../answers/export.js';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
@@ -7,7 +8,6 @@ import { listOf } from '../core/options.js';
 import type { Subject } from '../core/subject.js';
 import { auditExport, type ExportAuditOptions } from '../export/audit.js';
 import type { OpenSource } from '../export/source.js';
-import type { ExportAuditAnswer } from '../report/export-answers.js';
 import type { Checkpoint } from '../signing/note.js';
 import type { Trust } from '../signing/trust.js';
 import { trustFor, type TrustOptions } from './ledger-access.js';

@@ -1,3 +1,5 @@
+import type { ExportAuditAnswer } from '../answers/export.js';
+import type { AuditAnswer } from '../answers/ledger.js';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { notAnExport, type OpenSource, openSource } from '../export/source.js';
@@ -5,8 +7,6 @@ import { readCheckpoint } from '../ledger/growth.js';
 import { forget } from '../ledger/memory.js';
 import { missingError } from '../ledger/read.js';
 import { auditLedger } from '../records/audit-ledger.js';
-import type { ExportAuditAnswer } from '../report/export-answers.js';
-import type { AuditAnswer } from '../report/ledger-answers.js';
 import { withScratch } from '../sandbox/scratch.js';
 import type { Checkpoint } from '../signing/note.js';
 import type { ExportQuestions } from './audit-export.js';

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { ExportAnswer } from '../answers/export.js';
 import { loadCases } from '../config/cases.js';
 import { ownFilesOf } from '../config/own-files.js';
 import { locateProject } from '../config/project.js';
@@ -11,7 +12,6 @@ import { writeExport } from '../export/write.js';
 import { memberOf } from '../ledger/head.js';
 import { damageError, missingError } from '../ledger/read.js';
 import { commandLine } from '../process/shell.js';
-import type { ExportAnswer } from '../report/export-answers.js';
 import { headlineOf } from '../report/headline.js';
 import { loadSigner, type Signer } from '../signing/signer.js';
 import { markOf } from '../subject/archive-mark.js';

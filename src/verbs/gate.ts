@@ -1,4 +1,4 @@
-import type { GateAnswer } from '../report/release-answers.js';
+import type { GateAnswer } from '../answers/release.js';
 import { hasBuild, type JudgeOptions, withJudgedRelease } from './judge-release.js';
 
 export type GateOptions = JudgeOptions;

@@ -1,5 +1,5 @@
+import type { GoalBlessAnswer } from '../answers/judge.js';
 import type { GoalContract, MeasuredTree } from '../core/generated/types.js';
-import type { GoalBlessAnswer } from '../core/judge-report.js';
 import { type AccessOptions, openGoals } from '../goals/access.js';
 import { loadContract } from '../goals/judge/contract.js';
 import { blessingDraft, foldCourse, keptTreeOf } from '../goals/judge/course.js';

@@ -1,4 +1,4 @@
-import type { GoalReport } from '../core/goal-views.js';
+import type { GoalCheckAnswer } from '../answers/acceptance.js';
 import { checkGoal, reportUnsound } from '../goals/acceptance/completion.js';
 import { Journal } from '../goals/acceptance/journal.js';
 import type { AccessOptions } from '../goals/access.js';
@@ -6,10 +6,6 @@ import { locateGoals, type PlaceOptions } from '../goals/locate.js';
 
 export interface GoalCheckOptions extends PlaceOptions, AccessOptions {
   signal?: AbortSignal;
-}
-
-export interface GoalCheckAnswer extends GoalReport {
-  ok: boolean;
 }
 
 /** Says whether the active goal can be completed, after running its stale commands again. */

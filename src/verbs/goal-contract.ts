@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
+import type { GoalContractAnswer } from '../answers/judge.js';
 import { findYaml } from '../config/find-yaml.js';
 import { ProofError } from '../core/errors.js';
 import { shownPath } from '../core/folders.js';
 import type { GoalContract } from '../core/generated/types.js';
-import type { GoalContractAnswer } from '../core/judge-report.js';
 import { ambiguityOf, readClauses } from '../goals/judge/clauses.js';
 import { compileContract, type ContractInput } from '../goals/judge/compile.js';
 import { parseContract } from '../goals/judge/contract.js';

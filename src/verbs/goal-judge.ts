@@ -1,5 +1,5 @@
+import type { GoalJudgeAnswer } from '../answers/judge.js';
 import { ProofError } from '../core/errors.js';
-import type { GoalJudgeAnswer } from '../core/judge-report.js';
 import { type AccessOptions, openGoals, requireIntact } from '../goals/access.js';
 import { loadContract } from '../goals/judge/contract.js';
 import { blessingDraft, foldCourse, judgementDraft, keptTreeOf } from '../goals/judge/course.js';

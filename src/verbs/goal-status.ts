@@ -1,4 +1,4 @@
-import type { GoalReport } from '../core/goal-views.js';
+import type { GoalReport } from '../answers/acceptance.js';
 import { reportGoal, reportUnsound } from '../goals/acceptance/completion.js';
 import { Journal } from '../goals/acceptance/journal.js';
 import type { AccessOptions } from '../goals/access.js';

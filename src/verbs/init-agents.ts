@@ -1,10 +1,10 @@
+import type { AgentsSetup } from '../answers/init.js';
 import { shownPath } from '../core/folders.js';
 import { AGENT_KEYS } from '../goals/access.js';
 import { hostSettings } from '../goals/acceptance/host-settings.js';
 import { locateGoals, type PlaceOptions } from '../goals/locate.js';
 import { admitKey } from '../ledger/members.js';
 import { openWriter } from '../ledger/writer.js';
-import type { AgentsSetup } from '../report/terminal/init-agents.js';
 import { loadSigner } from '../signing/signer.js';
 
 /** Makes the worker and reviewer keys and admits them to the goals ledger, of which the key `as` is an owner. */

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { InitAnswer, InitFile } from '../answers/init.js';
 import { loadCases } from '../config/cases.js';
 import { locateProject, type Project } from '../config/project.js';
 import { errnoOf } from '../core/errors.js';
 import { CASES_FOLDER, CONFIG_NAMES, shownPath } from '../core/folders.js';
 import type { RunEvent } from '../core/run-events.js';
-import type { InitAnswer, InitFile } from '../report/terminal/init.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { loadSigner } from '../signing/signer.js';
 import { casesFolderOf } from '../subject/own-files.js';
@@ -19,8 +19,6 @@ import { caseFileText } from './init/starter.js';
 import { type Survey, survey } from './init/survey.js';
 import type { LedgerOptions, SignOptions } from './ledger-access.js';
 import { loadProjectSubject } from './load-subject.js';
-
-export type { InitAnswer };
 
 export interface InitOptions extends LedgerOptions, SignOptions {
   /** Also make and admit the keys of a worker and a reviewer agent, for goals. */

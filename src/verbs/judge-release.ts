@@ -1,3 +1,4 @@
+import type { TrustBasis } from '../answers/release.js';
 import { locateProject } from '../config/project.js';
 import type { Assessment } from '../core/assessment.js';
 import type { Digest } from '../core/generated/types.js';
@@ -5,7 +6,6 @@ import { assess } from '../gate/assess.js';
 import { readCheckpoint } from '../ledger/growth.js';
 import { describeChanges, type FileList, fileListOf } from '../records/file-list.js';
 import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../records/read.js';
-import type { TrustBasis } from '../report/view.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { readManifest, textsOf } from '../subject/npm-manifest.js';
 import { trustFor, type TrustOptions } from './ledger-access.js';

@@ -1,10 +1,10 @@
+import type { KeyChangeAnswer, ShowKeyAnswer } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Role } from '../core/generated/types.js';
 import { memberOf } from '../ledger/head.js';
 import { admitKey, retireKey } from '../ledger/members.js';
 import { openWriter } from '../ledger/writer.js';
-import type { KeyChangeAnswer, ShowKeyAnswer } from '../report/ledger-answers.js';
 import { loadSigner } from '../signing/signer.js';
 import { fingerprintsOf, readPublicKeys } from '../signing/trust.js';
 import { type LedgerOptions, openExisting, type SignOptions } from './ledger-access.js';

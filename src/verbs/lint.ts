@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import type { LintAnswer } from '../answers/lint.js';
 import { matcherFault, violationsOf } from '../checks/matcher.js';
 import { errorAt } from '../config/yaml-file.js';
 import { readYaml } from '../config/yaml.js';
 import { ProofError } from '../core/errors.js';
 import { readText } from '../core/read-text.js';
-import type { LintAnswer } from '../report/terminal/lint.js';
 
 export interface LintOptions {
   cwd?: string;

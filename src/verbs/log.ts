@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import picomatch from 'picomatch';
+import type { LogAnswer, LoggedRecord } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import type { Layer, Result } from '../core/generated/types.js';
 import { releaseLabel } from '../core/subject.js';
@@ -8,7 +9,6 @@ import { missingError, readLedger } from '../ledger/read.js';
 import { predicateOf, schemaFaultOf } from '../records/known-types.js';
 import { RunTally } from '../records/run-tally.js';
 import { summaryOf } from '../records/summary.js';
-import type { LogAnswer, LoggedRecord } from '../report/ledger-answers.js';
 import { type LedgerOptions, trustFor, type TrustOptions } from './ledger-access.js';
 
 /** A record is listed when it meets every filter. */

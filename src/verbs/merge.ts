@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { MergeAnswer, MergedSource } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { STATE_FOLDER } from '../core/folders.js';
@@ -11,7 +12,6 @@ import { mergeSources, type Source, sourceLine, type SourceLine, untrustedIn } f
 import { damageError, readLedger } from '../ledger/read.js';
 import { openWriter } from '../ledger/writer.js';
 import { auditLedger } from '../records/audit-ledger.js';
-import type { MergeAnswer, MergedSource } from '../report/ledger-answers.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { loadSigner } from '../signing/signer.js';
 import type { Trust } from '../signing/trust.js';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
+import type { MissionEvalAnswer } from '../answers/mission.js';
 import { locateProject } from '../config/project.js';
 import { type AccessOptions, openGoals } from '../goals/access.js';
 import type { PlaceOptions } from '../goals/locate.js';
 import { evaluateCriteria } from '../goals/mission/evaluate.js';
 import { loadMission } from '../goals/mission/load.js';
 import { snapshotTree } from '../goals/snapshot.js';
-import type { MissionEvalAnswer } from '../report/terminal/mission.js';
 
 export interface EvaluateMissionOptions extends PlaceOptions, AccessOptions {
   /** How many seconds each command may take. Default 600. */

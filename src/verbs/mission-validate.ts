@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import type { MissionValidateAnswer } from '../answers/mission.js';
 import { bindCriteria } from '../goals/mission/binding.js';
 import { loadMission } from '../goals/mission/load.js';
-import type { MissionValidateAnswer } from '../report/terminal/mission.js';
 
 export interface MissionValidateOptions {
   cwd?: string;

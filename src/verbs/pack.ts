@@ -1,15 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import type { PackAnswer } from '../answers/release.js';
 import { loadCases } from '../config/cases.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
-import type { PackAnswer } from '../report/terminal/pack.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { ARCHIVE_ENDING } from '../subject/spec.js';
 import { loadProjectSubject } from './load-subject.js';
-
-export type { PackAnswer };
 
 export interface PackOptions {
   /** A folder (the default is `.`), a .tgz, `npm:NAME@VERSION` or `git+URL#REF`. */

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
+import type { ReplayAnswer } from '../answers/export.js';
 import { ProofError } from '../core/errors.js';
 import type { Result, Work } from '../core/generated/types.js';
-import type { RunEvent } from '../core/run-events.js';
+import type { RunEvent, Skipped } from '../core/run-events.js';
 import { checkExport } from '../export/check.js';
 import {
   compareEnvironments,
@@ -12,7 +13,6 @@ import {
 import { type Grants, recordedWork } from '../export/recorded-work.js';
 import { notAnExport, openSource } from '../export/source.js';
 import { untrustedInExport } from '../export/trust.js';
-import type { ReplayAnswer } from '../report/export-answers.js';
 import { harnessFault } from '../run/harness-fault.js';
 import { execute } from '../run/execute.js';
 import { selectTrials } from '../run/select.js';
@@ -116,6 +116,6 @@ function asSkipped({
   case_id_or_command: { id },
   host_and_version: { name },
   observed_evidence,
-}: Result): ReplayAnswer['skipped'][number] {
+}: Result): Skipped {
   return { id, host: name, reason: `the harness broke: ${observed_evidence.detail}` };
 }

@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
+import { REPORT_FORMATS, type ReportAnswer, type ReportFormat } from '../answers/report.js';
 import { ProofError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
-import type { Release } from '../core/generated/types.js';
 import { listOf } from '../core/options.js';
 import { isPublicSource } from '../core/subject.js';
 import { commandLine } from '../process/shell.js';
 import { renderAnnotations } from '../report/annotations.js';
-import { REPORT_FORMATS, type ReportFormat } from '../report/formats.js';
 import { headlineOf } from '../report/headline.js';
 import { renderHtml } from '../report/html/page.js';
 import { renderJunit } from '../report/junit.js';
@@ -24,16 +23,6 @@ export interface ReportOptions extends JudgeOptions {
   format?: ReportFormat;
   /** A file to write the report to. */
   out?: string;
-}
-
-export interface ReportAnswer {
-  subject: Release;
-  format: ReportFormat;
-  /** The report's first words, such as `Proved` or `Failed`. */
-  verdict: string;
-  /** The absolute path of the file that was written, if one was. */
-  out: string | null;
-  text: string;
 }
 
 /** `folder` leads from the repository's root to the project. */

@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import type { ReviewAnswer } from '../answers/release.js';
 import { locateProject } from '../config/project.js';
 import { claimKey, claimKeyOf, type Signed } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
@@ -8,7 +9,6 @@ import { listSome } from '../core/text.js';
 import { type Entry, mayConfirm } from '../ledger/entry.js';
 import { readReleaseRecords } from '../records/read.js';
 import { statementSubject } from '../records/statement.js';
-import type { ReviewAnswer } from '../report/release-answers.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { openExisting, type SignOptions } from './ledger-access.js';
 import { planRelease, type ReleaseOptions } from './plan-release.js';

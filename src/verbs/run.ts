@@ -1,6 +1,7 @@
+import type { RunAnswer } from '../answers/release.js';
 import { locateProject } from '../config/project.js';
 import { claimKey, claimKeyOf, meetsMinPass, RELEASE_LAYERS } from '../core/assessment.js';
-import { ProofError } from '../core/errors.js';
+import { type ErrorFields, ProofError } from '../core/errors.js';
 import type { Claim, Policy, Result } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import { requireCount } from '../core/options.js';
@@ -8,7 +9,6 @@ import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
 import { waiversFor } from '../gate/waivers.js';
 import { openWriter } from '../ledger/writer.js';
-import type { RunAnswer } from '../report/release-answers.js';
 import { execute } from '../run/execute.js';
 import { harnessFault } from '../run/harness-fault.js';
 import { checkSelection, type Selection, selectTrials, type Trial } from '../run/select.js';
@@ -152,7 +152,7 @@ function interruption(
   { reason }: AbortSignal,
   results: readonly Result[],
   trials: readonly Trial[],
-): RunAnswer['error'] {
+): ErrorFields {
   return {
     code: 'interrupted',
     message: `${reason instanceof ProofError ? reason.message : 'interrupted'}, after ${results.length} of ${count(trials.length, 'result')}`,

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
+import type { ShowAnswer, ShownEvidence } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
@@ -10,7 +11,6 @@ import type { Head } from '../ledger/head.js';
 import { evidenceFileName } from '../ledger/layout.js';
 import { damageError, missingError, readLedger } from '../ledger/read.js';
 import { summaryOf } from '../records/summary.js';
-import type { ShowAnswer, ShownEvidence } from '../report/ledger-answers.js';
 import { type LedgerOptions, trustFor, type TrustOptions } from './ledger-access.js';
 
 export interface ShowOptions extends LedgerOptions, TrustOptions {

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { WithholdAnswer } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { shortDigest } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
@@ -9,7 +10,6 @@ import { checkEvidence } from '../ledger/evidence.js';
 import { damageError, readLedger } from '../ledger/read.js';
 import { withholdEvidence } from '../ledger/withhold.js';
 import { predicateOf } from '../records/known-types.js';
-import type { WithholdAnswer } from '../report/ledger-answers.js';
 import { type LedgerOptions, openExisting, type SignOptions } from './ledger-access.js';
 
 export interface WithholdOptions extends LedgerOptions, SignOptions {

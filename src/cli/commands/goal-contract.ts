@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
+import type { GoalContractAnswer } from '../../answers/judge.js';
 import { ProofError } from '../../core/errors.js';
-import type { GoalContractAnswer } from '../../core/judge-report.js';
 import { QUESTIONS } from '../../goals/judge/questions.js';
 import { renderContract } from '../../report/terminal/goal-contract.js';
 import { styleFor } from '../../report/terminal/style.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { DRIFT_QUESTIONS } from '../../core/judge-report.js';
+import { DRIFT_QUESTIONS } from '../../answers/judge.js';
 import { renderBlessing, renderJudgement } from '../../report/terminal/goal-judge.js';
 import type { GoalBlessOptions } from '../../verbs/goal-bless.js';
 import type { GoalJudgeOptions } from '../../verbs/goal-judge.js';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import { REPORT_FORMATS, type ReportAnswer } from '../../answers/report.js';
 import { printable } from '../../core/text.js';
-import { REPORT_FORMATS } from '../../report/formats.js';
-import type { ReportAnswer, ReportOptions } from '../../verbs/report.js';
+import type { ReportOptions } from '../../verbs/report.js';
 import { subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';

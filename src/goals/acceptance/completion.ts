@@ -1,5 +1,5 @@
+import type { GoalReport } from '../../answers/acceptance.js';
 import { UnsoundLedger } from '../../core/errors.js';
-import type { GoalReport } from '../../core/goal-views.js';
 import { lookAt } from './basis.js';
 import type { Journal } from './journal.js';
 import { changesTo } from './rules/decision.js';

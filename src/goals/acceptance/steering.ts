@@ -1,6 +1,6 @@
+import type { GoalReport } from '../../answers/acceptance.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalSettings } from '../../core/generated/types.js';
-import type { GoalReport } from '../../core/goal-views.js';
 import { cutMiddle } from '../../core/text.js';
 import { checkGoal } from './completion.js';
 import type { Journal } from './journal.js';

@@ -1,9 +1,9 @@
 // A goal's blessings and judgements, as the ledger holds them.
 import { join } from 'node:path';
+import type { KeptTree } from '../../answers/judge.js';
 import type { Project } from '../../config/project.js';
 import { findCheckout, slashedPath } from '../../core/folders.js';
 import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
-import type { KeptTree } from '../../core/judge-report.js';
 import { cutMiddle } from '../../core/text.js';
 import type { Draft, Entry } from '../../ledger/entry.js';
 import { type Fold, foldLedger } from '../../ledger/fold.js';

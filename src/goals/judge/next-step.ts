@@ -1,5 +1,5 @@
+import type { Decision, KeptTree, ScoredCriterion } from '../../answers/judge.js';
 import { shortDigest } from '../../core/digest.js';
-import type { Decision, KeptTree, ScoredCriterion } from '../../core/judge-report.js';
 import type { Facts } from './rules.js';
 
 /** What to do after a verdict. */

@@ -1,5 +1,5 @@
+import type { GoalJudgeAnswer, KeptTree } from '../../answers/judge.js';
 import type { Release } from '../../core/generated/types.js';
-import type { GoalJudgeAnswer, KeptTree } from '../../core/judge-report.js';
 import { nextStep } from './next-step.js';
 import { decide, type Facts, firedIn } from './rules.js';
 import { thresholdWarnings } from './terms.js';

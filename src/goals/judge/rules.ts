@@ -1,5 +1,5 @@
+import type { Decision, Drift, ScoredCriterion, Terms } from '../../answers/judge.js';
 import type { Reading } from '../../core/generated/types.js';
-import type { Decision, Drift, ScoredCriterion, Terms } from '../../core/judge-report.js';
 import { count, listSome } from '../../core/text.js';
 
 /** All that the verdict rests on. */

@@ -1,5 +1,5 @@
+import type { ScoredCriterion } from '../../answers/judge.js';
 import type { GoalContract, GoalCriterion, MeasuredTree, Reading } from '../../core/generated/types.js';
-import type { ScoredCriterion } from '../../core/judge-report.js';
 
 type Value = Reading['value'];
 type Change = ScoredCriterion['change'];

@@ -1,7 +1,7 @@
+import { DRIFT_QUESTIONS } from '../../answers/judge.js';
 import { nearestName } from '../../config/schema-messages.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalContract, Reading } from '../../core/generated/types.js';
-import { DRIFT_QUESTIONS } from '../../core/judge-report.js';
 import type { DriftAnswers } from './weigh.js';
 
 /** The caller's judgement of what has no command, by name. */

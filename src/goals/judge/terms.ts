@@ -1,5 +1,5 @@
+import type { Terms, Thresholds } from '../../answers/judge.js';
 import type { GoalContract, Risk, StopWhen } from '../../core/generated/types.js';
-import type { Terms, Thresholds } from '../../core/judge-report.js';
 
 export const THRESHOLDS: Readonly<Record<Risk, Thresholds>> = {
   conservative: { accept: 0.8, stop: 0.95, rollback: 0.4 },

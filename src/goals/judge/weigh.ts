@@ -1,5 +1,5 @@
+import { type Drift, DRIFT_QUESTIONS, type DriftAnswer, type DriftId } from '../../answers/judge.js';
 import type { MeasuredTree } from '../../core/generated/types.js';
-import { DRIFT_QUESTIONS, type Drift, type DriftAnswer, type DriftId } from '../../core/judge-report.js';
 import type { Course } from './course.js';
 import { type Facts, firedIn } from './rules.js';
 import { scoreCriteria, weightedMean } from './score.js';

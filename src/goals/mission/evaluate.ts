@@ -1,8 +1,8 @@
+import type { MissionCriterion } from '../../answers/mission.js';
 import { ProofError } from '../../core/errors.js';
 import type { Case, Mission, Step } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 import { VERSION } from '../../core/product.js';
-import type { MissionCriterion } from '../../report/terminal/mission.js';
 import { settle, type Settled, type Site, withdrawFlaky } from '../settle.js';
 import { snapshotTree } from '../snapshot.js';
 import { goalCase } from '../workspace.js';

@@ -1,7 +1,7 @@
+import type { ExportAuditAnswer, ExportSummary } from '../../answers/export.js';
 import { releaseLabel } from '../../core/subject.js';
 import { count } from '../../core/text.js';
 import { tally } from '../claims.js';
-import type { ExportAuditAnswer, ExportSummary } from '../export-answers.js';
 import { plainDate, plainLine } from '../plain-text.js';
 import { describePolicy } from '../wording.js';
 import { growthLine, interruptedLines, latest, withheldLines, yesOrNo } from './audit.js';

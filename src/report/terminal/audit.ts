@@ -1,7 +1,7 @@
+import type { AuditAnswer } from '../../answers/ledger.js';
 import { shortDigest } from '../../core/digest.js';
 import { releaseLabel } from '../../core/subject.js';
 import { count } from '../../core/text.js';
-import type { AuditAnswer } from '../ledger-answers.js';
 import { plainDate, plainLine } from '../plain-text.js';
 import { renderLedgerFindings } from './ledger-findings.js';
 import { section } from './sections.js';

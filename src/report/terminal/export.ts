@@ -1,7 +1,7 @@
+import type { ExportAnswer } from '../../answers/export.js';
 import { shownPath } from '../../core/folders.js';
 import { releaseLabel } from '../../core/subject.js';
 import { count } from '../../core/text.js';
-import type { ExportAnswer } from '../export-answers.js';
 import { plainLine } from '../plain-text.js';
 import { renderWarnings } from './sections.js';
 import type { Style } from './style.js';

@@ -1,7 +1,7 @@
+import type { GateAnswer } from '../../answers/release.js';
 import { listSome } from '../../core/text.js';
 import { tally } from '../claims.js';
 import { plainDate, plainLine } from '../plain-text.js';
-import type { GateAnswer } from '../release-answers.js';
 import { describeInterruption } from '../wording.js';
 import { renderAssessment } from './claims.js';
 import { renderDamage, renderLedgerFindings } from './ledger-findings.js';

@@ -1,5 +1,5 @@
+import type { GoalContractAnswer, Terms } from '../../answers/judge.js';
 import type { GoalContract, GoalCriterion } from '../../core/generated/types.js';
-import type { GoalContractAnswer, Terms } from '../../core/judge-report.js';
 import { count, printable } from '../../core/text.js';
 import { renderSection, renderWarnings } from './sections.js';
 import type { Style } from './style.js';

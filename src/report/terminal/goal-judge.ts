@@ -1,6 +1,6 @@
+import type { GoalBlessAnswer, GoalJudgeAnswer, ScoredCriterion } from '../../answers/judge.js';
 import { shortDigest } from '../../core/digest.js';
 import type { Reading, Release } from '../../core/generated/types.js';
-import type { GoalBlessAnswer, GoalJudgeAnswer, ScoredCriterion } from '../../core/judge-report.js';
 import { printable } from '../../core/text.js';
 import { renderSection, renderWarnings, section } from './sections.js';
 import type { Style } from './style.js';

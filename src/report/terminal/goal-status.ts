@@ -1,4 +1,4 @@
-import type { CriterionView, GoalReport, GoalView, TaskView } from '../../core/goal-views.js';
+import type { CriterionView, GoalReport, GoalView, TaskView } from '../../answers/acceptance.js';
 import { printable } from '../../core/text.js';
 import type { Colour, Style } from './style.js';
 

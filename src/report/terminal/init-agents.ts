@@ -1,19 +1,6 @@
+import type { AgentsSetup } from '../../answers/init.js';
 import { printable } from '../../core/text.js';
 import type { Style } from './style.js';
-
-export interface AgentsSetup {
-  /** The goals ledger. */
-  ledger: string;
-  keys: { name: string; id: string }[];
-  settings: HostSetting[];
-}
-
-/** Text to add to one of a host's files in the project. */
-export interface HostSetting {
-  host: string;
-  file: string;
-  text: string;
-}
 
 export function renderAgentsSetup({ ledger, keys, settings }: AgentsSetup, style: Style): string[] {
   return [

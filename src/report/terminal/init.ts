@@ -1,22 +1,7 @@
+import type { InitAnswer, InitFile } from '../../answers/init.js';
 import { printable } from '../../core/text.js';
-import { type AgentsSetup, renderAgentsSetup } from './init-agents.js';
+import { renderAgentsSetup } from './init-agents.js';
 import type { Style } from './style.js';
-
-export interface InitAnswer {
-  /** The fingerprint of the user's key. */
-  key: string;
-  files: InitFile[];
-  /** What is left for the user to do. */
-  notes: string[];
-  agents?: AgentsSetup;
-}
-
-export interface InitFile {
-  path: string;
-  /** A file that was there already is `kept` as it is. */
-  status: 'written' | 'kept';
-  about?: string;
-}
 
 export function renderInit({ files, notes, agents }: InitAnswer, style: Style): string[] {
   const width = Math.max(...files.map(({ path }) => path.length));

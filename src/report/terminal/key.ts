@@ -1,4 +1,4 @@
-import type { KeyChangeAnswer, ShowKeyAnswer } from '../ledger-answers.js';
+import type { KeyChangeAnswer, ShowKeyAnswer } from '../../answers/ledger.js';
 
 export function renderKey({ pem }: ShowKeyAnswer): string[] {
   return [pem.trimEnd()];

@@ -1,11 +1,6 @@
-import type { CheckResult } from '../../checks/text/violation.js';
+import type { LintAnswer } from '../../answers/lint.js';
 import { count, printable } from '../../core/text.js';
 import type { Style } from './style.js';
-
-export interface LintAnswer {
-  ok: boolean;
-  files: (CheckResult & { file: string })[];
-}
 
 export function renderLint({ ok, files }: LintAnswer, style: Style): string[] {
   if (ok) return [style.green(`${count(files.length, 'file')} checked, no violations`)];

@@ -1,6 +1,6 @@
+import type { LogAnswer, LoggedRecord } from '../../answers/ledger.js';
 import { shortDigest } from '../../core/digest.js';
 import { count } from '../../core/text.js';
-import type { LogAnswer, LoggedRecord } from '../ledger-answers.js';
 import { plainLine } from '../plain-text.js';
 import type { Style } from './style.js';
 

@@ -1,5 +1,5 @@
+import type { MergeAnswer, MergedSource } from '../../answers/ledger.js';
 import { count } from '../../core/text.js';
-import type { MergeAnswer, MergedSource } from '../ledger-answers.js';
 import { plainLine } from '../plain-text.js';
 import { renderLedgerFindings } from './ledger-findings.js';
 import type { Style } from './style.js';

@@ -1,40 +1,7 @@
-import type { Release } from '../../core/generated/types.js';
+import type { MissionEvalAnswer, MissionValidateAnswer } from '../../answers/mission.js';
 import { count, printable } from '../../core/text.js';
 import { renderWarnings } from './sections.js';
 import type { Style } from './style.js';
-
-export interface MissionValidateAnswer {
-  ok: true;
-  file: string;
-  title: string;
-  /** How many criteria there are, and how many nothing is bound to. */
-  total: number;
-  unbound: number;
-}
-
-export interface MissionCriterion {
-  criterion: string;
-  status: 'pass' | 'fail' | 'pending';
-  passed: boolean;
-  reason: string;
-}
-
-export interface MissionEvalAnswer {
-  /** Every criterion passed. */
-  ok: boolean;
-  title: string;
-  subject: Release;
-  /** `N/M criteria passed`. */
-  summary: string;
-  passed: number;
-  total: number;
-  criteria: MissionCriterion[];
-  warnings: string[];
-  /** What the mission asks for and the evaluation did not look at. */
-  untested: string[];
-  /** A verdict file is not in the format. Its criterion has failed. */
-  error?: { code: string; message: string; next: string };
-}
 
 export function renderMissionValidation(
   { file, total, unbound }: MissionValidateAnswer,

@@ -1,19 +1,7 @@
-import type { Digest, Finding, Release } from '../../core/generated/types.js';
+import type { PackAnswer } from '../../answers/release.js';
 import { releaseLabel } from '../../core/subject.js';
 import { count, listSome, printable } from '../../core/text.js';
 import type { Style } from './style.js';
-
-export interface PackAnswer {
-  subject: Release;
-  /** The archive's absolute path. */
-  out: string;
-  /** Of the archive file. `subject.digest` is of its content. */
-  sha256: Digest;
-  files: number;
-  /** proofledger's own files, which a tree leaves out. */
-  left_out: string[];
-  warnings: Finding[];
-}
 
 export function renderPack(answer: PackAnswer, style: Style): string[] {
   const { subject, out, sha256, files, left_out: leftOut, warnings } = answer;

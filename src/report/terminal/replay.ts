@@ -1,6 +1,6 @@
+import type { ReplayAnswer, ReplayedClaim } from '../../answers/export.js';
 import { groupBy } from '../../core/group.js';
 import { count, listSome } from '../../core/text.js';
-import type { ReplayAnswer, ReplayedClaim } from '../export-answers.js';
 import { plainLine } from '../plain-text.js';
 import { renderLedgerFindings } from './ledger-findings.js';
 import { renderRelease } from './release.js';

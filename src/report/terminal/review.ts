@@ -1,7 +1,7 @@
+import type { ReviewAnswer } from '../../answers/release.js';
 import { shortDigest } from '../../core/digest.js';
 import { releaseLabel } from '../../core/subject.js';
 import { plainLine } from '../plain-text.js';
-import type { ReviewAnswer } from '../release-answers.js';
 import { renderWarnings } from './sections.js';
 import type { Style } from './style.js';
 

@@ -1,9 +1,9 @@
+import type { RunAnswer } from '../../answers/release.js';
 import { claimKeyOf, hostOfClaim, meetsMinPass, RELEASE_LAYERS } from '../../core/assessment.js';
 import type { Layer, Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { count, listSome } from '../../core/text.js';
 import { plainLine } from '../plain-text.js';
-import type { RunAnswer } from '../release-answers.js';
 import { LAYERS } from '../wording.js';
 import { renderRelease, shownLedger } from './release.js';
 import { explain, type Outputs, renderFindings } from './results.js';

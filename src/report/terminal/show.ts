@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
+import type { ShowAnswer, ShownEvidence } from '../../answers/ledger.js';
 import { count, cutMiddle, printable } from '../../core/text.js';
-import type { ShowAnswer, ShownEvidence } from '../ledger-answers.js';
 import { plainLine } from '../plain-text.js';
 import { renderDamage } from './ledger-findings.js';
 import { paintOutcome } from './log.js';

@@ -1,8 +1,8 @@
+import type { RunAnswer } from '../../answers/release.js';
 import type { Layer } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { listSome } from '../../core/text.js';
 import { plainLine } from '../plain-text.js';
-import type { RunAnswer } from '../release-answers.js';
 import type { Style } from './style.js';
 
 const MOST_LINES = 24;

@@ -1,6 +1,6 @@
+import type { WithholdAnswer } from '../../answers/ledger.js';
 import { shortDigest } from '../../core/digest.js';
 import { listSome } from '../../core/text.js';
-import type { WithholdAnswer } from '../ledger-answers.js';
 import { plainLine } from '../plain-text.js';
 import type { Style } from './style.js';
 

@@ -1,4 +1,4 @@
-import type { GoalContract, JudgeVerdict, Reading, Release } from './generated/types.js';
+import type { GoalContract, JudgeVerdict, Reading, Release } from '../core/generated/types.js';
 
 export const DRIFT_QUESTIONS = {
   'off-goal': 'the change serves no stated goal',

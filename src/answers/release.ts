@@ -1,9 +1,8 @@
-// What the verbs run, gate and review answer: the shape of their JSON.
 import type { Assessment, InterruptedRun, Omitted } from '../core/assessment.js';
+import type { ErrorFields } from '../core/errors.js';
 import type { Claim, Digest, Finding, Layer, Release, Result, Verdict } from '../core/generated/types.js';
 import type { Skipped } from '../core/run-events.js';
 import type { LedgerFinding } from '../ledger/entry.js';
-import type { TrustBasis } from './view.js';
 
 export interface RunAnswer {
   /** No case failed or was vacuous, and the run was carried out. Only `gate` says that a release is proved. */
@@ -26,7 +25,7 @@ export interface RunAnswer {
   /** With `keep`: the folder that holds the workspaces. */
   kept?: string;
   /** Why the run could not be carried out in full: a broken harness, or an interrupt. */
-  error?: { code: string; message: string; next: string };
+  error?: ErrorFields;
 }
 
 export interface GateAnswer extends Assessment {
@@ -52,4 +51,22 @@ export interface ReviewAnswer {
   verdict: Verdict;
   /** An earlier no, which stands whatever this review says. */
   outweighed_by?: Verdict;
+}
+
+export type TrustBasis =
+  /** Any signer was accepted. */
+  | { advisory: true }
+  /** `source` completes "Trust came from ...". */
+  | { advisory: false; source: string };
+
+export interface PackAnswer {
+  subject: Release;
+  /** The archive's absolute path. */
+  out: string;
+  /** Of the archive file. `subject.digest` is of its content. */
+  sha256: Digest;
+  files: number;
+  /** proofledger's own files, which a tree leaves out. */
+  left_out: string[];
+  warnings: Finding[];
 }

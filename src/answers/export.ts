@@ -1,6 +1,9 @@
 import type { Assessment, ClaimStatus } from '../core/assessment.js';
+import type { ErrorFields } from '../core/errors.js';
 import type { Policy, Release } from '../core/generated/types.js';
-import type { AuditAnswer } from './ledger-answers.js';
+import type { Skipped } from '../core/run-events.js';
+import type { LedgerFinding } from '../ledger/entry.js';
+import type { AuditAnswer } from './ledger.js';
 
 export interface ExportAnswer {
   /** Whether the gate is open. A release is exported either way. */
@@ -74,10 +77,10 @@ export interface ReplayAnswer {
   /** Whether the export's own gate was open. */
   supported: boolean;
   subject: Release | null;
-  findings: AuditAnswer['findings'];
+  findings: LedgerFinding[];
   claims: ReplayedClaim[];
-  skipped: { id: string; host: string; reason: string }[];
+  skipped: Skipped[];
   environment: EnvironmentDifference[];
   /** Set when the harness broke, so that some outcomes are unknown. */
-  error?: { code: string; message: string; next: string };
+  error?: ErrorFields;
 }

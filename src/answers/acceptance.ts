@@ -1,4 +1,4 @@
-import type { CriterionStatus, EvidenceType, StatedRole, TaskStatus } from './generated/types.js';
+import type { CriterionStatus, EvidenceType, StatedRole, TaskStatus } from '../core/generated/types.js';
 
 // What the acceptance tools and `goal status` show. Times are milliseconds since 1970, and keys are fingerprints.
 
@@ -70,4 +70,8 @@ export interface GoalReport {
   summary: GoalSummary | null;
   /** The other goals that were locked and never finished. */
   unfinished: GoalView[];
+}
+
+export interface GoalCheckAnswer extends GoalReport {
+  ok: boolean;
 }
