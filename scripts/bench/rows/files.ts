@@ -10,22 +10,24 @@ export async function fileRows(bench: Bench): Promise<Row[]> {
   return growthRows(`A run on a package of ${amount(count)} files`, whole, tenth);
 }
 
-/** Its entry reaches every module, as in a set of icons, so that every check has all of them to read. */
+/**
+ * Its entry reaches every module, as in a set of icons, so that every check has all of them to read.
+ * They are CommonJS, since Node would open so many ES modules at once that it ran out of descriptors.
+ */
 function packageOf(bench: Bench, count: number): string {
   const paths = Array.from({ length: count }, (_, index) => `${index % 100}/icon-${index}.js`);
-  const modules = paths.map((path, index): [string, string] => [
+  const modules = paths.map((path): [string, string] => [
     `lib/${path}`,
-    `export const icon${index} = '${'M0 0h24v24z'.repeat(40)}';\n`,
+    `module.exports = '${'M0 0h24v24z'.repeat(40)}';\n`,
   ]);
   const manifest = {
     ...(JSON.parse(GREET['package.json']) as object),
-    type: 'module',
     exports: './lib/index.js',
   };
   return bench.folder(`files-${count}`, {
     ...GREET,
     ...Object.fromEntries(modules),
     'package.json': JSON.stringify(manifest),
-    'lib/index.js': paths.map((path, index) => `export { icon${index} } from './${path}';\n`).join(''),
+    'lib/index.js': paths.map((path, index) => `exports.icon${index} = require('./${path}');\n`).join(''),
   });
 }
