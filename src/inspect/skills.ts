@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
 import type { Subject } from '../core/subject.js';
-import { below, locate, namesIn, readShipped } from '../subject/locate.js';
-import { hostsOf, readPlugins } from '../subject/plugins.js';
-import { parseSkillFile, type SkillFault } from '../subject/skill-file.js';
+import { locate } from '../subject/locate.js';
+import type { SkillFault } from '../subject/skill-file.js';
 import { readSkills, type Skill } from '../subject/skills.js';
 import { checkFields } from './skills/fields.js';
+import { checkPlaces, passedOver } from './skills/places.js';
 import { finding } from './wording/skills.js';
 
 const ADVISED_LINES = 500;
@@ -19,8 +19,9 @@ export const inspectSkills: Inspector = (subject) => {
     ...checkPlaces(subject, skills),
     ...checkSymbolicLinks(subject, skills),
   ];
-  if (!skills.some(({ incidental }) => incidental)) return Promise.resolve({ findings });
-  const untested = ['Whether the skills load: the package is no plugin, so their faults are only warnings.'];
+  const untested = passedOver(subject, skills);
+  if (!skills.some(({ incidental }) => incidental)) return Promise.resolve({ findings, untested });
+  untested.push('Whether the skills load: the package is no plugin, so their faults are only warnings.');
   const warnings = findings.map((fault): Finding => ({ ...fault, severity: 'warning' }));
   return Promise.resolve({ findings: warnings, untested });
 };
@@ -79,24 +80,6 @@ function checkDuplicates(skills: readonly Skill[]): Finding[] {
     const isCopy = posix.basename(first.folder) === posix.basename(skill.folder);
     return isCopy && (skill.plugin !== undefined || first.body === skill.body) ? [] : [fault];
   });
-}
-
-/** Skills that lie where a host does not look, beside those that it finds. */
-function checkPlaces(subject: Subject, skills: readonly Skill[]): Finding[] {
-  const plugins = readPlugins(subject);
-  const shallow = plugins.filter((plugin) => hostsOf(plugin).some((host) => host !== 'codex'));
-  const tooDeep = skills.filter(
-    ({ plugin, grouped }) => grouped && shallow.some(({ root }) => root === plugin),
-  );
-  const loose = [...new Set(['', ...plugins.map(({ root }) => root)])]
-    .map((root) => below(root, 'skills'))
-    .filter((parent) => !skills.some(({ folder }) => folder === parent || folder === ''))
-    .flatMap((parent) => namesIn(subject, parent).map((name) => below(parent, name)))
-    .filter((path) => path.endsWith('.md') && parseSkillFile(readShipped(subject, path)).fields?.description);
-  return [
-    ...tooDeep.map(({ path }) => finding('skill-too-deep', 'error', {}, { path })),
-    ...loose.map((path) => finding('skill-without-folder', 'warning', {}, { path })),
-  ];
 }
 
 /** `package/plugins` looks after the links in a plugin. */

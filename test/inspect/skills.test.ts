@@ -59,6 +59,7 @@ const SKILLS = [
     { ...skill(valid), 'skills/b.md': skillText('b'), 'skills/README.md': '# Skills\n' },
     ['skill-without-folder?'],
   ],
+  ['a linked folder', { 'all/x/a/SKILL.md': valid, 'skills/a': linkTo('../all/x/a') }, ['skill-linked?']],
   ['a link out of the release', { ...skill(valid), 'skills/b': linkTo('../../b') }, ['skill-link-broken']],
   [
     'in an ordinary package',
@@ -214,4 +215,10 @@ t.test('a finding has its place, and names the hosts that drop the skill', async
     { path: 'skills/a/SKILL.md', line: 1, message: /Codex/ },
     { path: 'skills/a/SKILL.md', line: 3, message: /skills installer/ },
   ]);
+});
+
+t.test('the boundary names what was passed over', async (t) => {
+  const others = { '.claude/skills/b/SKILL.md': valid, 'packs/c/gemini-extension.json': head };
+  const { untested } = await inspectSkills(treeOf(t, { ...skill(valid), ...others }), {});
+  t.match(untested, [`: ${Object.keys(others).join(', ')}.`]);
 });

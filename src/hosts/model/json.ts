@@ -37,7 +37,7 @@ export function objectAt(value: unknown, ...keys: string[]): Record<string, unkn
 }
 
 /** Every string in a value, at any depth, in order. */
-export function textsIn(value: unknown): string[] {
+export function everyText(value: unknown): string[] {
   const texts: string[] = [];
   const pending = [value];
   while (pending.length > 0) {

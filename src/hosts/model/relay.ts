@@ -27,7 +27,7 @@ const SHORTEST_SECRET = 8;
 
 const UNFINISHED = "gave an answer that is cut short, or is not in this host's API";
 
-class Refusal extends Error {
+class Rejection extends Error {
   readonly status: number;
 
   constructor(status: number, said: string) {
@@ -79,7 +79,7 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
 
 /** A host may offer a feature, be refused, and go on without it. */
 function mayPass(failure: unknown): boolean {
-  return failure instanceof Refusal && failure.status === 400;
+  return failure instanceof Rejection && failure.status === 400;
 }
 
 async function ask(
@@ -99,9 +99,9 @@ async function ask(
   for (let attempt = 0; ; attempt += 1) {
     const reply = await fetch(url, request);
     if (reply.ok) return reply;
-    const refusal = new Refusal(reply.status, await reply.text());
+    const rejection = new Rejection(reply.status, await reply.text());
     const pause = PAUSES_MS[attempt];
-    if (pause === undefined || !BUSY.has(reply.status)) throw refusal;
+    if (pause === undefined || !BUSY.has(reply.status)) throw rejection;
     await sleep(pause, undefined, { signal });
   }
 }
@@ -160,7 +160,7 @@ function causeOf(error: unknown): string {
 
 function faultOf(error: unknown, mask: (text: string) => string): HarnessError {
   const next =
-    error instanceof Refusal && [401, 403].includes(error.status)
+    error instanceof Rejection && [401, 403].includes(error.status)
       ? 'Check that model.key_env names the variable that holds a valid key.'
       : 'Check model.name and model.base_url, and that the endpoint is up.';
   return new HarnessError(`the model's endpoint ${mask(causeOf(error))}`, next);

@@ -23,6 +23,11 @@ export const SKILL_WORDING = {
     message: 'This file reads like a skill, and no host loads one that has no folder of its own.',
     fix: 'Move it to skills/NAME/SKILL.md.',
   }),
+  'skill-linked': () => ({
+    message:
+      "The skill's folder is a symbolic link, so the skills installer drops it, and so does Codex in a plugin.",
+    fix: 'Ship the folder itself in its place.',
+  }),
   'skill-too-large': () => ({
     message: 'The file or its frontmatter is too large to read as a skill.',
     fix: 'Move the detail into files that it links to.',

@@ -71,13 +71,14 @@ function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style:
     ...listed.map(({ telling }) => Math.min(telling.case_id_or_command.id.length, 40)),
   );
   // One cause, such as a failed install, often explains many cases.
-  const explained = new Map<string, string>();
+  const explained = new Map<string, { id: string; host: string }>();
   const lines = listed.flatMap((row) => {
     const { id } = row.telling.case_id_or_command;
     const why = explain(row.telling, outputs, style);
     const earlier = why.length > 0 ? explained.get(why.join('\n')) : undefined;
-    if (earlier === undefined) explained.set(why.join('\n'), id);
-    const said = earlier === undefined ? why : [style.dim(`as for ${plainLine(earlier)}`)];
+    if (earlier === undefined) explained.set(why.join('\n'), { id, host: row.telling.host_and_version.name });
+    const pointer = earlier && (earlier.id === id ? `as on ${earlier.host}` : `as for ${earlier.id}`);
+    const said = pointer === undefined ? why : [style.dim(plainLine(pointer))];
     return [headOf(row, width, style), ...said.map((line) => `         ${line}`)];
   });
   const counted = quiet > MOST_PASSES ? [`${style.green('pass   ')}  ${count(quiet, 'case')}`] : [];

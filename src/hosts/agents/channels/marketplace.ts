@@ -1,5 +1,5 @@
 import type { Catalog } from '../../../subject/plugins.js';
-import { listAt, parseJson, textAt, textsIn, valueAt } from '../../model/json.js';
+import { everyText, listAt, parseJson, textAt, valueAt } from '../../model/json.js';
 import type { Channel, Unit } from '../agent.js';
 import { Refusal, type Session } from '../session.js';
 import { type Offer, readOffers, STAND_IN } from './offers.js';
@@ -87,7 +87,7 @@ export function readListing(stdout: string): Listing {
     installed: listAt(answer, 'installed').map((plugin) => ({
       id: idOf(plugin),
       enabled: valueAt(plugin, 'enabled') === true,
-      errors: textsIn(valueAt(plugin, 'errors')),
+      errors: everyText(valueAt(plugin, 'errors')),
     })),
   };
 }

@@ -1,4 +1,4 @@
-import { listAt, objectAt, textAt, textsIn, valueAt } from '../json.js';
+import { everyText, listAt, objectAt, textAt, valueAt } from '../json.js';
 import { serverSentEvents, type Wire } from '../wire.js';
 import { responses } from './responses.js';
 
@@ -11,7 +11,7 @@ export const chatCompletions: Wire = {
   keyHeaders: (key) => responses.keyHeaders(key),
 
   read: (body) => ({
-    texts: textsIn(valueAt(body, 'messages')),
+    texts: everyText(valueAt(body, 'messages')),
     tools: listAt(body, 'tools').map((tool) => textAt(tool, 'function', 'name')),
     calls: listAt(body, 'messages')
       .flatMap((message) => listAt(message, 'tool_calls'))

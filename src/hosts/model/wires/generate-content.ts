@@ -1,4 +1,4 @@
-import { listAt, textAt, textsIn, valueAt } from '../json.js';
+import { everyText, listAt, textAt, valueAt } from '../json.js';
 import { serverSentEvents, type Wire } from '../wire.js';
 
 /** Google's Gemini API. */
@@ -11,7 +11,7 @@ export const generateContent: Wire = {
   keyHeaders: (key) => ({ 'x-goog-api-key': key }),
 
   read: (body) => ({
-    texts: textsIn([valueAt(body, 'systemInstruction'), valueAt(body, 'contents')]),
+    texts: everyText([valueAt(body, 'systemInstruction'), valueAt(body, 'contents')]),
     tools: listAt(body, 'tools')
       .flatMap((group) => listAt(group, 'functionDeclarations'))
       .map((tool) => textAt(tool, 'name')),

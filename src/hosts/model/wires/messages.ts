@@ -1,4 +1,4 @@
-import { listAt, objectAt, textAt, textsIn, valueAt } from '../json.js';
+import { everyText, listAt, objectAt, textAt, valueAt } from '../json.js';
 import { serverSentEvents, type Wire } from '../wire.js';
 
 /** Anthropic's Messages API. */
@@ -11,7 +11,7 @@ export const messages: Wire = {
   keyHeaders: (key) => ({ 'x-api-key': key }),
 
   read: (body) => ({
-    texts: textsIn([valueAt(body, 'system'), valueAt(body, 'messages')]),
+    texts: everyText([valueAt(body, 'system'), valueAt(body, 'messages')]),
     tools: listAt(body, 'tools').map((tool) => textAt(tool, 'name')),
     calls: listAt(body, 'messages')
       .flatMap((message) => listAt(message, 'content'))

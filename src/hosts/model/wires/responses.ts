@@ -1,4 +1,4 @@
-import { listAt, textAt, textsIn, valueAt } from '../json.js';
+import { everyText, listAt, textAt, valueAt } from '../json.js';
 import { serverSentEvents, type Wire } from '../wire.js';
 
 /** OpenAI's Responses API. */
@@ -11,7 +11,7 @@ export const responses: Wire = {
   keyHeaders: (key) => ({ authorization: `Bearer ${key}` }),
 
   read: (body) => ({
-    texts: textsIn([valueAt(body, 'instructions'), valueAt(body, 'input')]),
+    texts: everyText([valueAt(body, 'instructions'), valueAt(body, 'input')]),
     tools: listAt(body, 'tools').flatMap(toolNames),
     calls: listAt(body, 'input')
       .filter((item) => textAt(item, 'type').endsWith('_call'))
