@@ -1,4 +1,4 @@
-import type { Assessment, ClaimStatus } from '../core/assessment.js';
+import type { Assessment, ClaimStatus, Omitted } from '../core/assessment.js';
 import type { ErrorFields } from '../core/errors.js';
 import type { Policy, Release } from '../core/generated/types.js';
 import type { Skipped } from '../core/run-events.js';
@@ -42,6 +42,9 @@ export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'wa
   /** The fingerprint of the key that signed the statement. */
   signer: string;
   policy: Policy;
+  omitted: Omitted;
+  /** What a run on these bytes planned, and the statement makes no claim of. */
+  unclaimed: { id: string; host: string }[];
   with: Release[];
   /** Each host that the cited results ran on, with its system and isolation, in words. */
   environments: string[];

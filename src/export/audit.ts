@@ -14,7 +14,7 @@ import {
 } from './check.js';
 import { compareHeld, type Held } from './held-subject.js';
 import type { OpenSource } from './source.js';
-import { summaryOf, withRecordedBoundaries } from './summary.js';
+import { summaryOf } from './summary.js';
 import { trustFromIdentity, untrustedInExport, withPublishedTrust } from './trust.js';
 
 export interface ExportAuditOptions extends Omit<CheckOptions, 'trust'> {
@@ -60,7 +60,7 @@ export async function auditExport(
     ok: answers.intact && trusted && supported,
     ...answers,
     subject: basis?.release ?? null,
-    claims: sound && assessment ? withRecordedBoundaries(sound, assessment) : [],
+    claims: assessment?.claims ?? [],
     ...ledger,
     findings: [...checked.findings, ...mismatch, ...distrust],
     ledger: source.shownAs,

@@ -1,6 +1,6 @@
 import type { ExportSummary } from '../answers/export.js';
 import type { Assessment, ClaimStatus } from '../core/assessment.js';
-import type { Result } from '../core/generated/types.js';
+import type { Claim, Result } from '../core/generated/types.js';
 import type { SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
 
@@ -21,6 +21,8 @@ export function summaryOf(
     unmet,
     waivers,
     history,
+    omitted: basis.omitted ?? { hosts: [], cases: [] },
+    unclaimed: unclaimedIn(sound),
     with: basis.with,
     environments: [...new Set(claims.flatMap(resultsOf).map(describeEnvironment))].sort(),
     subject_matches: comparison ? !comparison.mismatch : null,
@@ -28,13 +30,12 @@ export function summaryOf(
   };
 }
 
-/** Each claim's own boundary, and then what its runs knew that they left out. */
-export function withRecordedBoundaries(sound: SoundExport, { claims }: Assessment): ClaimStatus[] {
-  const resultsOf = citedResults(sound);
-  return claims.map((claim) => {
-    const recorded = resultsOf(claim).flatMap(({ untested_boundary }) => untested_boundary);
-    return { ...claim, untested: [...new Set([...claim.untested, ...recorded])] };
-  });
+/** Whoever signs a statement chooses its claims, so the plans are the only witness of what else there was. */
+function unclaimedIn({ basis, works }: SoundExport): ExportSummary['unclaimed'] {
+  const keyOf = ({ id, host }: Claim): string => `${id}\n${host}`;
+  const planned = new Map(works.flatMap(({ claims }) => claims).map((claim) => [keyOf(claim), claim]));
+  for (const claim of basis.claims) planned.delete(keyOf(claim));
+  return [...planned.values()].map(({ id, host }) => ({ id, host }));
 }
 
 export function citedResults({ records }: SoundExport): (claim: ClaimStatus) => Result[] {

@@ -13,6 +13,7 @@ import { renderBadge } from '../report/badge.js';
 import { renderHtml } from '../report/html/page.js';
 import { renderMarkdown } from '../report/markdown.js';
 import type { ReportView } from '../report/view.js';
+import { describeOmitted } from '../report/wording.js';
 import type { Signer } from '../signing/signer.js';
 import { signBundle } from './bundle.js';
 import type { KeylessServices } from './keyless-sign.js';
@@ -96,6 +97,7 @@ function statementFor(
     with: companions.map((companion) => companion.release),
     policy: view.policy,
     claims,
+    ...(describeOmitted(view.omitted) && { omitted: view.omitted }),
     pinned,
     key: { id: key.id, pem: key.pem },
     checkpoint: reading.checkpoint ?? '',

@@ -98,13 +98,8 @@ export function faultsOf(claim: CitedClaim): string[] {
   ];
 }
 
-/** The case's own boundary, and what each run knew that it left out. */
-export function untestedOf(claims: readonly CitedClaim[]): string[] {
-  const lines = claims.flatMap(({ untested, results }) => [
-    ...untested,
-    ...results.flatMap(({ predicate }) => predicate.untested_boundary),
-  ]);
-  return [...new Set(lines)];
+export function untestedOf(claims: readonly ClaimStatus[]): string[] {
+  return [...new Set(claims.flatMap(({ untested }) => untested))];
 }
 
 /** "3 of 4", or nothing where there were no trials. */

@@ -8,10 +8,9 @@ import {
   faultsOf,
   statusAndReason,
   tellingResult,
-  untestedOf,
 } from './claims.js';
 import { headlineOf } from './headline.js';
-import { notesOf } from './notes.js';
+import { type GateTest, gateTestsOf, notesOf } from './notes.js';
 import { outputsOf } from './outputs.js';
 import { plainLine, plainText } from './plain-text.js';
 import type { ReportView } from './view.js';
@@ -34,7 +33,10 @@ const builder = new XmlBuilder({
 
 /** One suite a layer. Only a verified claim passes, and only what the user chose to accept is skipped. */
 export function renderJunit(view: ReportView): string {
-  const cases = [...gateCases(view), ...citedClaims(view).map((claim) => caseOf(claim, view))];
+  const cases = [
+    ...gateTestsOf(view).map(gateCase),
+    ...citedClaims(view).map((claim) => caseOf(claim, view)),
+  ];
   const property = notesOf(view).map(([name, value]) => ({ '@name': name, '@value': plainLine(value) }));
   const testsuite = [...groupBy(cases, ({ suite }) => suite)].map(([name, members], index) => ({
     '@name': name,
@@ -48,26 +50,9 @@ export function renderJunit(view: ReportView): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xml}`;
 }
 
-function gateCases({ assessment, trust }: ReportView): TestCase[] {
-  const gateCase = (
-    name: string,
-    element: 'failure' | 'skipped',
-    type: string,
-    message = name,
-  ): TestCase => ({
-    suite: 'gate',
-    name,
-    ms: 0,
-    problem: { element, type, message, lines: [] },
-  });
-  const unmet =
-    assessment.claims.length === 0 ? [...assessment.unmet, 'There are no claims.'] : assessment.unmet;
-  return [
-    ...unmet.map((requirement) => gateCase(requirement, 'failure', 'unmet')),
-    ...(trust.advisory
-      ? [gateCase('advisory: the signer was not checked', 'skipped', 'advisory', 'Any signer was accepted.')]
-      : []),
-  ];
+function gateCase({ type, name, excuse }: GateTest): TestCase {
+  const element = excuse === undefined ? 'failure' : 'skipped';
+  return { suite: 'gate', name, ms: 0, problem: { element, type, message: excuse ?? name, lines: [] } };
 }
 
 function caseOf(claim: CitedClaim, view: ReportView): TestCase {
@@ -91,7 +76,7 @@ function caseOf(claim: CitedClaim, view: ReportView): TestCase {
         },
     output: [
       ...(told ? [`Command: ${told.case_id_or_command.command}`] : []),
-      ...untestedOf([claim]).map((boundary) => `Untested: ${boundary}`),
+      ...claim.untested.map((boundary) => `Untested: ${boundary}`),
       ...streams.map(({ name, note, text = '' }) => `${name}${note ? ` (${note})` : ''}:\n${text}`),
     ],
   };

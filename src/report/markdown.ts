@@ -33,7 +33,7 @@ const MARKS: Readonly<Record<Status, string>> = {
 };
 
 /** Characters for each list that can grow. Together they fit GitHub's 125,000 for release notes. */
-const BUDGETS = { attention: 30_000, verified: 70_000, history: 5000 };
+const BUDGETS = { attention: 30_000, verified: 70_000, history: 5000, withheld: 2000 };
 const MOST_FAULTS = 5;
 const MOST_ROWS_UNFOLDED = 25;
 
@@ -42,7 +42,7 @@ export function renderMarkdown(view: ReportView): string {
   const claims = citedClaims(view);
   const blocks = [
     `# ${MARKS[tone]} ${title}: ${text(releaseLabel(view.release))}`,
-    summary,
+    text(summary),
     layers(view),
     facts(view, claims),
     ...section('Unmet requirements', list(view.assessment.unmet.map(text))),
@@ -52,6 +52,7 @@ export function renderMarkdown(view: ReportView): string {
     ...section('Verified', verified(claims.filter(({ status }) => status === 'verified'))),
     ...section('Reviews', reviews(view)),
     ...section('Earlier failures and interrupted runs', history(view)),
+    ...section('Withheld evidence', withheld(view)),
     ...section('Check it yourself', `${fenced('sh', view.verifyCommand)}\n\n${wording.READ_WITH_CARE}`),
   ];
   return `${blocks.join('\n\n')}\n`;
@@ -90,7 +91,7 @@ function facts(view: ReportView, claims: readonly CitedClaim[]): string {
     `**Signer:** ${ledger ? code(ledger.signer) : 'none, since there is no intact ledger'}`,
     `**Trust:** ${text(wording.describeTrust(view))}`,
     ...(ledger ? [`**Checkpoint:** ${count(ledger.size, 'record')}, root ${code(ledger.root)}`] : []),
-    ...describeSetting(claims).map(([label, value]) => `**${label}:** ${text(value)}`),
+    ...describeSetting(view, claims).map(([label, value]) => `**${label}:** ${text(value)}`),
     `**Required:** ${text(policy.join('; '))}`,
     `**Evaluated:** ${text(plainDate(view.evaluatedAt))}`,
   ]);
@@ -104,7 +105,7 @@ function attention(claims: readonly CitedClaim[]): string {
       ...faults.slice(0, MOST_FAULTS),
       ...(faults.length > MOST_FAULTS ? ['More faults are in the record.'] : []),
       ...(baseline ? [`Without the release, ${baseline} passed.`] : []),
-      `Untested: ${untestedOf([claim]).join(' ')}`,
+      `Untested: ${claim.untested.join(' ')}`,
     ];
     const where = `${code(claim.id)} on ${text(cellOf(claim).join(', '))}`;
     const first = `- ${MARKS[claim.status]} ${where}: ${excerpt(statusAboveFaults(claim))}`;
@@ -161,6 +162,12 @@ function reviews({ verdicts }: ReportView): string {
       return `${code(predicate.case.id)} was marked as ${outcome} by ${code(signer)}: ${excerpt(predicate.reason)}`;
     }),
   );
+}
+
+function withheld(view: ReportView): string {
+  const items = view.withheld.map(({ digest, reason }) => `${code(shortDigest(digest))}: ${excerpt(reason)}`);
+  const shown = fitting(items, BUDGETS.withheld);
+  return list(shown) + leftOut(items, shown);
 }
 
 function history({ assessment, interrupted }: ReportView): string {

@@ -1,8 +1,13 @@
 import type { Result } from '../core/generated/types.js';
+import { releaseLabel } from '../core/subject.js';
 import type { CitedClaim } from './claims.js';
+import type { ReportView } from './view.js';
 
 /** Where the current results were made, as pairs of a label and a value. Nothing was shown anywhere else. */
-export function describeSetting(claims: readonly CitedClaim[]): [string, string][] {
+export function describeSetting(
+  { companions }: ReportView,
+  claims: readonly CitedClaim[],
+): [string, string][] {
   const results = claims.flatMap((claim) => claim.results.map(({ predicate }) => predicate));
   const distinct = (describe: (result: Result) => string | false, separator = ', '): string =>
     [...new Set(results.map(describe).filter((text) => text !== false))].sort().join(separator);
@@ -14,6 +19,7 @@ export function describeSetting(claims: readonly CitedClaim[]): [string, string]
           name !== 'tree' && version !== null && `${name} ${version}`,
       ),
     ],
+    ['Installed beside it', companions.map(releaseLabel).join(', ')],
     ['Ran on', distinct(describeMachine, '; ')],
     [
       'Models',

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import { type CitedClaim, citedClaims, claimLabel, faultsOf, statusAndReason, untestedOf } from './claims.js';
-import { notesOf } from './notes.js';
+import { type CitedClaim, citedClaims, claimLabel, faultsOf, statusAndReason } from './claims.js';
+import { gateTestsOf, notesOf } from './notes.js';
 import { plainLine } from './plain-text.js';
 import type { ReportView } from './view.js';
 
@@ -12,21 +12,12 @@ interface Point {
   diagnostics?: Record<string, string | string[]>;
 }
 
-const ADVISORY: Point = {
-  ok: false,
-  name: 'the signer is trusted',
-  todo: 'advisory: any signer was accepted',
-};
-
 /** Version 13, which every parser takes. Only a verified claim is `ok`, and nothing is skipped. */
 export function renderTap(view: ReportView): string {
   const points = [
-    ...view.assessment.unmet.map((requirement) => ({ ok: false, name: `requirement: ${requirement}` })),
-    ...(view.trust.advisory ? [ADVISORY] : []),
+    ...gateTestsOf(view).map(({ name, excuse }) => ({ ok: false, name, todo: excuse })),
     ...citedClaims(view).map(pointOf),
   ];
-  // An empty plan would read as "all skipped", which passes.
-  if (points.length === 0) points.push({ ok: false, name: 'there is a claim to verify' });
   const lines = [
     'TAP version 13',
     `1..${points.length}`,
@@ -48,7 +39,7 @@ function pointOf(claim: CitedClaim): Point {
       message: statusAndReason(claim),
       layer: claim.layer,
       ...(faults.length > 0 && { faults }),
-      untested: untestedOf([claim]),
+      untested: claim.untested,
     },
   };
 }

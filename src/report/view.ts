@@ -1,11 +1,15 @@
 import type { TrustBasis } from '../answers/release.js';
-import type { Assessment, InterruptedRun, SignedResult, SignedVerdict } from '../core/assessment.js';
+import type { Assessment, InterruptedRun, Omitted, SignedResult, SignedVerdict } from '../core/assessment.js';
 import type { Digest, Policy, Release } from '../core/generated/types.js';
+import type { Withheld } from '../ledger/head.js';
 
 /** Everything that a report says. The same view always renders to the same bytes. */
 export interface ReportView {
   release: Release;
+  /** What was installed beside it. */
+  companions: readonly Release[];
   assessment: Assessment;
+  omitted: Omitted;
   policy: Policy;
   /** The results that the claims and the history cite. */
   results: readonly SignedResult[];
@@ -16,6 +20,7 @@ export interface ReportView {
   /** The reviews of this release's cases. */
   verdicts: readonly SignedVerdict[];
   interrupted: readonly InterruptedRun[];
+  withheld: readonly Withheld[];
   /** Null when nothing has been recorded yet, or the ledger is damaged. */
   ledger: LedgerSeal | null;
   trust: TrustBasis;

@@ -1,6 +1,7 @@
-import type { Assessment, InterruptedRun, LayerStatus, PastFailure } from '../core/assessment.js';
+import type { Assessment, InterruptedRun, LayerStatus, Omitted, PastFailure } from '../core/assessment.js';
 import type { Finding, Layer, Policy, Waiver } from '../core/generated/types.js';
-import { count } from '../core/text.js';
+import { count, listSome } from '../core/text.js';
+import { plainLine } from './plain-text.js';
 import type { ReportView } from './view.js';
 
 /** What a verified claim of each layer supports, and what it does not. */
@@ -30,7 +31,7 @@ export const LAYERS: Readonly<Record<Layer, { title: string; shows: string; limi
 export const WHY_PAST: Readonly<Record<PastFailure['why'], string>> = {
   'other-bytes': 'failed on other bytes with this name and version',
   'case-edited': 'failed, and the case was then edited',
-  'case-removed': 'failed, and the case was then removed',
+  'case-removed': 'failed, and the case was then removed or left out',
   'other-setup': 'failed in another setup',
 };
 
@@ -62,6 +63,12 @@ export function describeEmptyLayer({ required }: LayerStatus): string {
 
 export function describeInterruption({ recorded, planned }: InterruptedRun): string {
   return `recorded ${recorded} of ${count(planned, 'planned result')}`;
+}
+
+/** Undefined when `--host` took nothing out of the claims. */
+export function describeOmitted({ hosts, cases }: Omitted): string | undefined {
+  const names = plainLine(listSome([...hosts, ...cases], 8));
+  return names ? `--host left out ${names}, so this says nothing about the whole release.` : undefined;
 }
 
 /** What a waiver covers: "package/secrets on npm, path test/**". */

@@ -42,8 +42,9 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
     if (checkpoint === null) throw missingError(ledger);
 
     const signer = await signerFor(judged, options);
-    // The exporter's other keys are nobody's business.
-    const pinned = (await trustFor(project, options)).keys.filter((id) => memberOf(head, id));
+    // The exporter's other keys are nobody's business, and a merged line counts on the word of whoever merged it.
+    const { keys } = await trustFor(project, options);
+    const pinned = keys.filter((id) => memberOf(head, id)?.vouchers.length);
     const verify = auditCommand(judged, target, pinned, signer);
     const view = await reportViewOf(judged, verify);
     const content = {

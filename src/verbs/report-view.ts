@@ -17,8 +17,10 @@ const SHOWN = { pass: 4000, partial: 20_000, fail: 20_000 };
 export async function reportViewOf(judged: JudgedRelease, verifyCommand: string): Promise<ReportView> {
   const {
     subject: { release },
+    companions,
     project,
     assessment,
+    omitted,
     records,
     policy,
     trust,
@@ -33,6 +35,8 @@ export async function reportViewOf(judged: JudgedRelease, verifyCommand: string)
   const results = reading.intact ? records.results.filter(({ id }) => cited.has(id)) : [];
   return {
     release,
+    companions: companions.map((companion) => companion.release),
+    omitted,
     assessment: { ...assessment, unmet: [...ledgerFaults(reading), ...assessment.unmet] },
     policy,
     results,
@@ -42,6 +46,7 @@ export async function reportViewOf(judged: JudgedRelease, verifyCommand: string)
       ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest,
     ),
     interrupted: records.interrupted,
+    withheld: reading.intact ? Object.values(reading.head.withheld) : [],
     ledger: sealOf(reading),
     trust,
     evaluatedAt: now.toISOString(),

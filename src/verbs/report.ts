@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { REPORT_FORMATS, type ReportAnswer, type ReportFormat } from '../answers/report.js';
 import { ProofError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
@@ -14,7 +14,7 @@ import { renderJunit } from '../report/junit.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderTap } from '../report/tap.js';
 import type { ReportView } from '../report/view.js';
-import { ARCHIVE_ENDING } from '../subject/spec.js';
+import { ARCHIVE_ENDING, withoutCredentials } from '../subject/spec.js';
 import { type JudgedRelease, type JudgeOptions, withJudgedRelease } from './judge-release.js';
 import { reportViewOf, sealOf } from './report-view.js';
 
@@ -80,7 +80,7 @@ function targetOf(out: string, cwd = '.'): string {
 /** The gate that a report shows, with no path of this machine. */
 function gateCommand(
   { subject, records }: JudgedRelease,
-  { subject: spec = '.', host, advisory }: ReportOptions,
+  { subject: spec = '.', host, with: companions, advisory }: ReportOptions,
 ): string {
   const { source } = subject.release;
   const named = isPublicSource(source) ? [source] : ARCHIVE_ENDING.test(spec) ? [basename(spec)] : [];
@@ -91,6 +91,10 @@ function gateCommand(
     'gate',
     ...named,
     ...(listOf(host) ?? []).flatMap((name) => ['--host', name]),
+    ...(listOf(companions) ?? []).flatMap((name) => [
+      '--with',
+      isAbsolute(name) ? basename(name) : withoutCredentials(name),
+    ]),
     ...trust,
   ]);
 }

@@ -210,6 +210,22 @@ t.test('a failed release is intact and unsupported, and says so first', async (t
   );
 });
 
+t.test('an export of one host says what it left out', async (t) => {
+  const [copy] = CONFIG.hosts;
+  const hosts = [copy, { ...copy, name: 'broken', invoke: 'greet' }];
+  const user = await publisher(t, { 'proof.yaml': { hosts } });
+  const proof = await user.exportTo('proof', '--host', 'copy');
+  t.match(
+    readFileSync(join(proof, 'EVIDENCE.md'), 'utf8'),
+    /^# .* Partly proved: .*\n\n.*left out broken.* earlier failure/,
+  );
+  const { json } = await audit(proof, '--trust', user.key);
+  t.match(json, { ...ALL_YES, export: { omitted: { hosts: ['broken'] } } });
+  t.ok(json.export.unclaimed.some(({ id, host }) => id === 'host/lifecycle' && host === 'broken'));
+  const { stdout } = await auditor.cli(['audit', proof, '--trust', user.key]);
+  t.match(stdout, /supported +yes .*earlier failure.*planned but not claimed\n\n.*left out broken/);
+});
+
 t.test('an honest export still audits after max_age', async (t) => {
   const user = await publisher(t, { 'proof.yaml': { ...CONFIG, require: { max_age: '30d' } } });
   const proof = await user.exportTo('proof.tgz');

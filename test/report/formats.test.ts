@@ -27,6 +27,12 @@ const RELEASES = [
   { title: 'Accepted with waivers', view: including('waived'), passes: true, setAside: 1 },
   { title: 'Advisory only', view: viewOf(HEALTHY, { trust: { advisory: true } }), passes: true, setAside: 1 },
   { title: 'Partly proved', view: including('unverified', { blocks: false }) },
+  {
+    title: 'Partly proved',
+    view: viewOf(HEALTHY, { omitted: { hosts: ['codex'], cases: [] } }),
+    passes: true,
+    setAside: 1,
+  },
   { title: 'Not proved', view: including('unverified') },
   { title: 'Not proved', view: including('partial') },
   { title: 'Not proved', view: viewOf(HEALTHY, { unmet: ['The dimension continuity has no cases.'] }) },
@@ -82,6 +88,16 @@ t.test('waivers, earlier failures and interrupted runs are in every report', asy
     ])
       t.match(report, said, `${render.name}: ${said}`);
   }
+});
+
+t.test('withheld evidence is in every report, and what was installed beside it on the pages', async (t) => {
+  const view = viewOf(HEALTHY, {
+    withheld: [{ digest: 'a'.repeat(64), reason: 'It held a token.' }],
+    companions: [{ name: 'core', version: '2.0.0' }],
+  });
+  for (const render of [renderHtml, renderJunit, renderMarkdown, renderTap])
+    t.match(render(view), 'It held a token.', render.name);
+  for (const render of [renderHtml, renderMarkdown]) t.match(render(view), 'core@2.0.0', render.name);
 });
 
 t.test('rendering is repeatable, leaves the view alone and writes no control character', async (t) => {

@@ -118,6 +118,9 @@ export function viewOf(claims, { unmet = [], text, ...more } = {}) {
   }));
   return {
     release: RELEASE,
+    companions: [],
+    omitted: { hosts: [], cases: [] },
+    withheld: [],
     assessment: {
       ok: claims.length > 0 && unmet.length === 0 && !claims.some(({ blocks }) => blocks),
       claims: cited,

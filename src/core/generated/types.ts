@@ -1209,6 +1209,13 @@ export interface ExportBasis {
   policy: Policy;
   claims: Claim[];
   /**
+   * What --host took out of the claims. Absent when it took nothing.
+   */
+  omitted?: {
+    hosts: string[];
+    cases: string[];
+  };
+  /**
    * Each claim's status in each required cell, by its name in the lists of tests.
    */
   statuses: {

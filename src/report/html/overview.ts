@@ -24,7 +24,7 @@ export function banner(view: ReportView, claims: readonly CitedClaim[]): Markup 
 }
 
 /** Links to what a reader should know of, which hundreds of cases would push far down the page. */
-function cautions({ assessment, interrupted }: ReportView): Content {
+function cautions({ assessment, interrupted, withheld }: ReportView): Content {
   const open = new Set(assessment.claims.filter(({ status }) => status !== 'verified').map(({ id }) => id));
   const dimensions = new Set(assessment.claims.flatMap(({ dimension }) => dimension ?? []));
   const sections = [
@@ -32,6 +32,7 @@ function cautions({ assessment, interrupted }: ReportView): Content {
     ['waivers', 'waiver', assessment.waivers.length],
     ['earlier-failures', 'earlier failure', assessment.history.length],
     ['interrupted', 'interrupted run', interrupted.length],
+    ['withheld', 'withheld file', withheld.length],
     ['dimensions', 'dimension', dimensions.size],
   ] as const;
   const links = sections
@@ -51,7 +52,7 @@ function identity(view: ReportView, claims: readonly CitedClaim[]): Markup {
     ],
     ['Signer', ledger ? markup`<code>${ledger.signer}</code>` : 'None: there is no intact ledger'],
     ['Trust', describeTrust(view)],
-    ...describeSetting(claims),
+    ...describeSetting(view, claims),
     ['Evaluated', time(view.evaluatedAt)],
   ]);
 }

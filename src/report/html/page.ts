@@ -11,7 +11,7 @@ import type { ReportView } from '../view.js';
 import { matrix } from './matrix.js';
 import { banner, layers, verification } from './overview.js';
 import { ICONS } from './parts.js';
-import { dimensions, earlierFailures, interruptions, policy, waivers } from './sections.js';
+import { dimensions, earlierFailures, interruptions, policy, waivers, withheld } from './sections.js';
 
 const STYLE = asset('report.css');
 const SCRIPT = asset('report.js');
@@ -45,6 +45,7 @@ export function renderHtml(view: ReportView): string {
     ${waivers(view)}
     ${earlierFailures(view)}
     ${interruptions(view)}
+    ${withheld(view)}
     ${policy(view)}
     ${verification(view)}
     </main>

@@ -62,6 +62,13 @@ export function interruptions({ interrupted }: ReportView): Content {
   return items.length > 0 && section('interrupted', 'Interrupted runs', bullets(items));
 }
 
+export function withheld(view: ReportView): Content {
+  const items = view.withheld.map(
+    ({ digest, reason }) => markup`<code>${shortDigest(digest)}</code>: ${reason}`,
+  );
+  return items.length > 0 && section('withheld', 'Withheld evidence', bullets(items));
+}
+
 export function policy(view: ReportView): Markup {
   return section('policy', 'What the gate required', facts(describePolicy(view)));
 }

@@ -1,9 +1,10 @@
 import type { ExportAuditAnswer, ExportSummary } from '../../answers/export.js';
+import { groupBy } from '../../core/group.js';
 import { releaseLabel } from '../../core/subject.js';
-import { count } from '../../core/text.js';
+import { count, listSome } from '../../core/text.js';
 import { tally } from '../claims.js';
 import { plainDate, plainLine } from '../plain-text.js';
-import { describePolicy } from '../wording.js';
+import { describeOmitted, describePolicy } from '../wording.js';
 import { growthLine, interruptedLines, latest, withheldLines, yesOrNo } from './audit.js';
 import { renderAssessment } from './claims.js';
 import { renderLedgerFindings } from './ledger-findings.js';
@@ -23,10 +24,12 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
   const title = style.bold(`Export ${plainLine(answer.ledger)}`);
   // What a damaged export says is not worth repeating.
   if (!summary || !subject) return [title, ...answers];
+  const omission = describeOmitted(summary.omitted);
   return [
     title,
     renderRelease(subject, style),
     ...renderAssessment({ ...summary, claims }, style),
+    ...section('Planned, but not claimed', unclaimedLines(summary), style),
     ...section('Untested', untestedLines(answer, style), style),
     ...section('Interrupted runs', latest(interruptedLines(answer)), style),
     ...section('Withheld evidence', withheldLines(answer, style), style),
@@ -35,6 +38,7 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     '',
     ...answers,
     '',
+    ...(omission ? [style.yellow(`The publisher's ${omission}`)] : []),
     subjectLine(summary),
     growthLine(answer),
   ];
@@ -57,7 +61,25 @@ function support({ trusted, claims, export: summary }: ExportAuditAnswer): strin
   if (!summary) return 'a damaged export supports nothing';
   if (summary.subject_matches === false) return 'it is about other bytes than yours';
   const caveat = trusted ? '' : ', on the word of a key that is not trusted';
-  return `${tally(claims) || 'no claims'}, as of ${plainDate(summary.evaluated_at)}${caveat}`;
+  const { history, unclaimed, unmet, evaluated_at } = summary;
+  const besides = [
+    unmet.length > 0 && `; ${count(unmet.length, 'requirement')} not met`,
+    history.length > 0 && `; ${count(history.length, 'earlier failure')}`,
+    unclaimed.length > 0 && `; ${unclaimed.length} planned but not claimed`,
+  ];
+  return `${tally(claims) || 'no claims'}, as of ${plainDate(evaluated_at)}${caveat}${besides.filter(Boolean).join('')}`;
+}
+
+function unclaimedLines({ unclaimed }: ExportSummary): string[] {
+  return [...groupBy(unclaimed, ({ host }) => host)].map(
+    ([host, own]) =>
+      `  ${plainLine(
+        `on ${host}: ${listSome(
+          own.map(({ id }) => id),
+          8,
+        )}`,
+      )}`,
+  );
 }
 
 /** The user's own boundaries come before those of the built-in cases. */

@@ -1,8 +1,7 @@
 import type { GateAnswer } from '../../answers/release.js';
-import { listSome } from '../../core/text.js';
 import { tally } from '../claims.js';
-import { plainDate, plainLine } from '../plain-text.js';
-import { describeInterruption } from '../wording.js';
+import { plainDate } from '../plain-text.js';
+import { describeInterruption, describeOmitted } from '../wording.js';
 import { renderAssessment } from './claims.js';
 import { renderDamage, renderLedgerFindings } from './ledger-findings.js';
 import { renderRelease, shownLedger } from './release.js';
@@ -17,6 +16,7 @@ export function renderGate(answer: GateAnswer, style: Style): string[] {
 function linesOf(answer: GateAnswer, style: Style): string[] {
   const { ok, subject, claims, intact, findings, interrupted } = answer;
   const verdict = ok ? style.green('The gate is open') : style.red('The gate is closed');
+  const omission = describeOmitted(answer.omitted);
   if (!intact)
     return [renderRelease(subject, style), ...renderDamage(findings, style), '', `${style.bold(verdict)}.`];
   return [
@@ -30,17 +30,10 @@ function linesOf(answer: GateAnswer, style: Style): string[] {
     ...section('Trust', renderLedgerFindings(findings, style), style),
     '',
     `${style.bold(verdict)}: ${tally(claims) || 'there are no claims'}.`,
-    ...renderOmitted(answer, style),
+    ...(omission ? [style.yellow(omission)] : []),
     ...renderBasis(answer, style),
     ...renderWarnings(answer.warnings, style),
   ];
-}
-
-function renderOmitted({ omitted: { hosts, cases } }: GateAnswer, style: Style): string[] {
-  const names = plainLine(listSome([...hosts, ...cases], 8));
-  return names
-    ? [style.yellow(`--host left out ${names}, so this says nothing about the whole release.`)]
-    : [];
 }
 
 function renderBasis({ ok, trust, checkpoint, ledger, claims, trusted }: GateAnswer, style: Style): string[] {
