@@ -20,6 +20,12 @@ const HOLDS_ALREADY: Shortfall = {
   next: 'Expect something that only the work brings about: a file, a `then` command or the response.',
 };
 
+const EXPECTS_NOTHING: Shortfall = {
+  reason: 'vacuous',
+  detail: 'it expects nothing, so it passes whatever the agent does',
+  next: 'Say what must not happen, such as `skill: unused` or `workspace: unchanged`.',
+};
+
 /** A case that would pass anyway proves nothing, so a pass stands only if its control fails. */
 export async function applyControl(testCase: Case, outcome: Outcome, venue: Venue): Promise<Controlled> {
   const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
@@ -28,6 +34,8 @@ export async function applyControl(testCase: Case, outcome: Outcome, venue: Venu
   const wouldPass = outcome.result === 'pass' || outcome.shortfall?.reason === 'manual';
   if (!testCase.control || !wouldPass) return { outcome };
   if (isPrompt && testCase.kind === 'negative') {
+    if (testCase.steps.every(expectsNothing))
+      return { outcome: { ...outcome, result: 'partial', shortfall: EXPECTS_NOTHING } };
     return noting(outcome, 'A negative prompt has no control: an agent that does nothing may pass it.');
   }
 
@@ -39,6 +47,10 @@ export async function applyControl(testCase: Case, outcome: Outcome, venue: Venu
   if (control.shortfall) return { outcome: { ...outcome, result: 'partial', shortfall: control.shortfall } };
   const shortfall = isPrompt ? HOLDS_ALREADY : PASSES_WITHOUT;
   return { outcome: { ...outcome, result: 'partial', shortfall }, control: 'passed' };
+}
+
+function expectsNothing(step: Step): boolean {
+  return step.type === 'prompt' && Object.keys(step.expect).every((key) => key === 'exit');
 }
 
 function noting(outcome: Outcome, untested: string): Controlled {

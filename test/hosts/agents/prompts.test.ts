@@ -39,6 +39,7 @@ t.test('each expectation can fail', needsHosts(HOST), async (t) => {
     { ...promptCase('checked-later'), expect: JSON.parse('{ "then": ["grep 2 a.txt", "grep 1 a.txt"] }') },
     promptCase('may-not-write', { files: { 'a.txt': 'exists' } }, { permissions: ['read', 'exec'] }),
     promptCase('asks-nothing', { workspace: 'unchanged' }),
+    promptCase('forbids-nothing', undefined, { kind: 'negative' }),
   ]);
   const { code, of } = await run(user, BEHAVIOR, WITH_KEY);
   t.equal(code, 1);
@@ -51,6 +52,7 @@ t.test('each expectation can fail', needsHosts(HOST), async (t) => {
     'vacuous',
     'a positive case that an idle agent passes proves nothing',
   );
+  t.equal(verdictOf(of('p/forbids-nothing')), 'vacuous', 'nor does a negative one that expects nothing');
 });
 
 t.test('what counts as using a skill, and as ending', needsHosts(HOST), async (t) => {
@@ -72,7 +74,7 @@ t.test('what counts as using a skill, and as ending', needsHosts(HOST), async (t
   const { of } = await run(user, BEHAVIOR, WITH_KEY);
   t.equal(verdictOf(of('p/idles')), 'pass', 'what a hook adds to every conversation was not chosen');
   t.equal(verdictOf(of('p/reads')), 'fail skill', 'the file is known even when it is escaped');
-  t.equal(verdictOf(of('p/crashes')), 'harness', 'a host that dies has not held back');
+  t.equal(verdictOf(of('p/crashes')), 'harness', 'a host that dies is no failure of the release');
 });
 
 t.test('trials and the baseline', needsHosts(HOST), async (t) => {
