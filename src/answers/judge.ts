@@ -108,3 +108,5 @@ export type GoalContractAnswer =
   | (Terms & { ok: true; file: string; warnings: string[]; blessed?: KeptTree })
   /** The goal is ambiguous, and nothing was written. */
   | { ok: false; ambiguous: string; questions: Question[] };
+
+export type DriftAnswers = Partial<Record<DriftId, DriftAnswer>>;

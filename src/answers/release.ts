@@ -2,6 +2,7 @@ import type { Assessment, InterruptedRun, Omitted } from '../core/assessment.js'
 import type { ErrorFields } from '../core/errors.js';
 import type { Claim, Digest, Finding, Layer, Release, Result, Verdict } from '../core/generated/types.js';
 import type { Skipped } from '../core/run-events.js';
+import type { TrustBasis } from '../core/trust.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 
 export interface RunAnswer {
@@ -52,12 +53,6 @@ export interface ReviewAnswer {
   /** An earlier no, which stands whatever this review says. */
   outweighed_by?: Verdict;
 }
-
-export type TrustBasis =
-  /** Any signer was accepted. */
-  | { advisory: true }
-  /** `source` completes "Trust came from ...". */
-  | { advisory: false; source: string };
 
 export interface PackAnswer {
   subject: Release;

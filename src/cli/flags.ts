@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import { ISOLATION_CHOICES } from '../core/options.js';
 
 /** Collects a flag that may be given more than once. */
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
@@ -25,11 +26,7 @@ export const flags = {
       repeatable,
     ),
   isolation: (): Option =>
-    new Option('--isolation <LEVEL>', 'default: auto, the best that works').choices([
-      'auto',
-      'bubblewrap',
-      'process',
-    ]),
+    new Option('--isolation <LEVEL>', 'default: auto, the best that works').choices(ISOLATION_CHOICES),
   since: (): Option => new Option('--since <FILE>', 'prove that the ledger only grew since this checkpoint'),
   host: (): Option =>
     new Option('--host <NAME[@VERSION]>', "use this host in place of the config's (repeatable)").argParser(

@@ -4,15 +4,9 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { ProofError } from '../core/errors.js';
 import { CONFIG_NAMES, isWithin, shownPath, STATE_FOLDER } from '../core/folders.js';
 import type { Config } from '../core/generated/types.js';
+import type { PlaceOptions } from '../core/options.js';
 import { stateFolderOf } from './state-folder.js';
 import type { YamlFile } from './yaml-file.js';
-
-export interface ProjectOptions {
-  cwd?: string;
-  subject?: string;
-  config?: string;
-  ledger?: string;
-}
 
 /** Where a command finds its config, cases and ledgers. Every path is absolute. */
 export interface Project {
@@ -34,7 +28,7 @@ export interface Project {
   goalsLedger: string;
 }
 
-export async function locateProject(options: ProjectOptions): Promise<Project> {
+export async function locateProject(options: PlaceOptions & { subject?: string }): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const named = resolve(cwd, options.subject ?? '.');
   const dir = (await stat(named).catch(() => undefined))?.isDirectory() ? named : cwd;

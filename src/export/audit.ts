@@ -1,9 +1,9 @@
 import type { ExportAuditAnswer } from '../answers/export.js';
 import type { Assessment } from '../core/assessment.js';
 import type { ReleaseStatement } from '../core/generated/types.js';
+import type { Trust } from '../core/trust.js';
 import type { LedgerFinding } from '../ledger/entry.js';
-import type { LedgerAudit } from '../records/audit-ledger.js';
-import type { Trust } from '../signing/trust.js';
+import type { LedgerAudit } from '../records/audit-summary.js';
 import { markOf } from '../subject/archive-mark.js';
 import {
   type CheckedExport,

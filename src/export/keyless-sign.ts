@@ -1,14 +1,8 @@
 import { attest } from 'sigstore';
 import { errnoOf, messageOf, ProofError } from '../core/errors.js';
 import type { ReleaseStatement } from '../core/generated/types.js';
+import type { KeylessServices } from '../core/options.js';
 import { PAYLOAD_TYPE } from '../signing/envelope.js';
-
-export interface KeylessServices {
-  /** The certificate authority. Default: Sigstore's public one. */
-  fulcioUrl?: string;
-  /** The transparency log. Default: Sigstore's public one. */
-  rekorUrl?: string;
-}
 
 const TIMEOUT_MS = 15_000;
 

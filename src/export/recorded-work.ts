@@ -2,18 +2,12 @@ import { valid } from 'semver';
 import { claimKey } from '../core/assessment.js';
 import { digestOfJson } from '../core/digest.js';
 import type { Case, Claim, Digest, Finding, Result, Work } from '../core/generated/types.js';
+import { listOf } from '../core/option-checks.js';
+import type { Grants } from '../core/options.js';
 import type { Skipped } from '../core/run-events.js';
 import { addClaim, emptyWork } from '../layers/work.js';
 import { leaveOut } from '../subject/own-files.js';
 import type { SoundExport } from './check.js';
-
-/** What the person who replays lets a stranger's cases have. */
-export interface Grants {
-  /** Run the cases that ask for the network. */
-  network?: boolean;
-  /** The variables that cases may be handed. */
-  passEnv?: readonly string[];
-}
 
 /** The export's claims as its plans stored them, less those that cannot or may not run here. */
 export function recordedWork(
@@ -73,7 +67,7 @@ function take(claim: Claim, own: Work | undefined, work: Work, grants: Grants): 
 }
 
 function obstacleTo({ start, steps, network, pass_env = [] }: Case, grants: Grants): string | undefined {
-  const denied = pass_env.filter((name) => !grants.passEnv?.includes(name));
+  const denied = pass_env.filter((name) => !listOf(grants.passEnv)?.includes(name));
   if (start === 'in-place') return "it runs in its author's working tree";
   if (steps.some(({ type }) => type === 'prompt')) return "it needs its author's model";
   if (network && !grants.network) return 'it asks for the network, which --network allows';

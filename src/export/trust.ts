@@ -1,11 +1,11 @@
 import type { ExportBasis } from '../core/generated/types.js';
 import { isObject } from '../core/json.js';
 import type { Subject } from '../core/subject.js';
+import type { Trust } from '../core/trust.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 import { type Head, memberOf } from '../ledger/head.js';
 import { readingOf, untrustedFinding } from '../ledger/read.js';
 import { isFingerprint } from '../signing/keys.js';
-import type { Trust } from '../signing/trust.js';
 import { readManifest } from '../subject/npm-manifest.js';
 import { NAMES } from './layout.js';
 

@@ -2,6 +2,7 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../core/digest.js';
 import type { Claim, Digest, ReleaseStatement } from '../core/generated/types.js';
+import type { KeylessServices } from '../core/options.js';
 import { VERSION } from '../core/product.js';
 import type { Subject } from '../core/subject.js';
 import { evidenceOf } from '../ledger/entry.js';
@@ -16,7 +17,6 @@ import type { ReportView } from '../report/view.js';
 import { describeOmitted } from '../report/wording.js';
 import type { Signer } from '../signing/signer.js';
 import { signBundle } from './bundle.js';
-import type { KeylessServices } from './keyless-sign.js';
 import { companionFileName, NAMES } from './layout.js';
 import { statementOf, withKeylessBundle } from './statement.js';
 

@@ -1,18 +1,13 @@
 import type { Project } from '../config/project.js';
 import { UnsoundLedger } from '../core/errors.js';
+import { listOf } from '../core/option-checks.js';
+import type { AccessOptions } from '../core/options.js';
 import { type Head, memberOf } from '../ledger/head.js';
 import { admitKey } from '../ledger/members.js';
 import { damageError, type Reading, readingOf, readLedger } from '../ledger/read.js';
 import { openWriter, type Writer } from '../ledger/writer.js';
 import { loadSigner, ownKeys, type Signer } from '../signing/signer.js';
 import { fingerprintsOf } from '../signing/trust.js';
-
-export interface AccessOptions {
-  /** Which of your keys signs. */
-  as?: string;
-  /** PEM files or fingerprints to trust, besides your own keys and the config's. */
-  trust?: readonly string[];
-}
 
 /** The two keys that agents use, each named after its role. */
 export const AGENT_KEYS = ['worker', 'reviewer'] as const;
@@ -37,7 +32,7 @@ export async function requireTrusted(project: Project, head: Head, options: Acce
   const own = (await ownKeys()).map(({ id }) => id);
   const keys = [
     ...own,
-    ...(await fingerprintsOf({ keys: options.trust, dir: project.cwd })),
+    ...(await fingerprintsOf({ keys: listOf(options.trust), dir: project.cwd })),
     ...(await fingerprintsOf({ keys: project.trust, dir: project.configDir })),
   ];
   const [fault] = readingOf(head, [], { keys, source: 'your keys, the config and --trust' }).findings;

@@ -4,12 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { locateProject, type Project } from '../config/project.js';
 import { stateFolderOf } from '../config/state-folder.js';
 import { CONFIG_NAMES, findCheckout } from '../core/folders.js';
-
-export interface PlaceOptions {
-  cwd?: string;
-  config?: string;
-  ledger?: string;
-}
+import type { PlaceOptions } from '../core/options.js';
 
 const MARKS = [...CONFIG_NAMES, 'goal.yaml', 'goal.yml'];
 

@@ -1,6 +1,6 @@
 import { ProofError } from '../core/errors.js';
 import type { Digest, MergedKey } from '../core/generated/types.js';
-import type { Trust } from '../signing/trust.js';
+import type { Trust } from '../core/trust.js';
 import { type Entry, evidenceOf, identityOf, type LedgerFinding } from './entry.js';
 import { readEvidence, removeEvidence } from './evidence.js';
 import { type Head, memberOf } from './head.js';

@@ -1,6 +1,5 @@
+import type { AccessOptions, PlaceOptions } from '../core/options.js';
 import type { Journal } from '../goals/acceptance/journal.js';
-import type { AccessOptions } from '../goals/access.js';
-import type { PlaceOptions } from '../goals/locate.js';
 import type { Arguments } from './arguments.js';
 
 /** No tool blesses, so a contract that is written is also measured for the first time. */

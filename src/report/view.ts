@@ -1,6 +1,6 @@
-import type { TrustBasis } from '../answers/release.js';
 import type { Assessment, InterruptedRun, Omitted, SignedResult, SignedVerdict } from '../core/assessment.js';
 import type { Digest, Policy, Release } from '../core/generated/types.js';
+import type { TrustBasis } from '../core/trust.js';
 import type { Withheld } from '../ledger/head.js';
 
 /** Everything that a report says. The same view always renders to the same bytes. */

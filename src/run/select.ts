@@ -2,7 +2,8 @@ import { pathMatcher } from '../checks/path-matcher.js';
 import { RELEASE_LAYERS } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import type { Claim } from '../core/generated/types.js';
-import { listOf, type OneOrMore, requireCount, requireOneOf } from '../core/options.js';
+import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
+import type { Selection } from '../core/options.js';
 import type { Skipped } from '../core/run-events.js';
 import { listSome } from '../core/text.js';
 import type { Arm } from '../hosts/host.js';
@@ -13,19 +14,6 @@ export interface Trial {
   /** From 1, on each arm. */
   number: number;
   arm: Arm;
-}
-
-export interface Selection {
-  /** Only the cases of these layers. */
-  layer?: OneOrMore;
-  /** Only the cases whose id, or family, matches one of these globs. */
-  only?: OneOrMore;
-  /** `I/N`: only every Nth claim, starting at the Ith. */
-  shard?: string;
-  /** At least this many trials of each claim. */
-  repeat?: number;
-  /** Also run each behavior case without the release. */
-  baseline?: boolean;
 }
 
 export function selectTrials(

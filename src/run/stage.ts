@@ -1,9 +1,10 @@
 import { homeFolder } from '../core/folders.js';
 import type { Digest, Model, Setup, Work } from '../core/generated/types.js';
+import type { IsolationChoice } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import type { Subject } from '../core/subject.js';
 import type { Host, RunContext } from '../hosts/host.js';
-import { type IsolationChoice, openSandbox } from '../sandbox/open.js';
+import { openSandbox } from '../sandbox/open.js';
 import { binsOf, readManifest } from '../subject/npm-manifest.js';
 import { cleaningFor } from './cleaning.js';
 import type { Stage } from './execute.js';

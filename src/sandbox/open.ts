@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { HarnessError } from '../core/errors.js';
-import { requireOneOf } from '../core/options.js';
+import { requireOneOf } from '../core/option-checks.js';
+import { ISOLATION_CHOICES, type IsolationChoice } from '../core/options.js';
 import { invocationOf } from '../process/shell.js';
 import { startProcess } from '../process/spawn.js';
 import { killStrays } from '../process/strays.js';
@@ -10,10 +11,6 @@ import { copyLender } from './copies.js';
 import type { Sandbox } from './sandbox.js';
 import { leakAbove } from './scratch.js';
 import { buildSystemPath } from './system-path.js';
-
-const CHOICES = ['auto', 'bubblewrap', 'process'] as const;
-
-export type IsolationChoice = (typeof CHOICES)[number];
 
 export interface SandboxOptions {
   isolation: IsolationChoice;
@@ -36,7 +33,7 @@ export async function openSandbox({
   commands,
   warn,
 }: SandboxOptions): Promise<Sandbox> {
-  requireOneOf('isolation', isolation, CHOICES);
+  requireOneOf('isolation', isolation, ISOLATION_CHOICES);
   const dir = join(scratch, 'system');
   const path = buildSystemPath(join(dir, 'bin'), commands);
   if (isolation === 'process') return processSandbox(scratch, path);

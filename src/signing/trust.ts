@@ -1,16 +1,9 @@
 import { resolve } from 'node:path';
 import { ProofError } from '../core/errors.js';
 import { readText } from '../core/read-text.js';
+import type { Trust } from '../core/trust.js';
 import { isFingerprint, parseKeys, type PublicKey, publicKeyOf } from './keys.js';
 import { ownKeys } from './signer.js';
-
-/** The keys that are pinned from outside a ledger. */
-export interface Trust {
-  /** Fingerprints. */
-  keys: string[];
-  /** Where they came from, in words: `--trust`, `the config` or `your own keys`. */
-  source: string;
-}
 
 /** Fingerprints and PEM files, and the folder that the files are relative to. */
 export interface Pins {

@@ -4,26 +4,14 @@ import type { ExportAuditAnswer } from '../answers/export.js';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
-import { listOf } from '../core/options.js';
+import { listOf } from '../core/option-checks.js';
+import type { ExportQuestions, TrustOptions } from '../core/options.js';
 import type { Subject } from '../core/subject.js';
+import type { Trust } from '../core/trust.js';
 import { auditExport, type ExportAuditOptions } from '../export/audit.js';
 import type { OpenSource } from '../export/source.js';
 import type { Checkpoint } from '../signing/note.js';
-import type { Trust } from '../signing/trust.js';
-import { trustFor, type TrustOptions } from './ledger-access.js';
-
-/** What only an export can be asked. */
-export interface ExportQuestions {
-  /** The release that you mean, to compare with the one that was proved: a folder, a .tgz, `npm:NAME@VERSION` or `git+URL#REF`. */
-  subject?: string;
-  /** The Sigstore identity that must have signed, compared exactly. Trust then comes from it alone. */
-  identity?: string;
-  /** That identity's OIDC issuer. */
-  issuer?: string;
-  /** A Sigstore trusted_root.json. Default: the public instance's, as shipped. */
-  trustedRoot?: string;
-  signal?: AbortSignal;
-}
+import { trustFor } from './ledger-access.js';
 
 interface Options extends ExportQuestions, TrustOptions {
   config?: string;

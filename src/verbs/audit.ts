@@ -2,6 +2,7 @@ import type { ExportAuditAnswer } from '../answers/export.js';
 import type { AuditAnswer } from '../answers/ledger.js';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
+import type { ExportQuestions, PlaceOptions, TrustOptions } from '../core/options.js';
 import { notAnExport, type OpenSource, openSource } from '../export/source.js';
 import { readCheckpoint } from '../ledger/growth.js';
 import { forget } from '../ledger/memory.js';
@@ -9,10 +10,9 @@ import { missingError } from '../ledger/read.js';
 import { auditLedger } from '../records/audit-ledger.js';
 import { withScratch } from '../sandbox/scratch.js';
 import type { Checkpoint } from '../signing/note.js';
-import type { ExportQuestions } from './audit-export.js';
-import { type LedgerOptions, trustFor, type TrustOptions } from './ledger-access.js';
+import { trustFor } from './ledger-access.js';
 
-export interface AuditOptions extends LedgerOptions, TrustOptions, ExportQuestions {
+export interface AuditOptions extends PlaceOptions, TrustOptions, ExportQuestions {
   /** A ledger, or an export as a folder, a .tgz or the URL of one. Default: the project's ledger. */
   source?: string;
   /** A file with a checkpoint that the ledger has to extend. */

@@ -5,8 +5,8 @@ import { ownFilesOf } from '../config/own-files.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
+import type { KeylessServices, ReleaseOptions, SignOptions, TrustOptions } from '../core/options.js';
 import { isPublicSource } from '../core/subject.js';
-import type { KeylessServices } from '../export/keyless-sign.js';
 import { type Target, targetOf, writeTarget } from '../export/target.js';
 import { writeExport } from '../export/write.js';
 import { memberOf } from '../ledger/head.js';
@@ -18,8 +18,7 @@ import { markOf } from '../subject/archive-mark.js';
 import { readManifest } from '../subject/npm-manifest.js';
 import { leaveOut } from '../subject/own-files.js';
 import { type JudgedRelease, withJudgedRelease } from './judge-release.js';
-import { type SignOptions, trustFor, type TrustOptions } from './ledger-access.js';
-import type { ReleaseOptions } from './plan-release.js';
+import { trustFor } from './ledger-access.js';
 import { reportViewOf } from './report-view.js';
 
 export interface ExportOptions extends ReleaseOptions, TrustOptions, SignOptions, KeylessServices {

@@ -1,5 +1,6 @@
 import type { GateAnswer } from '../answers/release.js';
-import { hasBuild, type JudgeOptions, withJudgedRelease } from './judge-release.js';
+import type { JudgeOptions } from '../core/options.js';
+import { hasBuild, withJudgedRelease } from './judge-release.js';
 
 export type GateOptions = JudgeOptions;
 

@@ -1,14 +1,15 @@
 import type { GoalBlessAnswer } from '../answers/judge.js';
 import type { GoalContract, MeasuredTree } from '../core/generated/types.js';
-import { type AccessOptions, openGoals } from '../goals/access.js';
+import type { AccessOptions, PlaceOptions, Supplied } from '../core/options.js';
+import { openGoals } from '../goals/access.js';
 import { loadContract } from '../goals/judge/contract.js';
 import { blessingDraft, foldCourse, keptTreeOf } from '../goals/judge/course.js';
 import { measureTree } from '../goals/judge/measure.js';
 import { firedIn } from '../goals/judge/rules.js';
-import { type Supplied, suppliedReadings } from '../goals/judge/supplied.js';
+import { suppliedReadings } from '../goals/judge/supplied.js';
 import { contractChanges, termsOf, thresholdWarnings } from '../goals/judge/terms.js';
 import { archiveOf, treeAt, workingTree } from '../goals/judge/trees.js';
-import { locateGoals, type PlaceOptions } from '../goals/locate.js';
+import { locateGoals } from '../goals/locate.js';
 import { withScratch } from '../sandbox/scratch.js';
 
 export interface GoalBlessOptions extends PlaceOptions, AccessOptions, Supplied {

@@ -1,15 +1,16 @@
-import type { GoalJudgeAnswer } from '../answers/judge.js';
+import type { DriftAnswers, GoalJudgeAnswer } from '../answers/judge.js';
 import { ProofError } from '../core/errors.js';
-import { type AccessOptions, openGoals, requireIntact } from '../goals/access.js';
+import type { AccessOptions, PlaceOptions, Supplied } from '../core/options.js';
+import { openGoals, requireIntact } from '../goals/access.js';
 import { loadContract } from '../goals/judge/contract.js';
 import { blessingDraft, foldCourse, judgementDraft, keptTreeOf } from '../goals/judge/course.js';
 import { measureTree } from '../goals/judge/measure.js';
 import { reportOf } from '../goals/judge/report.js';
-import { checkDriftAnswers, type Supplied, suppliedReadings } from '../goals/judge/supplied.js';
+import { checkDriftAnswers, suppliedReadings } from '../goals/judge/supplied.js';
 import { contractChanges } from '../goals/judge/terms.js';
 import { archiveOf, workingTree } from '../goals/judge/trees.js';
-import { type DriftAnswers, weigh } from '../goals/judge/weigh.js';
-import { locateGoals, type PlaceOptions } from '../goals/locate.js';
+import { weigh } from '../goals/judge/weigh.js';
+import { locateGoals } from '../goals/locate.js';
 import { cleanerFor } from '../goals/workspace.js';
 import type { Cleaner } from '../redact/cleaner.js';
 

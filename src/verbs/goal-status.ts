@@ -1,8 +1,8 @@
 import type { GoalReport } from '../answers/acceptance.js';
+import type { AccessOptions, PlaceOptions } from '../core/options.js';
 import { reportGoal, reportUnsound } from '../goals/acceptance/completion.js';
 import { Journal } from '../goals/acceptance/journal.js';
-import type { AccessOptions } from '../goals/access.js';
-import { locateGoals, type PlaceOptions } from '../goals/locate.js';
+import { locateGoals } from '../goals/locate.js';
 
 export type GoalStatusOptions = PlaceOptions & Pick<AccessOptions, 'trust'>;
 

@@ -1,14 +1,15 @@
 import type { AgentsSetup } from '../answers/init.js';
 import { shownPath } from '../core/folders.js';
+import type { PlaceOptions, SignOptions } from '../core/options.js';
 import { AGENT_KEYS } from '../goals/access.js';
 import { hostSettings } from '../goals/acceptance/host-settings.js';
-import { locateGoals, type PlaceOptions } from '../goals/locate.js';
+import { locateGoals } from '../goals/locate.js';
 import { admitKey } from '../ledger/members.js';
 import { openWriter } from '../ledger/writer.js';
 import { loadSigner } from '../signing/signer.js';
 
 /** Makes the worker and reviewer keys and admits them to the goals ledger, of which the key `as` is an owner. */
-export async function initAgents(options: PlaceOptions & { as?: string }): Promise<AgentsSetup> {
+export async function initAgents(options: PlaceOptions & SignOptions): Promise<AgentsSetup> {
   const project = await locateGoals(options);
   const writer = await openWriter(project.goalsLedger, await loadSigner(options.as));
   const keys: AgentsSetup['keys'] = [];

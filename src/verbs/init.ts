@@ -6,6 +6,7 @@ import { loadCases } from '../config/cases.js';
 import { locateProject, type Project } from '../config/project.js';
 import { errnoOf } from '../core/errors.js';
 import { CASES_FOLDER, CONFIG_NAMES, shownPath } from '../core/folders.js';
+import type { PlaceOptions, SignOptions } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { loadSigner } from '../signing/signer.js';
@@ -17,10 +18,9 @@ import { schemaLine, schemasFor } from './init/schema-line.js';
 import { promptCasesText, PROMPTS_FILE } from './init/skill.js';
 import { caseFileText } from './init/starter.js';
 import { type Survey, survey } from './init/survey.js';
-import type { LedgerOptions, SignOptions } from './ledger-access.js';
 import { loadProjectSubject } from './load-subject.js';
 
-export interface InitOptions extends LedgerOptions, SignOptions {
+export interface InitOptions extends PlaceOptions, SignOptions {
   /** Also make and admit the keys of a worker and a reviewer agent, for goals. */
   agents?: boolean;
   signal?: AbortSignal;

@@ -1,22 +1,16 @@
-import type { TrustBasis } from '../answers/release.js';
 import { locateProject } from '../config/project.js';
 import type { Assessment } from '../core/assessment.js';
 import type { Digest } from '../core/generated/types.js';
+import type { JudgeOptions } from '../core/options.js';
+import type { TrustBasis } from '../core/trust.js';
 import { assess } from '../gate/assess.js';
 import { readCheckpoint } from '../ledger/growth.js';
 import { describeChanges, type FileList, fileListOf } from '../records/file-list.js';
 import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../records/read.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { readManifest, textsOf } from '../subject/npm-manifest.js';
-import { trustFor, type TrustOptions } from './ledger-access.js';
-import { type PlannedRelease, planRelease, type ReleaseOptions } from './plan-release.js';
-
-export interface JudgeOptions extends ReleaseOptions, TrustOptions {
-  /** Accept any signer, and say so. For pull requests from forks. */
-  advisory?: boolean;
-  /** A file with a checkpoint that the ledger has to extend. */
-  since?: string;
-}
+import { trustFor } from './ledger-access.js';
+import { type PlannedRelease, planRelease } from './plan-release.js';
 
 export interface JudgedRelease extends PlannedRelease {
   records: ReleaseRecords;

@@ -2,23 +2,24 @@ import type { KeyChangeAnswer, ShowKeyAnswer } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Role } from '../core/generated/types.js';
+import type { PlaceOptions, SignOptions } from '../core/options.js';
 import { memberOf } from '../ledger/head.js';
 import { admitKey, retireKey } from '../ledger/members.js';
 import { openWriter } from '../ledger/writer.js';
 import { loadSigner } from '../signing/signer.js';
 import { fingerprintsOf, readPublicKeys } from '../signing/trust.js';
-import { type LedgerOptions, openExisting, type SignOptions } from './ledger-access.js';
+import { openExisting } from './ledger-access.js';
 
 export type ShowKeyOptions = SignOptions;
 
-export interface AddKeyOptions extends LedgerOptions, SignOptions {
+export interface AddKeyOptions extends PlaceOptions, SignOptions {
   /** A public key, as PEM. */
   file: string;
   /** Default: `worker`, or the role that the key has already. */
   role?: Role;
 }
 
-export interface RemoveKeyOptions extends LedgerOptions, SignOptions {
+export interface RemoveKeyOptions extends PlaceOptions, SignOptions {
   /** A fingerprint, or a PEM file. */
   id: string;
 }

@@ -1,22 +1,12 @@
-import type { Project, ProjectOptions } from '../config/project.js';
-import { listOf, type OneOrMore } from '../core/options.js';
+import type { Project } from '../config/project.js';
+import { listOf } from '../core/option-checks.js';
+import type { SignOptions, TrustOptions } from '../core/options.js';
+import type { Trust } from '../core/trust.js';
 import { hasLedger } from '../ledger/layout.js';
 import { missingError } from '../ledger/read.js';
 import { openWriter, type Writer } from '../ledger/writer.js';
 import { loadSigner } from '../signing/signer.js';
-import { resolveTrust, type Trust } from '../signing/trust.js';
-
-export type LedgerOptions = Omit<ProjectOptions, 'subject'>;
-
-export interface TrustOptions {
-  /** PEM files or fingerprints. Default: the config's `trust`, else your own keys. */
-  trust?: OneOrMore;
-}
-
-export interface SignOptions {
-  /** Which of your keys signs. */
-  as?: string;
-}
+import { resolveTrust } from '../signing/trust.js';
 
 export function trustFor(project: Project, { trust }: TrustOptions): Promise<Trust> {
   return resolveTrust(

@@ -4,24 +4,27 @@ import { matcherFault, violationsOf } from '../checks/matcher.js';
 import { errorAt } from '../config/yaml-file.js';
 import { readYaml } from '../config/yaml.js';
 import { ProofError } from '../core/errors.js';
+import { listOf } from '../core/option-checks.js';
+import type { OneOrMore } from '../core/options.js';
 import { readText } from '../core/read-text.js';
 
 export interface LintOptions {
   cwd?: string;
-  files: readonly string[];
+  files: OneOrMore;
   /** A YAML file that holds one matcher. */
   rules: string;
 }
 
 /** Checks prompts and saved outputs against one matcher. It records nothing. */
 export async function lint({ cwd = '.', files, rules }: LintOptions): Promise<LintAnswer> {
-  if (files.length === 0) throw new ProofError('usage', 'no file was given', 'Name the files to check.');
+  const names = listOf(files);
+  if (!names) throw new ProofError('usage', 'no file was given', 'Name the files to check.');
   const source = await readYaml(resolve(cwd, rules), 'matcher', rules);
   const fault = matcherFault(source.value);
   if (fault) throw errorAt(source, [], fault, 'Correct the rules.');
 
   const checked: LintAnswer['files'] = [];
-  for (const file of files) {
+  for (const file of names) {
     const text = await readText(resolve(cwd, file), file);
     try {
       const violations = violationsOf(source.value, text);

@@ -3,16 +3,18 @@ import picomatch from 'picomatch';
 import type { LogAnswer, LoggedRecord } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import type { Layer, Result } from '../core/generated/types.js';
+import { requireCount } from '../core/option-checks.js';
+import type { PlaceOptions, TrustOptions } from '../core/options.js';
 import { releaseLabel } from '../core/subject.js';
 import type { Entry } from '../ledger/entry.js';
 import { missingError, readLedger } from '../ledger/read.js';
 import { predicateOf, schemaFaultOf } from '../records/known-types.js';
 import { RunTally } from '../records/run-tally.js';
 import { summaryOf } from '../records/summary.js';
-import { type LedgerOptions, trustFor, type TrustOptions } from './ledger-access.js';
+import { trustFor } from './ledger-access.js';
 
 /** A record is listed when it meets every filter. */
-export interface LogOptions extends LedgerOptions, TrustOptions {
+export interface LogOptions extends PlaceOptions, TrustOptions {
   type?: string;
   /** NAME, NAME@VERSION, or the start of a digest. */
   release?: string;
@@ -31,6 +33,7 @@ export interface LogOptions extends LedgerOptions, TrustOptions {
 
 /** Lists a ledger's records, oldest first. */
 export async function log(options: LogOptions = {}): Promise<LogAnswer> {
+  requireCount('limit', options.limit);
   const project = await locateProject(options);
   const { limit = Infinity } = options;
   const matches = filterFor(options);

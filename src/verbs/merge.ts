@@ -4,6 +4,9 @@ import type { MergeAnswer, MergedSource } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import { STATE_FOLDER } from '../core/folders.js';
+import { listOf } from '../core/option-checks.js';
+import type { OneOrMore, PlaceOptions, SignOptions, TrustOptions } from '../core/options.js';
+import type { Trust } from '../core/trust.js';
 import { NAMES } from '../export/layout.js';
 import { type OpenSource, openSource } from '../export/source.js';
 import type { LedgerFinding } from '../ledger/entry.js';
@@ -14,16 +17,17 @@ import { openWriter } from '../ledger/writer.js';
 import { auditLedger } from '../records/audit-ledger.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { loadSigner } from '../signing/signer.js';
-import type { Trust } from '../signing/trust.js';
-import { type LedgerOptions, type SignOptions, trustFor, type TrustOptions } from './ledger-access.js';
+import { trustFor } from './ledger-access.js';
 
-export interface MergeOptions extends LedgerOptions, SignOptions, TrustOptions {
+export interface MergeOptions extends PlaceOptions, SignOptions, TrustOptions {
   /** Ledgers, exports (folders or .tgz), or projects that hold a ledger. */
-  sources: readonly string[];
+  sources: OneOrMore;
 }
 
 /** Takes in the records of other ledgers: those of every source, or none. */
 export async function merge(options: MergeOptions): Promise<MergeAnswer> {
+  const names = listOf(options.sources);
+  if (!names) throw new ProofError('usage', 'no source was given', 'Name the ledgers or exports to merge.');
   const project = await locateProject(options);
   const { ledger } = project;
   const signer = await loadSigner(options.as);
@@ -33,7 +37,7 @@ export async function merge(options: MergeOptions): Promise<MergeAnswer> {
 
   return withScratch(async (scratch) => {
     const read: { source?: Source; report: MergedSource }[] = [];
-    for (const name of options.sources) {
+    for (const name of names) {
       const opened = await openSource(name, { cwd: project.cwd, scratch });
       const findings = await damageAround(opened, scratch);
       const report = { source: opened.shownAs, intact: false, trusted: false, size: 0, added: 0, findings };

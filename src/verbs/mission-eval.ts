@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import type { MissionEvalAnswer } from '../answers/mission.js';
 import { locateProject } from '../config/project.js';
-import { type AccessOptions, openGoals } from '../goals/access.js';
-import type { PlaceOptions } from '../goals/locate.js';
+import { requireCount } from '../core/option-checks.js';
+import type { AccessOptions, PlaceOptions } from '../core/options.js';
+import { openGoals } from '../goals/access.js';
 import { evaluateCriteria } from '../goals/mission/evaluate.js';
 import { loadMission } from '../goals/mission/load.js';
 import { snapshotTree } from '../goals/snapshot.js';
@@ -19,6 +20,7 @@ export async function evaluateMission(
   options: EvaluateMissionOptions = {},
 ): Promise<MissionEvalAnswer> {
   const { cwd = '.', config, ledger, timeout, signal } = options;
+  requireCount('timeout', timeout);
   const { mission } = await loadMission(resolve(cwd, dir), resolve(cwd));
   const project = await locateProject({ cwd, subject: dir, config, ledger });
   const writer = await openGoals(project, options);

@@ -5,18 +5,17 @@ import type { PackAnswer } from '../answers/release.js';
 import { loadCases } from '../config/cases.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
+import type { PlaceOptions } from '../core/options.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { ARCHIVE_ENDING } from '../subject/spec.js';
 import { loadProjectSubject } from './load-subject.js';
 
-export interface PackOptions {
+export interface PackOptions extends PlaceOptions {
   /** A folder (the default is `.`), a .tgz, `npm:NAME@VERSION` or `git+URL#REF`. */
   subject?: string;
   /** The archive to write. */
   out: string;
-  config?: string;
-  ledger?: string;
-  cwd?: string;
+
   signal?: AbortSignal;
 }
 

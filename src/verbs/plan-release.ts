@@ -1,26 +1,13 @@
 import { loadCases } from '../config/cases.js';
 import type { Project } from '../config/project.js';
 import type { Policy } from '../core/generated/types.js';
-import { listOf, type OneOrMore } from '../core/options.js';
+import { listOf } from '../core/option-checks.js';
+import type { ReleaseOptions } from '../core/options.js';
 import type { Subject } from '../core/subject.js';
 import { faultsOutside } from '../inspect/outside.js';
 import { type PlannedWork, planWork, policyOf } from '../layers/work.js';
 import { checkCompanions } from '../subject/companions.js';
 import { loadCompanions, loadProjectSubject, type SubjectOptions } from './load-subject.js';
-
-/** What says which release is meant, and what is claimed of it. */
-export interface ReleaseOptions {
-  /** A folder (the default is `.`), a .tgz, `npm:NAME@VERSION` or `git+URL#REF`. */
-  subject?: string;
-  /** `NAME` or `NAME@VERSION`, in place of the config's hosts. */
-  host?: OneOrMore;
-  /** Subjects to install beside it, in place of the config's. */
-  with?: OneOrMore;
-  config?: string;
-  ledger?: string;
-  cwd?: string;
-  signal?: AbortSignal;
-}
 
 export interface PlannedRelease extends PlannedWork {
   project: Project;

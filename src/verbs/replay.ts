@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import type { ReplayAnswer } from '../answers/export.js';
 import { ProofError } from '../core/errors.js';
 import type { Result, Work } from '../core/generated/types.js';
+import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
+import { type Grants, ISOLATION_CHOICES, type IsolationChoice, type OneOrMore } from '../core/options.js';
 import type { RunEvent, Skipped } from '../core/run-events.js';
 import { checkExport } from '../export/check.js';
 import {
@@ -10,14 +12,13 @@ import {
   recordedTrials,
   withInstalledValidators,
 } from '../export/compare.js';
-import { type Grants, recordedWork } from '../export/recorded-work.js';
+import { recordedWork } from '../export/recorded-work.js';
 import { notAnExport, openSource } from '../export/source.js';
 import { untrustedInExport } from '../export/trust.js';
 import { harnessFault } from '../run/harness-fault.js';
 import { execute } from '../run/execute.js';
 import { selectTrials } from '../run/select.js';
 import { openStage, type StageOptions } from '../run/stage.js';
-import type { IsolationChoice } from '../sandbox/open.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { resolveTrust } from '../signing/trust.js';
 
@@ -25,11 +26,12 @@ export interface ReplayOptions extends Grants {
   /** An export: a folder, a .tgz or the URL of one. */
   source: string;
   /** Only the cases whose id, or family, matches one of these globs. */
-  only?: readonly string[];
+  only?: OneOrMore;
   /** The commands are a stranger's, so `auto` means bubblewrap here, and `process` has to be asked for. */
   isolation?: IsolationChoice;
   /** Run nothing unless one of these keys vouches for the export. Default: any signer will do. */
-  trust?: readonly string[];
+  trust?: OneOrMore;
+  /** How many cases run at once. Default: one for each core. */
   jobs?: number;
   cwd?: string;
   signal?: AbortSignal;
@@ -37,14 +39,17 @@ export interface ReplayOptions extends Grants {
 }
 
 /** Runs an export's recorded cases again on its subject, and compares. It writes no ledger, and needs no key. */
-export function replay(options: ReplayOptions): Promise<ReplayAnswer> {
+export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
   const { jobs, signal, onEvent } = options;
+  requireCount('jobs', jobs);
+  requireOneOf('isolation', options.isolation ?? 'auto', ISOLATION_CHOICES);
   const cwd = resolve(options.cwd ?? '.');
   return withScratch(async (scratch) => {
     const source = await openSource(options.source, { cwd, scratch, signal });
     if (!source.isExport) throw notAnExport(source);
     const { dir, shownAs } = source;
-    const trust = options.trust?.length ? await resolveTrust({ keys: options.trust, dir: cwd }) : undefined;
+    const keys = listOf(options.trust);
+    const trust = keys && (await resolveTrust({ keys, dir: cwd }));
     const { findings, sound } = await checkExport(dir, { trust: 'anyone', scratch, signal });
     if (sound && trust) findings.push(...untrustedInExport(sound.basis, sound.records.reading.head, trust));
     const outline = {

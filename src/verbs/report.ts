@@ -4,7 +4,8 @@ import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { REPORT_FORMATS, type ReportAnswer, type ReportFormat } from '../answers/report.js';
 import { ProofError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
-import { listOf } from '../core/options.js';
+import { listOf } from '../core/option-checks.js';
+import type { JudgeOptions } from '../core/options.js';
 import { isPublicSource } from '../core/subject.js';
 import { commandLine } from '../process/shell.js';
 import { renderAnnotations } from '../report/annotations.js';
@@ -15,7 +16,7 @@ import { renderMarkdown } from '../report/markdown.js';
 import { renderTap } from '../report/tap.js';
 import type { ReportView } from '../report/view.js';
 import { ARCHIVE_ENDING, withoutCredentials } from '../subject/spec.js';
-import { type JudgedRelease, type JudgeOptions, withJudgedRelease } from './judge-release.js';
+import { type JudgedRelease, withJudgedRelease } from './judge-release.js';
 import { reportViewOf, sealOf } from './report-view.js';
 
 export interface ReportOptions extends JudgeOptions {

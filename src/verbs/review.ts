@@ -4,14 +4,15 @@ import { locateProject } from '../config/project.js';
 import { claimKey, claimKeyOf, type Signed } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import type { Case, Claim, Result, Verdict, Work } from '../core/generated/types.js';
-import { requireOneOf } from '../core/options.js';
+import { requireOneOf } from '../core/option-checks.js';
+import type { ReleaseOptions, SignOptions } from '../core/options.js';
 import { listSome } from '../core/text.js';
 import { type Entry, mayConfirm } from '../ledger/entry.js';
 import { readReleaseRecords } from '../records/read.js';
 import { statementSubject } from '../records/statement.js';
 import { withScratch } from '../sandbox/scratch.js';
-import { openExisting, type SignOptions } from './ledger-access.js';
-import { planRelease, type ReleaseOptions } from './plan-release.js';
+import { openExisting } from './ledger-access.js';
+import { planRelease } from './plan-release.js';
 
 export interface ReviewOptions extends ReleaseOptions, SignOptions {
   /** The id of a case with `manual` questions. */

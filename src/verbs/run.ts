@@ -4,20 +4,19 @@ import { claimKey, claimKeyOf, meetsMinPass, RELEASE_LAYERS } from '../core/asse
 import { type ErrorFields, ProofError } from '../core/errors.js';
 import type { Claim, Policy, Result } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
-import { requireCount } from '../core/options.js';
+import { requireCount } from '../core/option-checks.js';
+import type { IsolationChoice, ReleaseOptions, Selection, SignOptions } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
 import { waiversFor } from '../gate/waivers.js';
 import { openWriter } from '../ledger/writer.js';
 import { execute } from '../run/execute.js';
 import { harnessFault } from '../run/harness-fault.js';
-import { checkSelection, type Selection, selectTrials, type Trial } from '../run/select.js';
+import { checkSelection, selectTrials, type Trial } from '../run/select.js';
 import { openStage } from '../run/stage.js';
-import type { IsolationChoice } from '../sandbox/open.js';
 import { withScratch } from '../sandbox/scratch.js';
 import { loadSigner } from '../signing/signer.js';
-import type { SignOptions } from './ledger-access.js';
-import { type PlannedRelease, planRelease, type ReleaseOptions } from './plan-release.js';
+import { type PlannedRelease, planRelease } from './plan-release.js';
 
 export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
   /** How many cases run at once. Default: one for each core. */

@@ -4,6 +4,7 @@ import type { ShowAnswer, ShownEvidence } from '../answers/ledger.js';
 import { locateProject } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
+import type { PlaceOptions, TrustOptions } from '../core/options.js';
 import { count, listSome } from '../core/text.js';
 import { type Entry, evidenceOf } from '../ledger/entry.js';
 import { readEvidence } from '../ledger/evidence.js';
@@ -11,9 +12,9 @@ import type { Head } from '../ledger/head.js';
 import { evidenceFileName } from '../ledger/layout.js';
 import { damageError, missingError, readLedger } from '../ledger/read.js';
 import { summaryOf } from '../records/summary.js';
-import { type LedgerOptions, trustFor, type TrustOptions } from './ledger-access.js';
+import { trustFor } from './ledger-access.js';
 
-export interface ShowOptions extends LedgerOptions, TrustOptions {
+export interface ShowOptions extends PlaceOptions, TrustOptions {
   /** A record's index, or at least four characters of its id. */
   id: string | number;
 }

@@ -4,15 +4,16 @@ import { locateProject } from '../config/project.js';
 import { shortDigest } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
+import type { PlaceOptions, SignOptions } from '../core/options.js';
 import { listSome } from '../core/text.js';
 import { type Entry, evidenceOf, isDigest } from '../ledger/entry.js';
 import { checkEvidence } from '../ledger/evidence.js';
 import { damageError, readLedger } from '../ledger/read.js';
 import { withholdEvidence } from '../ledger/withhold.js';
 import { predicateOf } from '../records/known-types.js';
-import { type LedgerOptions, openExisting, type SignOptions } from './ledger-access.js';
+import { openExisting } from './ledger-access.js';
 
-export interface WithholdOptions extends LedgerOptions, SignOptions {
+export interface WithholdOptions extends PlaceOptions, SignOptions {
   /** At least eight characters of the digest of an evidence file, or of the output that it holds. */
   digest: string;
   reason: string;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import t from 'tap';
+import * as library from '../../src/index.js';
 import { CASES, caseOf, CONFIG, publisher } from '../support/exports.js';
 import { needs } from '../support/needs.js';
 import { tempFolder, world } from '../support/world.js';
@@ -100,6 +101,8 @@ t.test(
       { id: 'greeting/online', reason: '--network' },
     ]);
     t.equal(guarded.claims.length, 2);
+    const longer = await library.replay({ source, only: 'greeting', passEnv: 'OTHER_NAME' });
+    t.match(longer.skipped, guarded.skipped, 'a grant is of one whole name');
     const granted = (await replay(t, source, ['--only', 'greeting', '--network', '--pass-env', 'NAME'], env))
       .json;
     t.match(granted, { ok: true, skipped: { length: 0 }, claims: { length: 4 } });

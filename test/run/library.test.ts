@@ -1,6 +1,6 @@
 // A script's options are not parsed as flags are. None may turn a run into one of nothing.
 import t from 'tap';
-import { review, run } from '../../src/index.js';
+import { evaluateMission, log, merge, replay, review, run } from '../../src/index.js';
 import { notes } from '../support/releases.js';
 import { world } from '../support/world.js';
 
@@ -18,6 +18,15 @@ t.test('options are checked', async (t) => {
     await t.rejects(run({ cwd, ...options }), { code: 'usage' }, Object.entries(options).join());
   }
   await t.rejects(review({ cwd, case: 'c/one', passed: 'no', reason: 'Read.' }), { code: 'usage' });
+
+  const refused = {
+    'replay with no job': () => replay({ cwd, source: 'proof.tgz', jobs: 0 }),
+    'replay with an unknown isolation': () => replay({ cwd, source: 'proof.tgz', isolation: 'none' }),
+    'merge of nothing': () => merge({ cwd, sources: [] }),
+    'log with no room': () => log({ cwd, limit: 0 }),
+    'mission with no time': () => evaluateMission(cwd, { timeout: -1 }),
+  };
+  for (const [name, call] of Object.entries(refused)) await t.rejects(call, { code: 'usage' }, name);
 
   const planned = async (options) => (await run({ cwd, dryRun: true, ...options })).planned.length;
   t.equal(await planned({ only: [], layer: [], host: [] }), 3, 'an empty list narrows nothing');

@@ -1,18 +1,8 @@
-import { DRIFT_QUESTIONS } from '../../answers/judge.js';
+import { DRIFT_QUESTIONS, type DriftAnswers } from '../../answers/judge.js';
 import { nearestName } from '../../config/schema-messages.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalContract, Reading } from '../../core/generated/types.js';
-import type { DriftAnswers } from './weigh.js';
-
-/** The caller's judgement of what has no command, by name. */
-export interface Supplied {
-  /** 1 met and better than blessed; 0.7 met and the same; 0.5 partly met; 0 not met. */
-  score?: Readonly<Record<string, number>>;
-  /** What each judgement rests on. A score needs it. */
-  evidence?: Readonly<Record<string, string>>;
-  violated?: readonly string[];
-  held?: readonly string[];
-}
+import type { Supplied } from '../../core/options.js';
 
 /** Checks the caller's judgements against the contract, and gives them as readings by name. */
 export function suppliedReadings(

@@ -1,11 +1,9 @@
-import { type Drift, DRIFT_QUESTIONS, type DriftAnswer, type DriftId } from '../../answers/judge.js';
+import { type Drift, DRIFT_QUESTIONS, type DriftAnswers, type DriftId } from '../../answers/judge.js';
 import type { MeasuredTree } from '../../core/generated/types.js';
 import type { Course } from './course.js';
 import { type Facts, firedIn } from './rules.js';
 import { scoreCriteria, weightedMean } from './score.js';
 import { termsOf } from './terms.js';
-
-export type DriftAnswers = Partial<Record<DriftId, DriftAnswer>>;
 
 /** Compares a candidate with the blessed state and with the candidates before it, under the blessed contract. */
 export function weigh(
