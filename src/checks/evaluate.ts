@@ -1,6 +1,6 @@
 import { formatDuration } from '../core/duration.js';
 import type { Case, Check, Finding, Step } from '../core/generated/types.js';
-import { LIMITS } from '../core/limits.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
 import type { Observation, Outcome, Shortfall } from '../core/observation.js';
 import type { Clean } from './excerpt.js';
 import { expectationsOf } from './step-expectations.js';
@@ -16,7 +16,7 @@ export interface StepOutcome {
 
 const TRUNCATED: Shortfall = {
   reason: 'truncated',
-  detail: `an expectation could not see all of an output, which is past ${LIMITS.outputBytes / 2 ** 20} MiB`,
+  detail: `an expectation could not see all of an output, which is past ${formatLimit(LIMITS.outputBytes)}`,
   next: 'Reduce the output inside the command, for example with grep, wc or sha256sum.',
 };
 
@@ -124,7 +124,7 @@ export function labelOf(step: Step, index: number, what: string): string {
   return step.type === 'exec' && index > 0 ? `then ${index} ${what}` : what;
 }
 
-export function nameOf(step: Step): string {
+function nameOf(step: Step): string {
   switch (step.type) {
     case 'exec':
       return `\`${[step.command].flat().join(' ').trim()}\``;

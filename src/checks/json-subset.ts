@@ -1,3 +1,5 @@
+import { isObject } from '../core/json.js';
+
 /** The first place where a JSON value lacks what was expected of it. */
 export interface Mismatch {
   /** Such as `$.items[2].name`. */
@@ -33,10 +35,6 @@ function firstOf<T>(items: Iterable<T>, compare: (item: T) => Mismatch | undefin
     if (mismatch) return mismatch;
   }
   return undefined;
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function accessor(key: string): string {

@@ -6,7 +6,7 @@ import { expectJson, expectSchema } from './json-expectations.js';
 import { compileSchema } from './json-schema.js';
 import { markdownExpectations } from './markdown-expectations.js';
 import { compilePattern } from './pattern.js';
-import { expectMaxLines, listOf, textExpectations, withLf } from './text-expectations.js';
+import { expectMaxLines, asList, textExpectations, withLf } from './text-expectations.js';
 import type { Violation } from './text/violation.js';
 
 /** One thing that was expected of a text, beside what was seen. */
@@ -53,7 +53,7 @@ export function describeMatcher(matcher: Matcher, clean: Clean = asItIs): string
 
 /** Why a matcher that meets its schema is still of no use, if so. */
 export function matcherFault(matcher: Matcher): string | undefined {
-  for (const source of listOf(matcher.matches)) {
+  for (const source of asList(matcher.matches)) {
     const fault = faultOf(() => compilePattern(source));
     if (fault) return `the pattern /${source}/ does not compile: ${fault.replace(/^.*: /s, '')}`;
   }

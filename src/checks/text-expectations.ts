@@ -22,17 +22,17 @@ export function textExpectations(matcher: Matcher, clean: Clean): Expectation[] 
   const say = (phrase: string): string => quote(clean(withLf(phrase)));
   const seek = (phrases: string[]): Search => phraseSearch(phrases.map(withLf), ignoreCase);
   return [
-    ...listOf(matcher.equals).map((wanted) => expectEqual(withLf(wanted), ignoreCase, clean)),
-    ...listOf(matcher.contains).map((phrase) =>
+    ...asList(matcher.equals).map((wanted) => expectEqual(withLf(wanted), ignoreCase, clean)),
+    ...asList(matcher.contains).map((phrase) =>
       expectSearch('contains', `to contain ${say(phrase)}`, seek([phrase])),
     ),
     ...(matcher.contains_any ? [matcher.contains_any] : []).map((phrases) =>
       expectSearch('contains_any', `to contain one of ${phrases.map(say).join(', ')}`, seek(phrases)),
     ),
-    ...listOf(matcher.not_contains).map((phrase) =>
+    ...asList(matcher.not_contains).map((phrase) =>
       expectSearch('not_contains', `not to contain ${say(phrase)}`, seek([phrase])),
     ),
-    ...listOf(matcher.matches).map((source) =>
+    ...asList(matcher.matches).map((source) =>
       expectSearch(
         'matches',
         `to match /${clean(source).replaceAll('\n', '\\n')}/`,
@@ -53,7 +53,7 @@ export function expectMaxLines(most: number): Expectation {
   };
 }
 
-export function listOf(value: string | string[] | undefined): string[] {
+export function asList(value: string | string[] | undefined): string[] {
   return value === undefined ? [] : [value].flat();
 }
 

@@ -1,4 +1,4 @@
-import { Argument, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { ISOLATION_CHOICES } from '../core/options.js';
 
 /** Collects a flag that may be given more than once. */
@@ -38,3 +38,16 @@ export const flags = {
       "install this beside the subject, in place of the config's (repeatable)",
     ).argParser(repeatable),
 };
+
+/** The flags that decide how a release is judged. */
+export function judging(command: Command): Command {
+  return command
+    .addOption(flags.trust())
+    .option('--advisory', 'accept any signer, and say so')
+    .addOption(flags.since())
+    .addOption(flags.host())
+    .addOption(flags.with())
+    .addOption(flags.ledger())
+    .addOption(flags.config())
+    .addOption(flags.json());
+}

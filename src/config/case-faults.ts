@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { matcherFault } from '../checks/matcher.js';
 import { parseDuration } from '../core/duration.js';
 import type { CaseSource, Expect, Matcher } from '../core/generated/types.js';
+import { nearestName } from '../core/nearest.js';
 import { parentsOf } from '../core/walk.js';
-import { nearestName } from './schema-messages.js';
 
 export interface CaseFault {
   /** From the case to the key at fault. */

@@ -1,7 +1,7 @@
 import { compilePattern } from '../checks/pattern.js';
 import { messageOf } from '../core/errors.js';
 import type { Config, HostConfig } from '../core/generated/types.js';
-import { nearestName } from './schema-messages.js';
+import { nearestName } from '../core/nearest.js';
 import { errorAt, type YamlFile } from './yaml-file.js';
 import { readYaml } from './yaml.js';
 

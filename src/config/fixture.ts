@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSy
 import { dirname, isAbsolute, join } from 'node:path';
 import { isWithin } from '../core/folders.js';
 import type { FixtureFile } from '../core/generated/types.js';
-import { LIMITS } from '../core/limits.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
 import { walkFiles } from '../core/walk.js';
 
 type Refuse = (why: string, next: string) => never;
@@ -29,7 +29,7 @@ function readFixture(folder: string, refuse: Refuse): FixtureFile[] {
     const stats = lstatSync(join(root, path));
     bytes += stats.size + path.length;
     if (bytes > LIMITS.fixtureBytes) {
-      const why = `is larger than the limit of ${LIMITS.fixtureBytes / 2 ** 20} MiB`;
+      const why = `is larger than the limit of ${formatLimit(LIMITS.fixtureBytes)}`;
       refuse(why, 'Trim it, or let the case make its large files.');
     }
     if (stats.isSymbolicLink()) {

@@ -1,5 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import type { ProofError } from '../core/errors.js';
+import { groupBy } from '../core/group.js';
+import { parentsOf } from '../core/walk.js';
 import { describeFault, type Fault, schemaOf } from './schema-messages.js';
 import { errorAt, type YamlFile } from './yaml-file.js';
 
@@ -10,18 +12,8 @@ const MISMATCHES = new Set(['type', 'enum', 'const']);
 
 /** Boils a validator's errors down to one fault for each thing that the writer has to change. */
 export function faultsOf(errors: readonly ErrorObject[]): Fault[] {
-  const byPointer = new Map<string, ErrorObject[]>();
-  const parents = new Set<string>();
-  for (const error of errors) {
-    const pointer = error.instancePath;
-    byPointer
-      .set(pointer, byPointer.get(pointer) ?? [])
-      .get(pointer)
-      ?.push(error);
-    for (let end = pointer.indexOf('/'); end !== -1; end = pointer.indexOf('/', end + 1)) {
-      parents.add(pointer.slice(0, end));
-    }
-  }
+  const byPointer = groupBy(errors, ({ instancePath }) => instancePath);
+  const parents = new Set([...byPointer.keys()].flatMap(parentsOf));
   return [...byPointer].flatMap(([pointer, found]) => faultsAt(pathOf(pointer), found, parents.has(pointer)));
 }
 

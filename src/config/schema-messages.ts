@@ -1,5 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import { closest } from 'fastest-levenshtein';
+import { nearestName } from '../core/nearest.js';
 import { cutMiddle } from '../core/text.js';
 
 export interface Fault {
@@ -36,17 +36,6 @@ export function schemaOf(error: ErrorObject): Schema {
 
 export function wantsText({ mismatches }: Fault): boolean {
   return mismatches.some((error) => typesOf(error).includes('string'));
-}
-
-const ALSO_CALLED = new Map([
-  ['darwin', /^(mac|osx)/],
-  ['win32', /^win/],
-]);
-
-/** The name among `names` that a mistyped one most likely meant. */
-export function nearestName(name: string, names: readonly string[]): string {
-  const typed = name.slice(0, 100).toLowerCase();
-  return names.find((candidate) => ALSO_CALLED.get(candidate)?.test(typed)) ?? closest(typed, names);
 }
 
 export function describeFault(fault: Fault, spelling: string | undefined): Explanation {

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
-import { LIMITS } from '../core/limits.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
 import type { YamlPath } from './yaml-file.js';
 import { NO_BREAK_SPACE, type Source, TOO_DEEP } from './yaml-syntax.js';
 
@@ -110,7 +110,7 @@ function measure(children: readonly YamlNode[], offset: number, source: Source):
     source.refuse(offset, message, 'Use fewer aliases, or split the file.');
   }
   if (total.values > LIMITS.yamlValues || total.size > LIMITS.yamlExpandedBytes) {
-    const limits = `${LIMITS.yamlValues} values or ${LIMITS.yamlExpandedBytes / 2 ** 20} MiB`;
+    const limits = `${LIMITS.yamlValues} values or ${formatLimit(LIMITS.yamlExpandedBytes)}`;
     source.refuse(offset, `written out in full, this is past the limit of ${limits}`, 'Split the file.');
   }
   return total;

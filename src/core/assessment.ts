@@ -15,6 +15,8 @@ export const WORST_FIRST: readonly Status[] = ['failed', 'partial', 'unverified'
 
 export const RELEASE_LAYERS = ['package', 'host', 'behavior'] as const;
 
+export const LACKS_MODEL = 'there is no model, or no key, to run this prompt on';
+
 /** Where one claim stands, in one cell of the required matrix. */
 export interface ClaimStatus {
   /** The case's id. */

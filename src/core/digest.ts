@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import canonicalize from 'canonicalize';
 import type { Digest } from './generated/types.js';
 
@@ -14,4 +15,10 @@ export function digestOfJson(value: object): Digest {
 /** Enough of a digest to recognise it. */
 export function shortDigest(digest: Digest): string {
   return digest.slice(0, 12);
+}
+
+export async function fileSha256(path: string): Promise<Digest> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
 }

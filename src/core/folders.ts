@@ -10,6 +10,10 @@ export const CASES_FOLDER = 'cases';
 /** Holds a project's ledgers. */
 export const STATE_FOLDER = '.proofledger';
 
+/** The file by which a folder is known to be a ledger, and the one by which it is known to be an export. */
+export const FIRST_RECORDS = 'records/0000000000.jsonl';
+export const EXPORT_STATEMENT = 'release.sigstore.json';
+
 /** Holds the user's private keys and this machine's memory of each ledger. */
 export function homeFolder(): string {
   const { PROOFLEDGER_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;

@@ -1,11 +1,16 @@
-/** The object that a text holds as JSON; undefined for anything else. */
-export function parseJsonObject(text: string): Record<string, unknown> | undefined {
+/** The value of a JSON text, or undefined when it is none. */
+export function parseJson(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** The object that a text holds as JSON; undefined for anything else. */
+export function parseJsonObject(text: string): Record<string, unknown> | undefined {
+  const value = parseJson(text);
+  return isObject(value) ? value : undefined;
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -25,4 +30,19 @@ export function mapTexts<Value>(value: Value, change: (text: string) => string):
 export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(item, depth - 1));
+}
+
+/** The entries of an object whose values are text, such as those of `dependencies` or `scripts`. */
+export function textsOf(field: unknown): Map<string, string> {
+  const entries = Object.entries(isObject(field) ? field : {});
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+}
+
+export function textOf(field: unknown): string | undefined {
+  return typeof field === 'string' ? field : undefined;
+}
+
+/** The texts of a field that takes one text or a list. */
+export function textsIn(field: unknown): string[] {
+  return [field].flat().filter((item) => typeof item === 'string');
 }

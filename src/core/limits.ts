@@ -1,10 +1,11 @@
 const MIB = 1024 * 1024;
+const GIB = 1024 * MIB;
 
 /** Bounds on untrusted input, each well above real use. docs/limits.md states them. */
 export const LIMITS = {
-  unpackedBytes: 4096 * MIB,
+  unpackedBytes: 4 * GIB,
   archiveEntries: 200_000,
-  downloadBytes: 1024 * MIB,
+  downloadBytes: GIB,
   /** A config, case, mission, goal, rules, key or checkpoint file. */
   inputFileBytes: 4 * MIB,
   /** An export's signed statement, which lists every claim. */
@@ -26,3 +27,8 @@ export const LIMITS = {
   outputBytes: 8 * MIB,
   patternMs: 2000,
 } as const;
+
+/** A limit as a message states it, such as "4 MiB". */
+export function formatLimit(bytes: number): string {
+  return bytes >= GIB ? `${bytes / GIB} GiB` : `${bytes / MIB} MiB`;
+}

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { errnoOf, messageOf, ProofError } from './errors.js';
-import { LIMITS } from './limits.js';
+import { formatLimit, LIMITS } from './limits.js';
 import { decodeText } from './text.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -27,6 +27,6 @@ export async function readText(path: string, shownAs = path): Promise<string> {
 }
 
 export function fileTooLarge(shownAs: string): ProofError {
-  const message = `${shownAs} is larger than the limit of ${LIMITS.inputFileBytes / 2 ** 20} MiB`;
+  const message = `${shownAs} is larger than the limit of ${formatLimit(LIMITS.inputFileBytes)}`;
   return new ProofError('file-too-large', message, 'Check that it is the right file, or split it.');
 }

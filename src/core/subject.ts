@@ -38,3 +38,10 @@ export function releaseLabel({ name, version }: Pick<Release, 'name' | 'version'
 export function isPublicSource(source: string): boolean {
   return source.startsWith('npm:') || source.startsWith('git+https://');
 }
+
+export function gitModeOf({ link, executable }: TreeFile): string {
+  if (link !== undefined) return '120000';
+  return executable ? '100755' : '100644';
+}
+
+export const MARKDOWN_FILE = /\.(?:md|markdown)$/i;

@@ -41,3 +41,8 @@ export function printable(text: string): string {
 export function escapeRegExp(text: string): string {
   return text.replaceAll(/[$()*+./?[\\\]^{|}]/g, '\\$&');
 }
+
+/** The number of the line that an offset lies on, from 1. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { EXPORT_STATEMENT } from '../core/folders.js';
 import type { Digest } from '../core/generated/types.js';
 
 /** The names in an export's folder. */
 export const NAMES = {
-  bundle: 'release.sigstore.json',
+  bundle: EXPORT_STATEMENT,
   keylessBundle: 'keyless.sigstore.json',
   ledger: 'ledger',
   subject: 'subject.tgz',

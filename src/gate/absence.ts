@@ -1,4 +1,4 @@
-import { claimKey, isBuiltIn } from '../core/assessment.js';
+import { claimKey, isBuiltIn, LACKS_MODEL } from '../core/assessment.js';
 import type { Claim, Result } from '../core/generated/types.js';
 import { releaseLabel } from '../core/subject.js';
 import { type Cell, describeCell, type GateInput, isInCell } from './evidence.js';
@@ -14,7 +14,7 @@ export function whyUnverified(
   input: GateInput,
 ): string {
   if (wasInterrupted(claim, cell, input)) return 'interrupted: a run took it on, and ended before its result';
-  if (claim.lacks_model) return 'missing: there is no model, or no key, to run this prompt on';
+  if (claim.lacks_model) return `missing: ${LACKS_MODEL}`;
   const { digest, name } = input.release;
   const nearest =
     earlier.findLast(({ release_or_commit }) => release_or_commit.digest === digest) ??

@@ -3,6 +3,7 @@ import {
   claimKey,
   claimKeyOf,
   type ClaimStatus,
+  LACKS_MODEL,
   type LayerStatus,
   RELEASE_LAYERS,
   WORST_FIRST,
@@ -75,8 +76,7 @@ function excuseFor(
   }
   const isRequired =
     layers.some((layer) => layer === claim.layer) || dimensions.some((name) => name === claim.dimension);
-  if (claim.lacks_model && (advisory || !isRequired))
-    return 'missing: there is no model, or no key, to run this prompt on';
+  if (claim.lacks_model && (advisory || !isRequired)) return `missing: ${LACKS_MODEL}`;
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import { HarnessError } from '../core/errors.js';
-import type { Case, HostSpec, Isolation, Model, ModelUsed, Step, Work } from '../core/generated/types.js';
+import type { Case, Isolation, ModelUsed, Step, Work } from '../core/generated/types.js';
 import type { Observation } from '../core/observation.js';
 import type { Subject } from '../core/subject.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
@@ -56,9 +56,6 @@ export interface RunContext {
   /** Tells the user of a slow step, such as a download. */
   note: (message: string) => void;
 }
-
-/** Does no work: a host sets itself up on its first `open`. `model` is the user's, for prompt cases. */
-export type HostFactory = (context: RunContext, spec: HostSpec, model?: Model) => Host;
 
 export function unsupported(host: string, { type }: Step): Promise<never> {
   return Promise.reject(

@@ -7,7 +7,7 @@ import { invocationOf } from '../process/shell.js';
 import { startProcess } from '../process/spawn.js';
 import { userEnvironment } from '../process/tool.js';
 import { type Host, unsupported } from './host.js';
-import { watchFiles } from './workspace-files.js';
+import { watchFiles } from './watch-files.js';
 
 export interface InPlaceOptions {
   dir: string;

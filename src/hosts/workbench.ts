@@ -11,7 +11,8 @@ import type { Loan } from '../sandbox/sandbox.js';
 import { linkTools } from '../sandbox/tools.js';
 import { baseEnvironment, caseVariables, unsetVariables } from './case-environment.js';
 import type { Arm, Environment, RunContext, Workspace } from './host.js';
-import { placeFiles, watchFiles } from './workspace-files.js';
+import { placeFiles } from './place-files.js';
+import { watchFiles } from './watch-files.js';
 
 const TOOL_TIMEOUT_MS = 60_000;
 

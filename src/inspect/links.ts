@@ -3,13 +3,13 @@ import { unescape } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import type { Finding } from '../core/generated/types.js';
 import type { Inspector } from '../core/inspection.js';
-import type { Subject } from '../core/subject.js';
+import { MARKDOWN_FILE, type Subject } from '../core/subject.js';
 import { count, listSome } from '../core/text.js';
 
 import { locate } from '../subject/locate.js';
 import { readSkills, type Skill } from '../subject/skills.js';
 import type { Link } from './links/markdown.js';
-import { MARKDOWN_FILE, Pages } from './links/pages.js';
+import { Pages } from './links/pages.js';
 import { finding } from './wording/content.js';
 
 interface Site {

@@ -1,5 +1,5 @@
 import type { Config } from '../core/generated/types.js';
-import type { Subject } from '../core/subject.js';
+import { MARKDOWN_FILE, type Subject } from '../core/subject.js';
 import { readMcpServers } from '../subject/mcp-servers.js';
 import { binsOf, promisesTypes, readManifest } from '../subject/npm-manifest.js';
 import { hostsOf, readCatalogs, readPlugins } from '../subject/plugins.js';
@@ -18,7 +18,9 @@ export interface Contents {
 
 export function contentsOf(subject: Subject, config: Config): Contents {
   const manifest = readManifest(subject) ?? {};
-  const [skills, plugins, servers] = [readSkills(subject), readPlugins(subject), readMcpServers(subject)];
+  const skills = readSkills(subject);
+  const plugins = readPlugins(subject);
+  const servers = readMcpServers(subject);
   const hasBareSkills = skills.some(({ plugin, incidental }) => plugin === undefined && !incidental);
   const hasServers =
     servers.some(({ origin }) => origin === 'release') || Object.keys(config.mcp_servers ?? {}).length > 0;
@@ -28,7 +30,7 @@ export function contentsOf(subject: Subject, config: Config): Contents {
       : undefined,
     skills: skills.length > 0,
     plugins: plugins.length + servers.length + readCatalogs(subject).length > 0,
-    markdown: [...subject.files.keys()].some((path) => /\.(md|markdown)$/i.test(path)),
+    markdown: [...subject.files.keys()].some((path) => MARKDOWN_FILE.test(path)),
     hosts: [
       ...(subject.isNpmPackage ? ['npm'] : []),
       ...(hasServers ? ['mcp'] : []),

@@ -10,7 +10,9 @@ export function hostsFor(testCase: Case, choice: HostChoice, isNpmPackage: boole
   if (testCase.layer === 'package') return named('tree');
   if (testCase.hosts) {
     const hosts = testCase.hosts.flatMap((text) => {
-      const [picked, asWritten] = [chosen.filter(({ spec }) => answersTo(spec, text)), named(text)];
+      // Looked up in any case, so that a mistyped version is refused.
+      const asWritten = named(text);
+      const picked = chosen.filter(({ spec }) => answersTo(spec, text));
       return picked.length > 0 || narrowed ? picked : asWritten;
     });
     return distinct(hosts);

@@ -33,7 +33,8 @@ export interface PlannedWork {
 export function planWork({ subject, companions, config, families, hosts, outside }: WorkInput): PlannedWork {
   const contents = contentsOf(subject, config);
   const choice = chooseHosts(config, hosts, contents.hosts);
-  const [work, models] = [emptyWork(), new Map<Digest, Model>()];
+  const work = emptyWork();
+  const models = new Map<Digest, Model>();
   const labelsOf = (list: readonly ChosenHost[]): string[] => list.map(({ spec }) => hostLabel(spec));
   const omitted: Omitted = {
     hosts: labelsOf(choice.usual).filter((label) => !labelsOf(choice.chosen).includes(label)),
@@ -86,7 +87,7 @@ export function addClaim(work: Work, testCase: Case, setup: Setup): Claim {
   return claim;
 }
 
-export function claimOf(testCase: Case, setup: Setup): Claim {
+function claimOf(testCase: Case, setup: Setup): Claim {
   const { id, layer, kind, trials = 1, min_pass = 1, untested, family, dimension, os } = testCase;
   const digests = { case: digestOfJson(testCase), setup: digestOfJson(setup) };
   return {

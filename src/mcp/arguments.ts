@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { faultsOf } from '../config/schema-faults.js';
-import { describeFault, nearestName } from '../config/schema-messages.js';
+import { describeFault } from '../config/schema-messages.js';
 import { ProofError } from '../core/errors.js';
 import type { ToolArguments } from '../core/generated/types.js';
 import { isObject } from '../core/json.js';
+import { nearestName } from '../core/nearest.js';
 import { PRODUCT_ROOT } from '../core/product.js';
 import { validatorFor } from '../core/validators.js';
 

@@ -1,5 +1,5 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/server';
-import { LIMITS } from '../core/limits.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
 
 const NEWLINE = 0x0a;
 const INVALID_REQUEST = -32_600;
@@ -51,7 +51,7 @@ function endsOf(line: Buffer): Buffer[] {
 
 function refusalOf(ends: string, bytes: number): JSONRPCMessage {
   const id = (LEADING_ID.exec(ends) ?? TRAILING_ID.exec(ends))?.[1];
-  const error = `a message of ${bytes} bytes is over the limit of ${LIMITS.mcpMessageBytes / 2 ** 20} MiB`;
+  const error = `a message of ${bytes} bytes is over the limit of ${formatLimit(LIMITS.mcpMessageBytes)}`;
   const hint = 'Send only the lines that matter, or name the file that holds them. Nothing was recorded.';
   return {
     jsonrpc: '2.0',

@@ -25,12 +25,10 @@ export class Contents {
     const fault = schemaFaultOf(entry);
     if (fault) return this.#refuse('record-invalid', index, `is not a valid ${type}: ${fault}`);
     // A plan has a nonce, and a result has its run and trial, so neither is ever written twice.
-    if (
-      (type === 'plan' || type === 'result') &&
-      this.#seen.size === this.#seen.add(identityOf(entry)).size
-    ) {
-      return this.#refuse('record-doubled', index, `repeats an earlier ${type}`);
-    }
+    if (type !== 'plan' && type !== 'result') return true;
+    const identity = identityOf(entry);
+    if (this.#seen.has(identity)) return this.#refuse('record-doubled', index, `repeats an earlier ${type}`);
+    this.#seen.add(identity);
     return true;
   }
 

@@ -1,15 +1,13 @@
-import type { TreeFile } from '../core/subject.js';
+import { gitModeOf, type TreeFile } from '../core/subject.js';
 import { listSome } from '../core/text.js';
 
 /** A subject's files as a plan keeps them: each path with its git mode and blob id. */
 export type FileList = Record<string, string>;
 
 export function fileListOf(files: ReadonlyMap<string, TreeFile>): FileList {
-  const modeOf = ({ link, executable }: TreeFile): string =>
-    link !== undefined ? '120000' : executable ? '100755' : '100644';
   return Object.fromEntries(
     [...files]
-      .map(([path, file]): [string, string] => [path, `${modeOf(file)} ${file.id}`])
+      .map(([path, file]): [string, string] => [path, `${gitModeOf(file)} ${file.id}`])
       .sort(([a], [b]) => (a < b ? -1 : 1)),
   );
 }

@@ -1,5 +1,6 @@
 import { type Attested, claimKey, type InterruptedRun, type UnfinishedWork } from '../core/assessment.js';
 import type { Digest, Plan, Release, Result, Schemas, Verdict } from '../core/generated/types.js';
+import { parseJson } from '../core/json.js';
 import { type Entry, mayConfirm } from '../ledger/entry.js';
 import { readEvidence } from '../ledger/evidence.js';
 import { type Reading, readLedger, type ReadOptions } from '../ledger/read.js';
@@ -91,11 +92,9 @@ export async function readJsonEvidence<Value>(
   { head }: Reading,
 ): Promise<Value | undefined> {
   const evidence = await readEvidence(dir, digest ?? '', head);
-  try {
-    return evidence.status === 'present' ? (JSON.parse(evidence.bytes.toString()) as Value) : undefined;
-  } catch {
-    return undefined;
-  }
+  return evidence.status === 'present'
+    ? (parseJson(evidence.bytes.toString()) as Value | undefined)
+    : undefined;
 }
 
 function unfinishedPlans(

@@ -51,9 +51,16 @@ export class RunTally {
   }
 
   #tallyOf({ name, version, digest }: Release): ReleaseTally {
-    let tally = this.#releases.get(digest);
-    if (!tally)
-      this.#releases.set(digest, (tally = { name, version, digest, runs: 0, pass: 0, fail: 0, partial: 0 }));
+    const tally = this.#releases.get(digest) ?? {
+      name,
+      version,
+      digest,
+      runs: 0,
+      pass: 0,
+      fail: 0,
+      partial: 0,
+    };
+    this.#releases.set(digest, tally);
     return tally;
   }
 }

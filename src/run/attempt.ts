@@ -48,7 +48,7 @@ export async function attempt(
     const outcome = {
       ...evaluate(testCase, steps),
       result: 'partial' as const,
-      shortfall: harnessFault(error),
+      shortfall: harnessShortfall(error),
     };
     return { steps, outcome, environment: workspace?.environment };
   } finally {
@@ -66,7 +66,7 @@ function awaitingReview({ id }: Case, { questions }: AskStep): Observation {
   };
 }
 
-function harnessFault(error: unknown): Shortfall {
+function harnessShortfall(error: unknown): Shortfall {
   if (process.env['PROOFLEDGER_DEBUG']) console.error(error);
   const next =
     error instanceof ProofError

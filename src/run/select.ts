@@ -1,5 +1,5 @@
 import { pathMatcher } from '../checks/path-matcher.js';
-import { RELEASE_LAYERS } from '../core/assessment.js';
+import { LACKS_MODEL, RELEASE_LAYERS } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import type { Claim } from '../core/generated/types.js';
 import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
@@ -70,7 +70,7 @@ function filterOf(claims: readonly Claim[], selection: Selection): (claim: Claim
 
 function obstacleTo({ os, lacks_model }: Claim): string | undefined {
   if (os && !os.some((name) => name === process.platform)) return `it runs only on ${os.join(' and ')}`;
-  return lacks_model ? 'there is no model, or no key, to run this prompt on' : undefined;
+  return lacks_model ? LACKS_MODEL : undefined;
 }
 
 function trialsOf(claim: Claim, { repeat = 1, baseline }: Selection): Trial[] {

@@ -1,10 +1,9 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { constants, gunzipSync } from 'node:zlib';
+import { readHead } from '../core/read-head.js';
 
 /** What an archive that proofledger wrote holds. It is a comment in a pax global header, as in `git archive`. */
 export type ArchiveMark = 'tree' | 'export';
 
-const HEAD_BYTES = 1024;
 const TAR_BLOCK = 512;
 
 export function markComment(mark: ArchiveMark): string {
@@ -19,16 +18,6 @@ export function markOf(path: string): ArchiveMark | undefined {
     return /^\d+ comment=proofledger (tree|export)\n/.exec(firstRecord)?.[1] as ArchiveMark | undefined;
   } catch {
     return undefined;
-  }
-}
-
-export function readHead(path: string): Buffer {
-  const descriptor = openSync(path, 'r');
-  try {
-    const head = Buffer.alloc(HEAD_BYTES);
-    return head.subarray(0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
   }
 }
 

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { HarnessError, messageOf, ProofError } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
 import { withoutCredentials } from './spec.js';
 
 const SILENCE_MS = 30_000;
@@ -45,6 +45,6 @@ export async function download(url: string, out: string, signal?: AbortSignal): 
 
 function checkSize(bytes: number, shown: string): void {
   if (bytes <= LIMITS.downloadBytes) return;
-  const message = `${shown} is larger than the limit of ${LIMITS.downloadBytes / 2 ** 20} MiB`;
+  const message = `${shown} is larger than the limit of ${formatLimit(LIMITS.downloadBytes)}`;
   throw new ProofError('download-too-large', message, 'Check that it is the right address.');
 }

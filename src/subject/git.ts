@@ -14,7 +14,7 @@ export interface GitState {
   tags: string[];
 }
 
-export const NO_GIT: GitState = { commit: null, dirty: null, tags: [] };
+const NO_GIT: GitState = { commit: null, dirty: null, tags: [] };
 
 /** A git hook sets these, and they would turn every command to the hook's repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;

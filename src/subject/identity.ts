@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJsonObject } from '../core/json.js';
+import { parseJsonObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
 import { describePath } from './disk-file.js';
-import { textsOf } from './npm-manifest.js';
 import { MANIFEST_PATHS } from './plugins.js';
 
 export interface Identity {

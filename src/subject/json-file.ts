@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import { isObject } from '../core/json.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, lineAt } from '../core/text.js';
 import { locate, readShipped } from './locate.js';
 import type { PackageTree } from './npm-manifest.js';
 
@@ -37,22 +37,11 @@ function syntaxFault(text: string, message: string): JsonFile['fault'] {
   const position = /at position (\d+)/.exec(message)?.[1];
   const reason =
     message.replace(/(?: in JSON)? at position[^]*|, (?:\.\.\.)?"[^]*|^"[^]*/, '') || 'it is not JSON';
-  return position === undefined
-    ? { reason }
-    : { reason, line: text.slice(0, Number(position)).split('\n').length };
-}
-
-export function textOf(field: unknown): string | undefined {
-  return typeof field === 'string' ? field : undefined;
-}
-
-/** The texts of a field that takes one text or a list. */
-export function textsIn(field: unknown): string[] {
-  return [field].flat().filter((item) => typeof item === 'string');
+  return position === undefined ? { reason } : { reason, line: lineAt(text, Number(position)) };
 }
 
 /** The first line that holds this text as a key or a value, which is near enough for a finding's place. */
 export function lineOf({ text }: Pick<JsonFile, 'text'>, quoted: string): number | undefined {
   const offset = text.indexOf(JSON.stringify(quoted));
-  return offset === -1 ? undefined : text.slice(0, offset).split('\n').length;
+  return offset === -1 ? undefined : lineAt(text, offset);
 }

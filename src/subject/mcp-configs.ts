@@ -1,5 +1,5 @@
-import { isObject } from '../core/json.js';
-import { type JsonFile, readJsonFile, textsIn } from './json-file.js';
+import { isObject, textsIn } from '../core/json.js';
+import { type JsonFile, readJsonFile } from './json-file.js';
 import { below } from './locate.js';
 import type { PackageTree } from './npm-manifest.js';
 import { manifestFor, PLUGIN_HOSTS, type Plugin, type PluginHost, readPlugins } from './plugins.js';

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import { isObject } from '../core/json.js';
+import { isObject, textOf, textsIn, textsOf } from '../core/json.js';
 import type { Subject } from '../core/subject.js';
-import { textOf, textsIn } from './json-file.js';
 import { below, locate } from './locate.js';
 import { type McpConfig, readMcpConfigs } from './mcp-configs.js';
-import { binsOf, readManifest, textsOf } from './npm-manifest.js';
+import { binsOf, readManifest } from './npm-manifest.js';
 import type { PluginHost } from './plugins.js';
 
 /** An MCP server as a manifest declares it. Variables in it are not expanded. */

@@ -1,7 +1,7 @@
 import validRange from 'semver/ranges/valid.js';
-import { isObject } from '../core/json.js';
+import { isObject, textsOf } from '../core/json.js';
 import type { Entry } from './npm-entries.js';
-import { textsOf, type Manifest } from './npm-manifest.js';
+import type { Manifest } from './npm-manifest.js';
 
 /** Frameworks whose own build tool, never Node alone, loads the libraries that are written for them. */
 const FRAMEWORK_PEER =

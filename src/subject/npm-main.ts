@@ -1,4 +1,4 @@
-import { textOf } from './json-file.js';
+import { textOf } from '../core/json.js';
 import { readShipped } from './locate.js';
 import { entriesOf } from './npm-entries.js';
 import { subpathsOf } from './npm-exports.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isObject, parseJsonObject } from '../core/json.js';
+import { isObject, parseJsonObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import type { Subject } from '../core/subject.js';
 
@@ -18,12 +18,6 @@ export function readManifest(tree: PackageTree, path = 'package.json'): Manifest
   const file = tree.files.get(path);
   if (file === undefined || file.link !== undefined || file.size > LIMITS.inputFileBytes) return undefined;
   return parseJsonObject(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
-}
-
-/** The entries of a field such as `dependencies` or `scripts` whose values are text. */
-export function textsOf(field: unknown): Map<string, string> {
-  const entries = Object.entries(isObject(field) ? field : {});
-  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
 /** Each command that npm would link, with its file, whether or not that file shipped. */

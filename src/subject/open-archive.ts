@@ -1,9 +1,7 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileSha256 } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
-import type { Digest } from '../core/generated/types.js';
 import { nestsDeeperThan } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { fileTooLarge } from '../core/read-text.js';
@@ -61,10 +59,4 @@ function checkManifestLimits(tree: PackageTree, shownAs: string): void {
 function identityInName(root: string): Identity {
   const [, name, version] = /^(.+?)-v?(\d+\.\d.*)$/.exec(root) ?? [];
   return { name, version };
-}
-
-async function fileSha256(path: string): Promise<Digest> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
-  return hash.digest('hex');
 }

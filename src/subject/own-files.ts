@@ -1,14 +1,18 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { CASES_FOLDER, CONFIG_NAMES, STATE_FOLDER } from '../core/folders.js';
+import {
+  CASES_FOLDER,
+  CONFIG_NAMES,
+  EXPORT_STATEMENT,
+  FIRST_RECORDS,
+  STATE_FOLDER,
+} from '../core/folders.js';
 import { expandGlob } from '../core/glob.js';
 import { readText } from '../core/read-text.js';
 import { parentsOf } from '../core/walk.js';
 import { markOf } from './archive-mark.js';
 
 const ALWAYS_OWN = [...CONFIG_NAMES, '.mission/evals/'];
-const FIRST_RECORDS = 'records/0000000000.jsonl';
-const EXPORT_STATEMENT = 'release.sigstore.json';
 
 export interface Sorted {
   kept: string[];

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { STATE_FOLDER } from '../core/folders.js';
 import type { Finding } from '../core/generated/types.js';
+import { textsOf } from '../core/json.js';
 import { listSome } from '../core/text.js';
 import { PLUGIN_MANIFESTS } from './identity.js';
-import { type Manifest, type PackageTree, textsOf } from './npm-manifest.js';
+import type { Manifest, PackageTree } from './npm-manifest.js';
 import { separateOwnFiles } from './own-files.js';
 
 /** Where a package that was packed from `projectDir` may not be what its author thinks. */

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, ProofError } from '../core/errors.js';
-import { isObject } from '../core/json.js';
+import { isObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { fileTooLarge } from '../core/read-text.js';
-import { type Manifest, textsOf } from './npm-manifest.js';
+import { lineAt } from '../core/text.js';
+import type { Manifest } from './npm-manifest.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn';
 
@@ -31,7 +32,7 @@ export function readProjectManifest(dir: string): Manifest | undefined {
     throw new Error('it must hold an object');
   } catch (error) {
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position === undefined ? '' : `:${text.slice(0, Number(position)).split('\n').length}`;
+    const line = position === undefined ? '' : `:${lineAt(text, Number(position))}`;
     const message = `${path}${line}: not a valid manifest: ${messageOf(error)}`;
     throw new ProofError('file-invalid', message, 'Correct it, and save it as UTF-8.', { cause: error });
   }

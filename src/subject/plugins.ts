@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isObject } from '../core/json.js';
-import { type JsonFile, readJsonFile, textOf, textsIn } from './json-file.js';
+import { isObject, textOf, textsIn, textsOf } from '../core/json.js';
+import { type JsonFile, readJsonFile } from './json-file.js';
 import { below, locate } from './locate.js';
-import { type PackageTree, textsOf } from './npm-manifest.js';
+import type { PackageTree } from './npm-manifest.js';
 
 export type PluginHost = 'claude-code' | 'codex' | 'gemini';
 

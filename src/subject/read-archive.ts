@@ -3,8 +3,9 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { Parser, type ReadEntry } from 'tar';
 import { messageOf, ProofError } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
-import { isGzip, readHead } from './archive-mark.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
+import { readHead } from '../core/read-head.js';
+import { isGzip } from './archive-mark.js';
 
 export interface ArchiveSource {
   path: string;
@@ -74,7 +75,7 @@ function explained(error: unknown, { shownAs }: ArchiveSource): unknown {
   return new ProofError('archive-broken', message, next, { cause: error });
 }
 
-function tooLarge({ shownAs }: ArchiveSource, limit = `${LIMITS.unpackedBytes / 2 ** 30} GiB`): ProofError {
+function tooLarge({ shownAs }: ArchiveSource, limit = formatLimit(LIMITS.unpackedBytes)): ProofError {
   const message = `${shownAs} unpacks to more than the limit of ${limit}`;
   return new ProofError('archive-too-large', message, 'Check that it is the right file.');
 }

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { parseDocument } from 'yaml';
 import { messageOf } from '../core/errors.js';
 import { isObject } from '../core/json.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, lineAt } from '../core/text.js';
 import { type CutDocument, cutFrontmatter } from './frontmatter.js';
 
 export interface SkillFault {
@@ -58,7 +58,7 @@ function parseFields(yaml: string): { fields: Record<string, unknown> } | SkillF
     const document = parseDocument(yaml, { prettyErrors: false, logLevel: 'error' });
     const [error] = document.errors;
     if (error !== undefined) {
-      const line = yaml.slice(0, error.pos[0]).split('\n').length + 1;
+      const line = lineAt(yaml, error.pos[0]) + 1;
       const isColon = error.code === 'BLOCK_AS_IMPLICIT_KEY';
       return { kind: isColon ? 'unquoted-colon' : 'yaml', line, detail: error.message };
     }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { textOf } from '../core/json.js';
 import type { Subject } from '../core/subject.js';
-import { textOf } from './json-file.js';
 import { below, locate, namesIn, readShipped } from './locate.js';
 import { type PackageTree, readManifest } from './npm-manifest.js';
 import { declaredPaths, type Plugin, readPlugins } from './plugins.js';

@@ -1,6 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { Digest } from '../core/generated/types.js';
-import type { TreeFile } from '../core/subject.js';
+import { gitModeOf, type TreeFile } from '../core/subject.js';
 
 type Folder = Map<string, Folder | TreeFile>;
 
@@ -40,13 +40,8 @@ function folderId(folder: Folder): Digest {
     .flatMap(({ key, child }) =>
       child instanceof Map
         ? [Buffer.from(`40000 ${key.slice(0, -1)}\0`), Buffer.from(folderId(child), 'hex')]
-        : [Buffer.from(`${modeOf(child)} ${key}\0`), Buffer.from(child.id, 'hex')],
+        : [Buffer.from(`${gitModeOf(child)} ${key}\0`), Buffer.from(child.id, 'hex')],
     );
   const body = Buffer.concat(entries);
   return createHash('sha256').update(`tree ${body.length}\0`).update(body).digest('hex');
-}
-
-function modeOf({ link, executable }: TreeFile): string {
-  if (link !== undefined) return '120000';
-  return executable ? '100755' : '100644';
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ProofError } from '../core/errors.js';
 import { STATE_FOLDER } from '../core/folders.js';
 import type { Digest } from '../core/generated/types.js';
-import { LIMITS } from '../core/limits.js';
+import { formatLimit, LIMITS } from '../core/limits.js';
 import type { TreeFile } from '../core/subject.js';
 import { parentsOf, walkFiles } from '../core/walk.js';
 import { contentOf, describePath, type DiskFile } from './disk-file.js';
@@ -45,7 +45,7 @@ export async function listWorkingTree(
   const found = kept.flatMap((path) => all.get(path) ?? []);
   if (found.reduce((bytes, { size }) => bytes + size, 0) > LIMITS.unpackedBytes) {
     const largest = found.reduce((one, other) => (other.size > one.size ? other : one));
-    throw tooLarge(dir, `${LIMITS.unpackedBytes / 2 ** 30} GiB; its largest file is ${largest.path}`);
+    throw tooLarge(dir, `${formatLimit(LIMITS.unpackedBytes)}; its largest file is ${largest.path}`);
   }
   return { found, leftOut: [...first.leftOut, ...leftOut].sort() };
 }

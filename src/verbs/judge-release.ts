@@ -1,6 +1,7 @@
 import { locateProject } from '../config/project.js';
 import type { Assessment } from '../core/assessment.js';
 import type { Digest } from '../core/generated/types.js';
+import { textsOf } from '../core/json.js';
 import type { JudgeOptions } from '../core/options.js';
 import type { TrustBasis } from '../core/trust.js';
 import { assess } from '../gate/assess.js';
@@ -8,7 +9,7 @@ import { readCheckpoint } from '../ledger/growth.js';
 import { describeChanges, type FileList, fileListOf } from '../records/file-list.js';
 import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../records/read.js';
 import { withScratch } from '../sandbox/scratch.js';
-import { readManifest, textsOf } from '../subject/npm-manifest.js';
+import { readManifest } from '../subject/npm-manifest.js';
 import { trustFor } from './ledger-access.js';
 import { type PlannedRelease, planRelease } from './plan-release.js';
 
@@ -35,11 +36,9 @@ export async function withJudgedRelease<Answer>(
   const since = options.since === undefined ? undefined : await readCheckpoint(options.since, project.cwd);
   return withScratch(async (scratch) => {
     const planned = await planRelease(project, options, { scratch, scripts: false });
-    const {
-      subject: { release },
-      policy,
-      work: { claims },
-    } = planned;
+    const { release } = planned.subject;
+    const { claims } = planned.work;
+    const { policy } = planned;
     const records = await readReleaseRecords(project.ledger, release, { trust: pinned, since });
     const now = new Date();
     const changes = await changesSince(planned, records);

@@ -43,7 +43,8 @@ export async function log(options: LogOptions = {}): Promise<LogAnswer> {
     trust: await trustFor(project, options),
     visit(entry) {
       if (!schemaFaultOf(entry)) runs.add(entry);
-      if (matches(entry) && kept.push(entry) > 2 * limit) kept.splice(0, limit);
+      if (matches(entry)) kept.push(entry);
+      if (kept.length > 2 * limit) kept.splice(0, limit);
     },
   });
   if (intact && options.ledger && !existsSync(project.ledger)) throw missingError(project.ledger);

@@ -15,17 +15,8 @@ const SHOWN = { pass: 4000, partial: 20_000, fail: 20_000 };
 
 /** All that a report says of a judged release. `verifyCommand` is the command that it offers its reader. */
 export async function reportViewOf(judged: JudgedRelease, verifyCommand: string): Promise<ReportView> {
-  const {
-    subject: { release },
-    companions,
-    project,
-    assessment,
-    omitted,
-    records,
-    policy,
-    trust,
-    now,
-  } = judged;
+  const { subject, companions, project, assessment, omitted, records, policy, trust, now } = judged;
+  const { release } = subject;
   const { reading } = records;
   const cited = new Set([
     ...assessment.claims.flatMap((claim) => claim.records),
@@ -71,9 +62,8 @@ async function readOutputs(
   head: Head,
 ): Promise<Map<Digest, OutputText>> {
   const lengths = new Map<Digest, number>();
-  for (const {
-    predicate: { result, observed_evidence: seen, evidence = {} },
-  } of results) {
+  for (const { predicate } of results) {
+    const { result, observed_evidence: seen, evidence = {} } = predicate;
     for (const digest of seen.output.flatMap(({ name }) => evidence[name] ?? [])) {
       lengths.set(digest, Math.max(SHOWN[result], lengths.get(digest) ?? 0));
     }

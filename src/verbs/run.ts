@@ -76,11 +76,8 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
 
     const claimed = resultsByClaim(work.claims, results);
     const hasFailed = claimed.some(isFailed);
-    const error = signal?.aborted
-      ? interruption(signal, results, trials)
-      : hasFailed
-        ? undefined
-        : harnessFault(results);
+    const fault = hasFailed ? undefined : harnessFault(results);
+    const error = signal?.aborted ? interruption(signal, results, trials) : fault;
     return {
       ...outline,
       ok: !hasFailed && !error,

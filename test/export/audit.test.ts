@@ -6,18 +6,18 @@ import { entry, tgz } from '../support/archives.js';
 import {
   answersOf,
   BUNDLE,
-  CASES,
   caseOf,
+  CASES,
   codesOf,
   CONFIG,
   GREET,
   NO_PROXY,
   publisher,
-  serve,
   signerAt,
   statementIn,
 } from '../support/exports.js';
 import { needs } from '../support/needs.js';
+import { serve } from '../support/servers.js';
 import { tempFolder, world } from '../support/world.js';
 
 const ALL_YES = { ok: true, intact: true, trusted: true, supported: true };

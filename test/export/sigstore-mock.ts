@@ -1,7 +1,7 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { fulcioHandler, initializeCA, initializeCTLog, initializeTLog, rekorHandler } from '@sigstore/mock';
-import { serve } from '../support/exports.js';
+import { serve } from '../support/servers.js';
 
 const newKeys = () => generateKeyPairSync('ec', { namedCurve: 'P-256' });
 const hash = (bytes) => createHash('sha256').update(bytes).digest();

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { AGENTS } from '../../src/hosts/agents/known.js';
 import { act } from '../../src/hosts/agents/lifecycle.js';
@@ -31,13 +30,6 @@ export async function runContext(t, source) {
   const options = { isolation: 'bubblewrap', scratch, hidden: [], commands: [], warn: t.fail };
   const shared = { companions: [], fixtures: {}, hidden: [], keep: false, note: t.comment.bind(t) };
   return { ...shared, subject, scratch, projectDir: scratch, sandbox: await openSandbox(options) };
-}
-
-/** Resolves to the server's address, on loopback. */
-export async function listen(t, server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.teardown(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 /**

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { signBundle } from '../../src/export/bundle.js';
 import { parseKeys } from '../../src/signing/keys.js';
@@ -81,11 +79,3 @@ export function signAgain(folder, signer, change) {
 
 export const answersOf = ({ ok, intact, trusted, supported }) => ({ ok, intact, trusted, supported });
 export const codesOf = ({ findings }) => [...new Set(findings.map(({ code }) => code))];
-
-/** Serves on loopback until the test ends, and resolves to the address. */
-export async function serve(t, handler) {
-  const server = createServer(handler);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.teardown(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { needs } from './needs.js';
+import { family } from './results.js';
 
 /** Both isolation levels, each with the options of a test that runs at it. */
 export const LEVELS = [
@@ -38,13 +39,7 @@ export function notes(files = {}) {
 
 /** A case file, from cases by id. */
 export function caseFile(cases) {
-  const list = Object.entries(cases).map(([id, body]) => ({
-    id,
-    kind: 'positive',
-    untested: 'All else.',
-    ...body,
-  }));
-  return stringify({ cases: list });
+  return stringify(family(cases));
 }
 
 export const GREETING = caseFile({

@@ -1,5 +1,5 @@
 /** A result in a few words: its outcome, then its reason or the codes of its errors. */
-export function gistOf({ result, reason, observed_evidence: { findings } }) {
+function gistOf({ result, reason, observed_evidence: { findings } }) {
   const codes = findings.filter(({ severity }) => severity === 'error').map(({ code }) => code);
   return [result, reason ?? [], ...codes].flat().join(' ');
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { GateOptions } from '../../verbs/gate.js';
-import { flags, subjectArgument } from '../flags.js';
+import { judging, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -22,17 +22,4 @@ export function declareGate(program: Command): void {
       const { renderGate } = await import('../../report/terminal/gate.js');
       printAnswer(await gate({ ...options, subject, signal }), options, renderGate);
     });
-}
-
-/** The flags that decide how a release is judged. */
-export function judging(command: Command): Command {
-  return command
-    .addOption(flags.trust())
-    .option('--advisory', 'accept any signer, and say so')
-    .addOption(flags.since())
-    .addOption(flags.host())
-    .addOption(flags.with())
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.json());
 }

@@ -28,7 +28,8 @@ export function declareKey(program: Command): void {
       '\nThe key is made on first use.\n\n  proofledger key show --as reviewer > reviewer.pem',
     )
     .action(async (options: ShowKeyOptions & Json) => {
-      const [{ showKey }, { renderKey }] = await load();
+      const { showKey } = await import('../../verbs/key.js');
+      const { renderKey } = await import('../../report/terminal/key.js');
       const answer = await showKey(options);
       printAnswer(answer, options, renderKey);
       if (!options.json) process.stderr.write(`${answer.id}\n`);
@@ -39,7 +40,8 @@ export function declareKey(program: Command): void {
     .argument('<FILE>', 'the public key, as PEM')
     .addOption(new Option('--role <ROLE>', 'default: worker').choices(['worker', 'reviewer', 'owner']))
     .action(async (file: string, options: AddKeyOptions & Json) => {
-      const [{ addKey }, { renderKeyChange }] = await load();
+      const { addKey } = await import('../../verbs/key.js');
+      const { renderKeyChange } = await import('../../report/terminal/key.js');
       printAnswer(await addKey({ ...options, file }), options, renderKeyChange);
     });
 
@@ -47,7 +49,8 @@ export function declareKey(program: Command): void {
     .description('retire a key: it can append no more, and its passes no longer count')
     .argument('<ID>', 'a SHA256: fingerprint, or a PEM file')
     .action(async (id: string, options: RemoveKeyOptions & Json) => {
-      const [{ removeKey }, { renderKeyChange }] = await load();
+      const { removeKey } = await import('../../verbs/key.js');
+      const { renderKeyChange } = await import('../../report/terminal/key.js');
       printAnswer(await removeKey({ ...options, id }), options, renderKeyChange);
     });
 }
@@ -59,10 +62,4 @@ function changing(command: Command): Command {
     .addOption(flags.config())
     .addOption(flags.json())
     .addHelpText('after', HELP);
-}
-
-function load(): Promise<
-  [typeof import('../../verbs/key.js'), typeof import('../../report/terminal/key.js')]
-> {
-  return Promise.all([import('../../verbs/key.js'), import('../../report/terminal/key.js')]);
 }

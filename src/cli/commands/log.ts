@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { RELEASE_LAYERS } from '../../core/assessment.js';
 import { styleFor } from '../../report/terminal/style.js';
 import type { LogOptions } from '../../verbs/log.js';
 import { flags, positiveInteger } from '../flags.js';
@@ -19,9 +20,7 @@ export function declareLog(program: Command): void {
     .option('--run <ID>', "a plan and its results, by the start of the plan's id")
     .option('--case <GLOB>', 'results and verdicts of these cases')
     .option('--host <NAME>', 'results on this host')
-    .addOption(
-      new Option('--layer <LAYER>', 'results of this layer').choices(['package', 'host', 'behavior', 'goal']),
-    )
+    .addOption(new Option('--layer <LAYER>', 'results of this layer').choices([...RELEASE_LAYERS, 'goal']))
     .addOption(
       new Option('--result <RESULT>', 'results with this outcome').choices(['pass', 'fail', 'partial']),
     )

@@ -2,10 +2,9 @@ import { type Command, Option } from 'commander';
 import { REPORT_FORMATS, type ReportAnswer } from '../../answers/report.js';
 import { printable } from '../../core/text.js';
 import type { ReportOptions } from '../../verbs/report.js';
-import { subjectArgument } from '../flags.js';
+import { judging, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
-import { judging } from './gate.js';
 
 const HELP = `
 It exits 0 once the report is written, whatever the report says. Use gate to stop a pipeline.

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { RELEASE_LAYERS } from '../../core/assessment.js';
 import type { RunOptions } from '../../verbs/run.js';
 import { flags, positiveInteger, repeatable, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
@@ -15,7 +16,7 @@ Whether the release is proved is for \`proofledger gate\` to say.
 
 function layers(value: string, earlier: readonly string[] = []): string[] {
   const names = value.split(',').map((name) => name.trim());
-  if (names.every((name) => ['package', 'host', 'behavior'].includes(name))) return [...earlier, ...names];
+  if (names.every((name) => RELEASE_LAYERS.some((layer) => layer === name))) return [...earlier, ...names];
   throw new InvalidArgumentError('The layers are package, host and behavior.');
 }
 

@@ -1,5 +1,5 @@
-import { nearestName } from '../../config/schema-messages.js';
 import { ProofError } from '../../core/errors.js';
+import { nearestName } from '../../core/nearest.js';
 import { cutMiddle, listSome } from '../../core/text.js';
 import type { Criterion, Goal, Goals, Task } from './state.js';
 

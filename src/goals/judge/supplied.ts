@@ -1,7 +1,7 @@
 import { DRIFT_QUESTIONS, type DriftAnswers } from '../../answers/judge.js';
-import { nearestName } from '../../config/schema-messages.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalContract, Reading } from '../../core/generated/types.js';
+import { nearestName } from '../../core/nearest.js';
 import type { Supplied } from '../../core/options.js';
 
 /** Checks the caller's judgements against the contract, and gives them as readings by name. */

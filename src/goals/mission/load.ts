@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findYaml } from '../../config/find-yaml.js';
-import { nearestName } from '../../config/schema-messages.js';
 import { errorAt, type YamlFile } from '../../config/yaml-file.js';
 import { parseYaml, validateYaml } from '../../config/yaml.js';
 import { ProofError } from '../../core/errors.js';
 import { shownPath } from '../../core/folders.js';
 import type { Mission, MissionEval, MissionFile } from '../../core/generated/types.js';
 import { isObject } from '../../core/json.js';
+import { nearestName } from '../../core/nearest.js';
 import { readText } from '../../core/read-text.js';
 import { count, listSome } from '../../core/text.js';
 

@@ -4,7 +4,7 @@ import type { Subject } from '../../core/subject.js';
 import { MANIFEST_PATHS } from '../../subject/plugins.js';
 import { scanWorkingTree } from '../../subject/working-tree.js';
 import type { RunContext } from '../host.js';
-import { placeFiles } from '../workspace-files.js';
+import { placeFiles } from '../place-files.js';
 
 const SKILL = {
   'skills/canary/SKILL.md':

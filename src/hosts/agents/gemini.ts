@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { MODEL_ADDRESS } from '../model/conversation.js';
 import { jsonLines, textAt } from '../model/json.js';
 import { generateContent } from '../model/wires/generate-content.js';
-import { placeFiles } from '../workspace-files.js';
+import { placeFiles } from '../place-files.js';
 import type { Agent, Talk, Transcript } from './agent.js';
 import { geminiExtensions, geminiSkills } from './channels/gemini.js';
 import { withBareSkills } from './channels/plugin-parts.js';

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { parseJson } from '../../core/json.js';
 import type { Exited } from '../../core/observation.js';
-import { parseJson, textAt } from '../model/json.js';
+import { textAt } from '../model/json.js';
 
 const LONGEST = 400;
 /** What Node prints around the message of a crash. */

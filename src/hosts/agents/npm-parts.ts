@@ -1,8 +1,7 @@
-import { isObject } from '../../core/json.js';
+import { isObject, textOf, textsIn } from '../../core/json.js';
 import type { Observation } from '../../core/observation.js';
 import { requireNpm } from '../../process/npm.js';
 import { commandLine } from '../../process/shell.js';
-import { textOf, textsIn } from '../../subject/json-file.js';
 import { readMcpConfigs } from '../../subject/mcp-configs.js';
 import { ownCommand } from '../../subject/mcp-servers.js';
 import type { Arm } from '../host.js';

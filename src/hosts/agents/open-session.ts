@@ -5,8 +5,8 @@ import type { Case, HostSpec } from '../../core/generated/types.js';
 import { commandLine } from '../../process/shell.js';
 import type { Arm, RunContext } from '../host.js';
 import { installPinned } from '../pinned.js';
+import { placeFiles } from '../place-files.js';
 import { Workbench } from '../workbench.js';
-import { placeFiles } from '../workspace-files.js';
 import type { Agent, Program } from './agent.js';
 import { Session } from './session.js';
 

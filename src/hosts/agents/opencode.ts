@@ -1,5 +1,6 @@
+import { parseJson } from '../../core/json.js';
 import { MODEL_ADDRESS } from '../model/conversation.js';
-import { jsonLines, listAt, parseJson, textAt } from '../model/json.js';
+import { jsonLines, listAt, textAt } from '../model/json.js';
 import { chatCompletions } from '../model/wires/chat-completions.js';
 import type { Agent, Talk, Transcript } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { parseJson } from '../../core/json.js';
 import type { Skill } from '../../subject/skills.js';
-import { listAt, parseJson, textAt, valueAt } from '../model/json.js';
+import { listAt, textAt, valueAt } from '../model/json.js';
 import type { Agent, Channel } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { once, publish } from './channels/repository.js';

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { describeExit } from '../../checks/exit.js';
 import { HarnessError, messageOf } from '../../core/errors.js';
 import type { Finding } from '../../core/generated/types.js';
-import { LIMITS } from '../../core/limits.js';
+import { formatLimit, LIMITS } from '../../core/limits.js';
 import type { Observation, Shortfall } from '../../core/observation.js';
 import { listSome } from '../../core/text.js';
 import { wantedNetwork } from '../no-network.js';
@@ -25,7 +25,7 @@ export function diagnose(session: Session<unknown>): Trouble | undefined {
   const { outcome, stray, exited, endedEarly } = session;
   if (stray?.kind === 'oversized') {
     throw new HarnessError(
-      `the server ${session.launch.server.name} sent a message past the limit of ${LIMITS.mcpMessageBytes / 2 ** 20} MiB`,
+      `the server ${session.launch.server.name} sent a message past the limit of ${formatLimit(LIMITS.mcpMessageBytes)}`,
       'Ask it for less in one call.',
     );
   }

@@ -1,13 +1,5 @@
 // Hosts change their output between versions, so it is read without assuming any shape.
-
-/** The value of a JSON text, or undefined when it is none. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson } from '../../core/json.js';
 
 /** The value of each line that is JSON. */
 export function jsonLines(text: string): unknown[] {

@@ -1,7 +1,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
-import { parseJson, valueAt } from './json.js';
+import { valueAt } from './json.js';
 import type { ModelRequest, Wire } from './wire.js';
 
 /** A request that the host is allowed to make. */

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HarnessError, messageOf } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
 import { cutMiddle } from '../../core/text.js';
-import { jsonLines, parseJson, textAt, valueAt } from './json.js';
+import { jsonLines, textAt, valueAt } from './json.js';
 import { type Answerer, type Exchange, refuse } from './model-server.js';
 import type { Wire } from './wire.js';
 

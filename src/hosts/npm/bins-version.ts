@@ -1,13 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
-import { parseJsonObject } from '../../core/json.js';
-import { escapeRegExp } from '../../core/text.js';
+import { parseJsonObject, textOf, textsOf } from '../../core/json.js';
+import { escapeRegExp, lineAt } from '../../core/text.js';
 import { errorIf, type Place } from '../../core/wording.js';
-import { textOf } from '../../subject/json-file.js';
 import { readShipped } from '../../subject/locate.js';
 import { isScript } from '../../subject/npm-files.js';
-import { textsOf } from '../../subject/npm-manifest.js';
 import type { Start } from './bins-start.js';
 import type { Installed } from './probe/inside.js';
 import { finding } from './wording.js';
@@ -62,7 +60,7 @@ function whereWritten({ subject }: Installed, version: string): Place | undefine
   for (const path of [...subject.files.keys()].filter(isScript)) {
     const text = readShipped(subject, path)?.toString() ?? '';
     const at = text.includes(version) ? text.search(quoted) : -1;
-    if (at !== -1) return { path, line: text.slice(0, at).split('\n').length };
+    if (at !== -1) return { path, line: lineAt(text, at) };
   }
   return undefined;
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { textsOf } from '../../core/json.js';
 import type { Observation } from '../../core/observation.js';
 import { errorIf } from '../../core/wording.js';
 import { isOptionalPeer } from '../../subject/npm-audience.js';
-import { binsOf, textsOf } from '../../subject/npm-manifest.js';
+import { binsOf } from '../../subject/npm-manifest.js';
 import type { Workbench } from '../workbench.js';
 import { starterFor, type Start, type Starter } from './bins-start.js';
 import { checkVersion, PROJECT_VERSION } from './bins-version.js';

@@ -1,3 +1,4 @@
+import { textsOf } from '../../core/json.js';
 import { readShipped } from '../../subject/locate.js';
 import {
   isBundlerOnly,
@@ -8,7 +9,7 @@ import {
 } from '../../subject/npm-audience.js';
 import type { Entry } from '../../subject/npm-entries.js';
 import { findFile, isDeclaredEsm, tidyPath } from '../../subject/npm-files.js';
-import { binsOf, textsOf } from '../../subject/npm-manifest.js';
+import { binsOf } from '../../subject/npm-manifest.js';
 import type { Load } from './entries-load.js';
 import { isPackagingFault, isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
 import type { Installed } from './probe/inside.js';

@@ -1,8 +1,8 @@
 import { isBuiltin } from 'node:module';
 import type { Finding } from '../../core/generated/types.js';
 import type { Inspection } from '../../core/inspection.js';
+import { textOf } from '../../core/json.js';
 import { errorIf } from '../../core/wording.js';
-import { textOf } from '../../subject/json-file.js';
 import { declares } from '../../subject/npm-audience.js';
 import type { Way } from '../../subject/npm-exports.js';
 import { findFile, packageOf, tidyPath } from '../../subject/npm-files.js';

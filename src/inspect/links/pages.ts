@@ -1,10 +1,10 @@
 import { LIMITS } from '../../core/limits.js';
+import { MARKDOWN_FILE } from '../../core/subject.js';
 import { decodeText } from '../../core/text.js';
 import { below, namesIn, readShipped } from '../../subject/locate.js';
 import type { PackageTree } from '../../subject/npm-manifest.js';
 import { type Page, parsePage } from './markdown.js';
 
-export const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
 const MARK = /[\n|*_[<>`&\\]|(?:[-+]|\d[.)]) /g;
 
 /** A subject's Markdown files, each parsed once. */

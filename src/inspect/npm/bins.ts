@@ -1,6 +1,6 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
+import { readHead } from '../../core/read-head.js';
 import { errorIf } from '../../core/wording.js';
 import { ships } from '../../subject/npm-files.js';
 import { binsOf } from '../../subject/npm-manifest.js';
@@ -22,7 +22,7 @@ export function checkBins(pkg: Package): Finding[] {
 
 /** The kernel reads these bytes, so they are judged as they shipped, though npm repairs some of them. */
 function checkFirstLine({ tree, buildsOnInstall }: Package, path: string): Finding[] {
-  const head = readHead(join(tree.dir, path));
+  const head = readHead(join(tree.dir, path), HEAD_BYTES).toString('latin1');
   const place = { path, line: 1 };
   if (head.startsWith(`${UTF8_BOM}#!`)) return [finding('bin-bom', 'error', { path }, place)];
   if (!head.startsWith('#!')) {
@@ -43,15 +43,4 @@ function checkFirstLine({ tree, buildsOnInstall }: Package, path: string): Findi
       place,
     ),
   ];
-}
-
-/** The start of a file, one character a byte. */
-function readHead(file: string): string {
-  const descriptor = openSync(file, 'r');
-  try {
-    const bytes = Buffer.alloc(HEAD_BYTES);
-    return bytes.toString('latin1', 0, readSync(descriptor, bytes));
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/generated/types.js';
+import { textOf, textsIn } from '../../core/json.js';
 import { errorIf } from '../../core/wording.js';
-import { textOf, textsIn } from '../../subject/json-file.js';
 import { hasDependencies, platformOf } from '../../subject/npm-audience.js';
 import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS } from '../../subject/npm-exports.js';
 import { findFile, isDeclaredEsm, isScript, tidyPath } from '../../subject/npm-files.js';

@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
-import { isObject } from '../../core/json.js';
+import { isObject, textsOf } from '../../core/json.js';
 import { errorIf, type Place } from '../../core/wording.js';
 import { locate } from '../../subject/locate.js';
 import { declares, hasDependencies, platformOf } from '../../subject/npm-audience.js';
@@ -15,7 +15,6 @@ import {
   ships,
   tidyPath,
 } from '../../subject/npm-files.js';
-import { textsOf } from '../../subject/npm-manifest.js';
 import { BUNDLER_EXTENSIONS } from './entry-fields.js';
 import type { Package } from './package.js';
 import type { Reach, Visit } from './reach.js';

@@ -1,8 +1,9 @@
 import type { Finding } from '../../core/generated/types.js';
+import { textsOf } from '../../core/json.js';
 import { errorIf } from '../../core/wording.js';
 import { declares, hasDependencies } from '../../subject/npm-audience.js';
 import { findFile, tidyPath } from '../../subject/npm-files.js';
-import { installScriptsOf, textsOf, type Manifest } from '../../subject/npm-manifest.js';
+import { installScriptsOf, type Manifest } from '../../subject/npm-manifest.js';
 import { missingTarget } from './missing-target.js';
 import type { Package } from './package.js';
 import { finding } from './wording.js';

@@ -4,13 +4,11 @@ import validVersion from 'semver/functions/valid.js';
 import { errnoOf, messageOf } from '../../core/errors.js';
 import type { Finding } from '../../core/generated/types.js';
 import type { Inspector } from '../../core/inspection.js';
-import { isObject } from '../../core/json.js';
+import { isObject, textsIn, textsOf } from '../../core/json.js';
 import { errorIf } from '../../core/wording.js';
-import { textsIn } from '../../subject/json-file.js';
 import { locate } from '../../subject/locate.js';
 import { nodeRange } from '../../subject/npm-audience.js';
 import { ships, tidyPath } from '../../subject/npm-files.js';
-import { textsOf } from '../../subject/npm-manifest.js';
 import { withPackage, type Package } from './package.js';
 import { finding } from './wording.js';
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../../core/generated/types.js';
 import type { Inspection } from '../../core/inspection.js';
+import { lineAt } from '../../core/text.js';
 import type { Place } from '../../core/wording.js';
 import { readJsonFile } from '../../subject/json-file.js';
 import {
@@ -48,5 +49,5 @@ function unreadable(tree: PackageTree): Finding {
 function placeIn(text: string, words: readonly unknown[]): Place {
   let at = 0;
   for (const word of words) at = Math.max(at, text.indexOf(JSON.stringify(word), at));
-  return { path: 'package.json', line: text.slice(0, at).split('\n').length };
+  return { path: 'package.json', line: lineAt(text, at) };
 }

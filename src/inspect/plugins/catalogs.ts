@@ -1,7 +1,6 @@
 import type { Finding } from '../../core/generated/types.js';
-import { isObject } from '../../core/json.js';
+import { isObject, textOf } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
-import { textOf } from '../../subject/json-file.js';
 import { locate } from '../../subject/locate.js';
 import type { Catalog, CatalogEntry } from '../../subject/plugins.js';
 import { finding } from '../wording/plugins.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/generated/types.js';
-import { isObject } from '../../core/json.js';
+import { isObject, textOf, textsIn } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
-import { type JsonFile, readJsonFile, textOf, textsIn } from '../../subject/json-file.js';
+import { type JsonFile, readJsonFile } from '../../subject/json-file.js';
 import { below } from '../../subject/locate.js';
 import { SCRIPT_FILE } from '../../subject/mcp-servers.js';
 import { declaredPaths, type Plugin } from '../../subject/plugins.js';

@@ -1,10 +1,10 @@
 import semver from 'semver';
-import { nearestName } from '../../config/schema-messages.js';
 import type { Finding } from '../../core/generated/types.js';
-import { isObject } from '../../core/json.js';
+import { isObject, textOf, textsIn } from '../../core/json.js';
+import { nearestName } from '../../core/nearest.js';
 import type { Subject } from '../../core/subject.js';
 import { errorIf } from '../../core/wording.js';
-import { type JsonFile, textOf, textsIn } from '../../subject/json-file.js';
+import type { JsonFile } from '../../subject/json-file.js';
 import { below, locate } from '../../subject/locate.js';
 import { hostsOf, manifestFor, type Plugin, type PluginHost } from '../../subject/plugins.js';
 import { finding } from '../wording/plugins.js';

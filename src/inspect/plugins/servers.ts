@@ -1,7 +1,6 @@
 import type { Finding } from '../../core/generated/types.js';
-import { isObject } from '../../core/json.js';
+import { isObject, textsIn } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
-import { textsIn } from '../../subject/json-file.js';
 import { below } from '../../subject/locate.js';
 import { type McpConfig, readMcpConfigs } from '../../subject/mcp-configs.js';
 import {

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { FIRST_RECORDS } from '../../core/folders.js';
 import type { Subject } from '../../core/subject.js';
 import { count, listSome } from '../../core/text.js';
 import { below } from '../../subject/locate.js';
@@ -37,8 +38,7 @@ function ownFilesAt(projectDir: string, path: string): PublishedFile[] {
   if (stats?.isFile()) return [{ path, onDisk, isLeftOut: true }];
   if (!stats?.isDirectory() || /(?:^|\/)(?:\.proofledger|\.git|node_modules)$/.test(path)) return [];
   // Ledgers and exports are cleaned as they are written. They grow with each run, which must not change a result.
-  if (['', 'ledger'].some((folder) => existsSync(join(onDisk, folder, 'records/0000000000.jsonl'))))
-    return [];
+  if (['', 'ledger'].some((folder) => existsSync(join(onDisk, folder, FIRST_RECORDS)))) return [];
   return readdirSync(onDisk)
     .sort()
     .flatMap((name) => ownFilesAt(projectDir, `${path}/${name}`));

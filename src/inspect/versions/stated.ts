@@ -1,7 +1,7 @@
 import semver from 'semver';
-import { isObject } from '../../core/json.js';
+import { isObject, textOf } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
-import { type JsonFile, lineOf, readJsonFile, textOf } from '../../subject/json-file.js';
+import { type JsonFile, lineOf, readJsonFile } from '../../subject/json-file.js';
 import { below } from '../../subject/locate.js';
 import { type Plugin, readCatalogs, readPlugins } from '../../subject/plugins.js';
 

@@ -1,6 +1,7 @@
 import type { CaseSource, McpServers, ToolCall } from '../../core/generated/types.js';
+import { textsOf } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
-import { binsOf, type Manifest, textsOf } from '../../subject/npm-manifest.js';
+import { binsOf, type Manifest } from '../../subject/npm-manifest.js';
 import { sampleOf } from './sample.js';
 import { type Attempt, familyName, looking, nodeScript, type Starter, steadyPhrase } from './starter.js';
 

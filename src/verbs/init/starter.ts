@@ -58,21 +58,21 @@ export async function findPairs(starters: readonly Starter[], probe: Probe): Pro
 export function steadyPhrase(output: string, preferred?: RegExp): string | undefined {
   const phrases = output
     .split('\n')
-    .map(
-      (line) =>
-        line
-          .trim()
-          .slice(0, 4 * LONGEST_PHRASE)
-          .split(UNSTEADY)[0] ?? '',
-    )
-    .map((phrase) =>
-      (phrase.length > LONGEST_PHRASE
-        ? phrase.slice(0, LONGEST_PHRASE).replace(/\s\S*$/, '')
-        : phrase
-      ).trim(),
-    )
+    .map(steadyStart)
     .filter((phrase) => /\p{L}{3}/u.test(phrase) && phrase.length >= 6);
   return phrases.find((phrase) => preferred?.test(phrase)) ?? phrases[0];
+}
+
+function steadyStart(line: string): string {
+  const [start = ''] = line
+    .trim()
+    .slice(0, 4 * LONGEST_PHRASE)
+    .split(UNSTEADY);
+  if (start.length <= LONGEST_PHRASE) return start.trim();
+  return start
+    .slice(0, LONGEST_PHRASE)
+    .replace(/\s\S*$/, '')
+    .trim();
 }
 
 export function nodeScript(...lines: readonly string[]): Pick<CaseSource, 'files' | 'run'> {

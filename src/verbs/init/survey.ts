@@ -79,5 +79,10 @@ export async function survey(
 function commandsOf(subject: Subject, manifest: Manifest, servers: McpServers): string[] {
   const bins = binsOf(manifest, subject);
   const taken = new Set(Object.keys(servers).map((name) => bins.get(name)));
-  return [...bins].filter(([, script]) => !taken.has(script) && taken.add(script)).map(([name]) => name);
+  const commands: string[] = [];
+  for (const [name, script] of bins) {
+    if (!taken.has(script)) commands.push(name);
+    taken.add(script);
+  }
+  return commands;
 }

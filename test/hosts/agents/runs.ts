@@ -6,7 +6,7 @@ import { AGENTS } from '../../../src/hosts/agents/known.js';
 import { modelServer } from '../../../src/hosts/model/model-server.js';
 import { inOrder, scriptedModel } from '../../../src/hosts/model/scripted.js';
 import { evidenceFileName } from '../../../src/ledger/layout.js';
-import { listen } from '../../support/agents.js';
+import { listen } from '../../support/servers.js';
 
 export const ALL_HOSTS = Object.keys(AGENTS);
 export const TALKING_HOSTS = ALL_HOSTS.filter((name) => AGENTS[name].talk);

@@ -5,7 +5,7 @@ import { addressOf, isLocal, relayTo } from '../../../src/hosts/model/relay.js';
 import { generateContent } from '../../../src/hosts/model/wires/generate-content.js';
 import { messages } from '../../../src/hosts/model/wires/messages.js';
 import { responses } from '../../../src/hosts/model/wires/responses.js';
-import { listen } from '../../support/agents.js';
+import { listen } from '../../support/servers.js';
 
 const [KEY, TOKEN] = ['the-real-key-of-the-user', 'the-key-of-the-host'];
 const STREAM = { 'content-type': 'text/event-stream' };

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { textOf } from '../../../subject/json-file.js';
+import { parseJson, textOf } from '../../../core/json.js';
 import { below } from '../../../subject/locate.js';
 import { readPlugins } from '../../../subject/plugins.js';
 import { readSkills, type Skill } from '../../../subject/skills.js';
-import { listAt, parseJson, textAt, valueAt } from '../../model/json.js';
+import { listAt, textAt, valueAt } from '../../model/json.js';
 import type { Channel } from '../agent.js';
 import type { Session } from '../session.js';
 import { parentOf, serversOf, skillsIn } from './plugin-parts.js';

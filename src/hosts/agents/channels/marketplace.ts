@@ -1,5 +1,6 @@
+import { parseJson } from '../../../core/json.js';
 import type { Catalog } from '../../../subject/plugins.js';
-import { everyText, listAt, parseJson, textAt, valueAt } from '../../model/json.js';
+import { everyText, listAt, textAt, valueAt } from '../../model/json.js';
 import type { Channel, Unit } from '../agent.js';
 import { Refusal, type Session } from '../session.js';
 import { type Offer, readOffers, STAND_IN } from './offers.js';

@@ -1,7 +1,8 @@
 // What a marketplace offers of a subject: pure reading of its catalogs and manifests.
 import { posix } from 'node:path';
+import { textOf, textsIn } from '../../../core/json.js';
 import type { Subject } from '../../../core/subject.js';
-import { type JsonFile, textOf, textsIn } from '../../../subject/json-file.js';
+import type { JsonFile } from '../../../subject/json-file.js';
 import { below } from '../../../subject/locate.js';
 import {
   type Catalog,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { HarnessError } from '../../../core/errors.js';
-import { placeFiles } from '../../workspace-files.js';
+import { placeFiles } from '../../place-files.js';
 import { lastWords } from '../last-words.js';
 import type { Session } from '../session.js';
 

@@ -1,8 +1,9 @@
 import type { Finding } from '../../../core/generated/types.js';
+import { textsOf } from '../../../core/json.js';
 import type { Shortfall } from '../../../core/observation.js';
 import { below, locate } from '../../../subject/locate.js';
 import { ROOT_VARIABLE } from '../../../subject/mcp-servers.js';
-import { readManifest, textsOf } from '../../../subject/npm-manifest.js';
+import { readManifest } from '../../../subject/npm-manifest.js';
 import type { HostedServer, Talk } from '../agent.js';
 import { sentenceAbout } from '../channels/plugin-parts.js';
 import { finding } from '../findings.js';

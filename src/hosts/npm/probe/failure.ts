@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { isObject } from '../../../core/json.js';
-import { textOf, textsIn } from '../../../subject/json-file.js';
+import { isObject, textOf, textsIn } from '../../../core/json.js';
 
 /** An error that the release's code met, as it was reported from the sandbox. */
 export interface Failure {
