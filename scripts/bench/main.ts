@@ -33,6 +33,7 @@ const settings = command.opts<Settings>();
 
 const root = mkdtempSync(join(tmpdir(), 'proofledger-bench-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
 process.env['PROOFLEDGER_HOME'] = join(root, 'home');
 for (const name of ['PROOFLEDGER_KEY', 'PROOFLEDGER_LEDGER']) delete process.env[name];
 
