@@ -81,7 +81,7 @@ async function announce(
   writer?: Writer,
 ): Promise<Digest> {
   if (!writer) return digestOfJson(plan);
-  await Promise.all(files.map((bytes) => writer.store(bytes)));
+  await Promise.all(files.map((text) => writer.store(text)));
   const [entry] = await writer.append([{ type: 'plan', subject, predicate: plan }]);
   return (entry as Entry).id;
 }

@@ -18,14 +18,12 @@ export interface Intent {
   work: Work;
   trials: readonly Trial[];
   shard?: string;
-  /** More files for the plan to name, by label. */
-  evidence?: Readonly<Record<string, Uint8Array | string>>;
 }
 
 export interface DraftPlan {
   plan: Plan;
   /** The contents of the evidence files that it names. */
-  files: (Uint8Array | string)[];
+  files: string[];
 }
 
 export function draftPlan(intent: Intent, isolation: Isolation, mask: (text: string) => string): DraftPlan {
@@ -34,7 +32,6 @@ export function draftPlan(intent: Intent, isolation: Isolation, mask: (text: str
     work: storedWork(work, mask),
     taken: JSON.stringify(takenBy(trials)),
     files: JSON.stringify(fileListOf(subject.files)),
-    ...intent.evidence,
   };
   const plan: Plan = {
     date: new Date().toISOString(),
@@ -48,7 +45,7 @@ export function draftPlan(intent: Intent, isolation: Isolation, mask: (text: str
     claims: work.claims.length,
     results: trials.length,
     shard: intent.shard,
-    evidence: Object.fromEntries(Object.entries(evidence).map(([label, bytes]) => [label, sha256(bytes)])),
+    evidence: Object.fromEntries(Object.entries(evidence).map(([label, text]) => [label, sha256(text)])),
   };
   return { plan, files: Object.values(evidence) };
 }

@@ -8,14 +8,12 @@ import type { TreeFile } from '../core/subject.js';
 import { parentsOf, walkFiles } from '../core/walk.js';
 import { contentOf, describePath, type DiskFile } from './disk-file.js';
 import { gitPaths } from './git.js';
-import { leaveOut, separateOwnFiles } from './own-files.js';
+import { separateOwnFiles } from './own-files.js';
 import { blobHash, linkFile, treeId } from './tree-id.js';
 
 export interface TreeOptions {
   /** proofledger's own files, relative to the folder. A folder ends in a slash. */
   ownFiles: readonly string[];
-  /** A list that a plan recorded. It is left out as well. */
-  leftOut?: readonly string[];
   signal?: AbortSignal;
 }
 
@@ -35,19 +33,18 @@ export async function scanWorkingTree(dir: string, options: TreeOptions): Promis
 /** The files that git tracks or would track, or all where there is no git, without proofledger's own. */
 export async function listWorkingTree(
   dir: string,
-  { ownFiles, leftOut: recorded = [], signal }: TreeOptions,
+  { ownFiles, signal }: TreeOptions,
 ): Promise<{ found: DiskFile[]; leftOut: string[] }> {
   const all = new Map((await filesOf(dir, signal)).map((file) => [file.path, file]));
   // The index may still list what lay in a folder that has since become a link.
   const paths = [...all.keys()].filter((path) => !parentsOf(path).some((parent) => all.has(parent))).sort();
-  const first = leaveOut(paths, recorded);
-  const { kept, leftOut } = separateOwnFiles(dir, first.kept, ownFiles);
+  const { kept, leftOut } = separateOwnFiles(dir, paths, ownFiles);
   const found = kept.flatMap((path) => all.get(path) ?? []);
   if (found.reduce((bytes, { size }) => bytes + size, 0) > LIMITS.unpackedBytes) {
     const largest = found.reduce((one, other) => (other.size > one.size ? other : one));
     throw tooLarge(dir, `${formatLimit(LIMITS.unpackedBytes)}; its largest file is ${largest.path}`);
   }
-  return { found, leftOut: [...first.leftOut, ...leftOut].sort() };
+  return { found, leftOut };
 }
 
 async function filesOf(dir: string, signal?: AbortSignal): Promise<DiskFile[]> {

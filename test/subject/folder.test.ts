@@ -121,7 +121,7 @@ t.test("a tree is what git would track, without proofledger's own files", needs(
     [['a'], null],
     'git has no say in a folder that it ignores',
   );
-  const audited = await scanWorkingTree(user.dir, { ownFiles: [], leftOut: subject.leftOut });
+  const audited = await scanWorkingTree(user.dir, { ownFiles: subject.leftOut });
   t.equal(audited.digest, subject.release.digest);
 });
 
