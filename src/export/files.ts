@@ -4,7 +4,7 @@ import { sha256 } from '../core/digest.js';
 import type { Digest, ExportBasis } from '../core/generated/types.js';
 import type { LedgerFinding } from '../ledger/entry.js';
 import { digestOfFile } from '../ledger/files.js';
-import { evidenceFileName } from '../ledger/layout.js';
+import { evidenceFileName, LITTER } from '../ledger/layout.js';
 import { companionFileName, NAMES } from './layout.js';
 
 export interface Listing {
@@ -17,8 +17,10 @@ export interface Listing {
 /** The ledger's own check follows these, by their numbers. */
 const RECORD_FILE = /^ledger\/records\/\d{10}\.jsonl$/;
 
+/** What git and file managers keep in a folder is no part of the export, and nothing reads it. */
 export function listExport(dir: string, prefix = '', listing: Listing = { files: [], others: [] }): Listing {
   for (const entry of readdirSync(join(dir, prefix), { withFileTypes: true })) {
+    if (prefix + entry.name === '.git' || (entry.isFile() && LITTER.test(entry.name))) continue;
     if (entry.isDirectory()) listExport(dir, `${prefix}${entry.name}/`, listing);
     else listing[entry.isFile() ? 'files' : 'others'].push(prefix + entry.name);
   }

@@ -29,3 +29,9 @@ export function isExport(dir: string): boolean {
   if (has(NAMES.bundle)) return has(NAMES.ledger) || has(NAMES.checkpoint);
   return has(NAMES.ledger) && (has(NAMES.subject) || has(NAMES.markdown));
 }
+
+/** Records beside an export's pages must not pass as a bare ledger, with nothing said of those pages. */
+export function posesAsExport(dir: string): boolean {
+  const signs = [NAMES.bundle, NAMES.subject, NAMES.markdown, NAMES.html, NAMES.badge];
+  return existsSync(join(dir, 'records')) && signs.some((name) => existsSync(join(dir, name)));
+}

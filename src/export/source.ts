@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ProofError } from '../core/errors.js';
+import { LITTER } from '../ledger/layout.js';
 import { withoutCredentials } from '../subject/spec.js';
 import { isExport } from './layout.js';
 
@@ -52,8 +53,12 @@ async function unpack(path: string, shownAs: string, { scratch, signal }: Source
   const { refusal } = await import('../subject/read-archive.js');
   const dir = await mkdtemp(join(scratch, 'source-'));
   const archive = { path, shownAs, signal };
-  const { files } = await unpackArchive(archive, dir);
+  const { files } = await unpackArchive(archive, dir, { whole: true });
   const link = [...files].find(([, file]) => file.link !== undefined);
   if (link) throw refusal(archive, `"${link[0]}" is a link`);
-  return dir;
+  // Whoever packs it again may do so from inside its folder, or from above.
+  const [only, ...others] = readdirSync(dir, { withFileTypes: true }).filter(
+    ({ name }) => !LITTER.test(name),
+  );
+  return only?.isDirectory() && others.length === 0 ? join(dir, only.name) : dir;
 }

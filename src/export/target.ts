@@ -6,6 +6,7 @@ import { isWithin } from '../core/folders.js';
 import { removeFolder } from '../core/remove.js';
 import { listSome } from '../core/text.js';
 import { walkFiles } from '../core/walk.js';
+import { LITTER } from '../ledger/layout.js';
 import { markOf } from '../subject/archive-mark.js';
 import { writeArchive } from '../subject/write-archive.js';
 import { isExport, NAMES } from './layout.js';
@@ -35,7 +36,7 @@ function obstacleAt({ path, isArchive }: Target): string | undefined {
   if (isArchive)
     return stats.isFile() && (stats.size === 0 || markOf(path) === 'export') ? undefined : 'is not an export';
   const own: readonly string[] = isExport(path) ? Object.values(NAMES) : [];
-  const others = readdirSync(path).filter((name) => !own.includes(name));
+  const others = readdirSync(path).filter((name) => !own.includes(name) && !LITTER.test(name));
   return others.length > 0 ? `holds other things: ${listSome(others.sort())}` : undefined;
 }
 

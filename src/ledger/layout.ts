@@ -6,7 +6,7 @@ import { listSome } from '../core/text.js';
 
 const RECORD_FILE = /^\d{10}\.jsonl$/;
 /** What file managers leave in any folder that they show. */
-const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/;
+export const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/;
 /** What a folder may hold and still become a ledger. */
 const HARMLESS = /^(records|evidence|tmp|lost\+found|\.(git|gitattributes|gitignore|gitkeep|npmignore))$/;
 
@@ -45,7 +45,8 @@ export function hasLedger(dir: string): boolean {
 
 /** Changes whenever a name in records/ does, so that an append need not list a folder that nobody touched. */
 export function listingStamp(dir: string): string {
-  const stats = statSync(join(dir, 'records'), { bigint: true, throwIfNoEntry: false });
+  const records = join(dir, 'records');
+  const stats = existsSync(records) && statSync(records, { bigint: true, throwIfNoEntry: false });
   return stats ? `${stats.ino} ${stats.ctimeNs} ${stats.mtimeNs}` : '';
 }
 

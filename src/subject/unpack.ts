@@ -20,11 +20,18 @@ const FILE_TYPES = new Set(['File', 'OldFile', 'ContiguousFile']);
 /** A smaller archive can do no harm before a limit stops it. */
 const MEASURE_FIRST_BYTES = 1024 * 1024;
 
-/** Unpacks what lies below an untrusted archive's root folder into `dir`, which must be new or empty. */
-export async function unpackArchive(source: ArchiveSource, dir: string): Promise<Unpacked> {
+/**
+ * Unpacks what lies below an untrusted archive's root folder into `dir`, which must be new or empty.
+ * With `whole`, it needs no root folder, and keeps any that it has.
+ */
+export async function unpackArchive(
+  source: ArchiveSource,
+  dir: string,
+  { whole = false } = {},
+): Promise<Unpacked> {
   if (statSync(source.path).size > MEASURE_FIRST_BYTES) await readArchive(source, () => {});
   mkdirSync(dir, { recursive: true });
-  const unpacker = new Unpacker(source, dir);
+  const unpacker = new Unpacker(source, dir, whole);
   try {
     await readArchive(source, (entry) => unpacker.take(entry));
     return unpacker.finish();
@@ -43,13 +50,15 @@ export async function unpackArchive(source: ArchiveSource, dir: string): Promise
 class Unpacker {
   readonly #source: ArchiveSource;
   readonly #dir: string;
+  readonly #whole: boolean;
   readonly #files = new Map<string, TreeFile>();
   readonly #folders = new Set<string>();
   #root: string | undefined;
   #descriptor: number | undefined;
 
-  constructor(source: ArchiveSource, dir: string) {
+  constructor(source: ArchiveSource, dir: string, whole: boolean) {
     this.#source = source;
+    this.#whole = whole;
     this.#dir = dir;
   }
 
@@ -78,7 +87,8 @@ class Unpacker {
   }
 
   #pathOf(entry: ReadEntry): string {
-    const [root, ...steps] = entry.path.split('/').filter((step) => step !== '' && step !== '.');
+    const steps = entry.path.split('/').filter((step) => step !== '' && step !== '.');
+    const root = this.#whole ? undefined : steps.shift();
     if (/^(\/|[A-Za-z]:\/)|(^|[\\/])\.\.([\\/]|$)|\0/.test(entry.path))
       this.#refuse(entry, 'escapes its folder');
     if (steps.length > LIMITS.nesting) this.#refuse(entry, `is deeper than the limit of ${LIMITS.nesting}`);

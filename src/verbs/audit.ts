@@ -3,6 +3,7 @@ import type { AuditAnswer } from '../answers/ledger.js';
 import { locateProject, type Project } from '../config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { ExportQuestions, PlaceOptions, TrustOptions } from '../core/options.js';
+import { posesAsExport } from '../export/layout.js';
 import { notAnExport, type OpenSource, openSource } from '../export/source.js';
 import { readCheckpoint } from '../ledger/growth.js';
 import { forget } from '../ledger/memory.js';
@@ -21,6 +22,9 @@ export interface AuditOptions extends PlaceOptions, TrustOptions, ExportQuestion
   acceptRollback?: boolean;
 }
 
+const NAME_A_SOURCE =
+  "Name an export (a folder with release.sigstore.json, a .tgz or its URL) or a ledger's folder. With no SOURCE, audit reads this project's ledger.";
+
 /** Verifies a ledger or an export, and says what it shows. It runs no case. */
 export async function audit(options: AuditOptions = {}): Promise<AuditAnswer | ExportAuditAnswer> {
   const project = await locateProject({ cwd: options.cwd, config: options.config, ledger: options.ledger });
@@ -34,7 +38,8 @@ export async function audit(options: AuditOptions = {}): Promise<AuditAnswer | E
     });
     // An archive that was stripped down to its ledger must not pass as one, with nothing said of its claims.
     if (!source.isExport && source.isCopy) throw notAnExport(source);
-    if (!source.isExport) return auditBareLedger(source, project, options, since);
+    if (!source.isExport && !posesAsExport(source.dir))
+      return auditBareLedger(source, project, options, since);
     const { auditExportIn } = await import('./audit-export.js');
     return auditExportIn(project, source, { ...options, since, scratch });
   });
@@ -49,8 +54,18 @@ async function auditBareLedger(
   const trust = await trustFor(project, options);
   if (options.acceptRollback) forget(ledger);
 
-  const { audit: found } = await auditLedger(ledger, { trust, since });
-  if (found.size === 0 && found.intact && !options.acceptRollback) throw missingError(ledger);
+  const isNamed = options.source !== undefined;
+  const { audit: found } = await auditLedger(ledger, { trust, since }).catch((error: unknown) => {
+    const isOther = isNamed && error instanceof ProofError && error.code === 'not-a-ledger';
+    throw isOther
+      ? new ProofError(error.code, `${shownAs} is neither an export nor a ledger`, NAME_A_SOURCE)
+      : error;
+  });
+  if (found.size === 0 && found.intact && !options.acceptRollback) {
+    throw isNamed
+      ? new ProofError('ledger-missing', `there is no ledger or export at ${shownAs}`, NAME_A_SOURCE)
+      : missingError(ledger);
+  }
   if ((options.subject ?? options.identity ?? options.issuer ?? options.trustedRoot) !== undefined) {
     const next = 'To judge a release by a ledger, use `proofledger gate SUBJECT --ledger DIR`.';
     throw new ProofError(

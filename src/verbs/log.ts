@@ -11,6 +11,7 @@ import { missingError, readLedger } from '../ledger/read.js';
 import { predicateOf, schemaFaultOf } from '../records/known-types.js';
 import { RunTally } from '../records/run-tally.js';
 import { summaryOf } from '../records/summary.js';
+import { browseLedger } from './browse-ledger.js';
 import { trustFor } from './ledger-access.js';
 
 /** A record is listed when it meets every filter. */
@@ -39,14 +40,15 @@ export async function log(options: LogOptions = {}): Promise<LogAnswer> {
   const matches = filterFor(options);
   const runs = new RunTally();
   const kept: Entry[] = [];
-  const { intact, size, findings } = await readLedger(project.ledger, {
-    trust: await trustFor(project, options),
-    visit(entry) {
-      if (!schemaFaultOf(entry)) runs.add(entry);
-      if (matches(entry)) kept.push(entry);
-      if (kept.length > 2 * limit) kept.splice(0, limit);
-    },
-  });
+  const trust = await trustFor(project, options);
+  function visit(entry: Entry): void {
+    if (!schemaFaultOf(entry)) runs.add(entry);
+    if (matches(entry)) kept.push(entry);
+    if (kept.length > 2 * limit) kept.splice(0, limit);
+  }
+  const { intact, size, findings } = await browseLedger(project, ({ dir, memory }) =>
+    readLedger(dir, { trust, memory, visit }),
+  );
   if (intact && options.ledger && !existsSync(project.ledger)) throw missingError(project.ledger);
 
   const unfinished = new Map(

@@ -6,12 +6,15 @@ import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
 import type { PlaceOptions, TrustOptions } from '../core/options.js';
 import { count, listSome } from '../core/text.js';
+import type { Trust } from '../core/trust.js';
+import { NAMES } from '../export/layout.js';
 import { type Entry, evidenceOf } from '../ledger/entry.js';
 import { readEvidence } from '../ledger/evidence.js';
 import type { Head } from '../ledger/head.js';
 import { evidenceFileName } from '../ledger/layout.js';
 import { damageError, missingError, readLedger } from '../ledger/read.js';
 import { summaryOf } from '../records/summary.js';
+import { type BrowsedLedger, browseLedger } from './browse-ledger.js';
 import { trustFor } from './ledger-access.js';
 
 export interface ShowOptions extends PlaceOptions, TrustOptions {
@@ -22,15 +25,21 @@ export interface ShowOptions extends PlaceOptions, TrustOptions {
 /** One record, with its evidence. */
 export async function show(options: ShowOptions): Promise<ShowAnswer> {
   const project = await locateProject(options);
-  const { ledger } = project;
-  const wanted = String(options.id)
+  const trust = await trustFor(project, options);
+  return browseLedger(project, (browsed) => showIn(browsed, options.id, trust));
+}
+
+async function showIn(browsed: BrowsedLedger, id: ShowOptions['id'], trust: Trust): Promise<ShowAnswer> {
+  const { dir: ledger, memory } = browsed;
+  const wanted = String(id)
     .trim()
     .toLowerCase()
     .replace(/^(#|sha256:)/, '');
   let byIndex: Entry | undefined;
   const byId: Entry[] = [];
   const reading = await readLedger(ledger, {
-    trust: await trustFor(project, options),
+    trust,
+    memory,
     visit(entry) {
       if (String(entry.index) === wanted) byIndex = entry;
       if (wanted.length >= 4 && entry.id.startsWith(wanted)) byId.push(entry);
@@ -46,20 +55,26 @@ export async function show(options: ShowOptions): Promise<ShowAnswer> {
   }
 
   const evidence = await Promise.all(
-    evidenceOf(entry).map(([label, digest]) => shownEvidence(ledger, reading.head, label, digest)),
+    evidenceOf(entry).map(([label, digest]) => shownEvidence(browsed, reading.head, label, digest)),
   );
   const ok = reading.intact && evidence.every(({ status }) => status === 'present' || status === 'withheld');
   return { ok, ...entry, summary: summaryOf(entry), retired: reading.isRetired(entry), evidence, findings };
 }
 
-async function shownEvidence(dir: string, head: Head, label: string, digest: Digest): Promise<ShownEvidence> {
+async function shownEvidence(
+  { dir, isCopy }: BrowsedLedger,
+  head: Head,
+  label: string,
+  digest: Digest,
+): Promise<ShownEvidence> {
   const evidence = await readEvidence(dir, digest, head);
   const shown = { label, digest, status: evidence.status };
   if (evidence.status === 'withheld') return { ...shown, reason: evidence.withheld.reason };
   if (evidence.status !== 'present') return shown;
   const { bytes } = evidence;
   const text = isUtf8(bytes) && !bytes.includes(0) ? { text: bytes.toString() } : {};
-  return { ...shown, path: join(dir, evidenceFileName(digest)), bytes: bytes.length, ...text };
+  const path = join(isCopy ? NAMES.ledger : dir, evidenceFileName(digest));
+  return { ...shown, path, bytes: bytes.length, ...text };
 }
 
 function unknownError(wanted: string, size: number): ProofError {

@@ -308,6 +308,31 @@ t.test('it survives a commit and a checkout that converts line endings', needs('
   t.match((await audit(join(user.root, 'clone/proof'), '--trust', author.key)).json, ALL_YES);
 });
 
+t.test('it survives being packed again, and what git and file managers leave in it', async (t) => {
+  const user = world(t, {
+    '._proof': '',
+    'proof/.DS_Store': '',
+    'proof/ledger/._records': '',
+    'proof/.git/HEAD': '',
+  });
+  cpSync(folder, join(user.dir, 'proof'), { recursive: true });
+  await user.exec('tar', ['-czf', 'above.tgz', '._proof', 'proof']);
+  await user.exec('tar', ['-czf', 'inside.tgz', '-C', 'proof', '.']);
+  for (const name of ['proof', 'above.tgz', 'inside.tgz'])
+    t.match((await audit(join(user.dir, name), '--trust', author.key)).json, ALL_YES, name);
+});
+
+t.test('log and show read an export, and the next one in its place', async (t) => {
+  const { stdout } = await auditor.cli(['log', '--ledger', archive, '--case', 'greeting/by-name', '--json']);
+  const shown = await auditor.cli(['show', JSON.parse(stdout).id, '--ledger', folder, '--json']);
+  t.match(shown.json, { ok: true, evidence: [{ text: 'Hello, Ada\n' }] });
+  const other = await publisher(t);
+  const place = await other.exportTo('proof');
+  t.equal((await auditor.cli(['log', '--ledger', place])).code, 0);
+  await author.cli(['export', '--out', place]);
+  t.equal((await auditor.cli(['log', '--ledger', place])).code, 0);
+});
+
 t.test('cosign verifies the bundle', needs('cosign', 'bwrap'), async (t) => {
   const offline = ['--bind', '/', '/', '--dev', '/dev', '--unshare-net', '--setenv', 'HOME', tempFolder(t)];
   const type = 'https://in-toto.io/attestation/test-result/v0.1';

@@ -103,7 +103,8 @@ t.test('any file added', async (t) => {
     'keyless.sigstore.json',
     'ledger/x',
     'ledger/tmp/x',
-    'ledger/records/.DS_Store',
+    'ledger/.git/config',
+    '._folder/index.html',
     `ledger/evidence/${orphan.slice(0, 2)}/${orphan}`,
   ];
   for (const name of names) {
@@ -134,6 +135,12 @@ t.test('a ledger that is gone, or that grew', async (t) => {
   cpSync(join(author.ledger, 'records'), join(copy, 'ledger/records'), { recursive: true });
   cpSync(join(author.ledger, 'evidence'), join(copy, 'ledger/evidence'), { recursive: true });
   await refuses(t, copy, 'signed checkpoint', 'grown');
+});
+
+t.test('pages beside a bare ledger', async (t) => {
+  const copy = copyOf(t, join(honest, 'ledger'));
+  cpSync(join(honest, 'index.html'), join(copy, 'index.html'));
+  await refuses(t, copy, `${BUNDLE} is missing`, 'it does not pass as a ledger');
 });
 
 t.test('a statement that its own signer made to say more than the records', async (t) => {
