@@ -88,11 +88,29 @@ export async function checkExport(dir: string, options: CheckOptions): Promise<C
   const restated = restatedClaims(basis.claims, works).map(
     ({ id, host }) => `${id} on ${host} has other terms than its plan gave it`,
   );
-  for (const what of [...restated, ...contradictions(statement, judged.assessment)]) {
+  for (const what of [
+    ...restated,
+    ...unlistedCompanions(basis, judged),
+    ...contradictions(statement, judged.assessment),
+  ]) {
     faults.push({ code: 'statement-contradicted', message: `${NAMES.bundle} says that ${what}` });
   }
   if (!subject || faults.length > 0) return refused(faults);
   return { findings: [], statement, ledger, sound: { ...judged, basis, subject, companions, works } };
+}
+
+/** An auditor has to be told of everything that the cited results had beside the subject, and a replay needs it. */
+function unlistedCompanions(basis: ExportBasis, { records, assessment }: Judged): string[] {
+  const cited = new Set(assessment.claims.flatMap((claim) => claim.records));
+  const used = new Set(
+    records.results.flatMap(({ id, predicate }) =>
+      cited.has(id) ? (predicate.host_and_version.with ?? []) : [],
+    ),
+  );
+  for (const { digest } of basis.with) used.delete(digest);
+  return [...used].map(
+    (digest) => `the tree ${shortDigest(digest)} was not beside it, and the records show that it was`,
+  );
 }
 
 /** The gate's answer on an export's records, as of the time of the export. */

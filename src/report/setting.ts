@@ -19,7 +19,7 @@ export function describeSetting(
           name !== 'tree' && version !== null && `${name} ${version}`,
       ),
     ],
-    ['Installed beside it', companions.map(releaseLabel).join(', ')],
+    ['With', companions.map(releaseLabel).join(', ')],
     ['Ran on', distinct(describeMachine, '; ')],
     [
       'Models',

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import t from 'tap';
 import * as library from '../../src/index.js';
-import { CASES, caseOf, CONFIG, publisher } from '../support/exports.js';
+import { CASES, caseOf, CONFIG, publisher, signAgain } from '../support/exports.js';
 import { needs } from '../support/needs.js';
 import { tempFolder, world } from '../support/world.js';
 
@@ -127,6 +127,14 @@ t.test('what is installed beside the subject comes with the export', needs('bwra
   t.equal(code, 0);
   t.match(named(json.claims, 'greeting/uses'), { replayed: ['pass'], same: true });
   t.strictSame(json.environment, []);
+
+  rmSync(join(source, 'with'), { recursive: true });
+  signAgain(source, user.signer, (basis) => delete basis.files[`with/${basis.with.pop().digest}.tgz`]);
+  t.match(
+    (await replay(t, source)).json,
+    { intact: false, findings: [{ code: 'statement-contradicted' }] },
+    'and cannot be left out',
+  );
 });
 
 t.test('a waived failure outside the archive is no difference', needs('bwrap'), async (t) => {
