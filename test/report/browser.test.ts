@@ -119,7 +119,10 @@ t.test('in Chromium', needs('chromium'), async (t) => {
         [xml, `parsererror, script, ${selector}`],
       );
     const line = plainLine(HOSTILE);
-    const names = [line, ...['a', 'c', 'b'].map((family) => `${family}/${line} on ${line}`)];
+    const names = [
+      `requirement: ${line}`,
+      ...['a', 'c', 'b'].map((family) => `${family}/${line} on ${line}`),
+    ];
     t.strictSame(await select(renderJunit(hostileView()), 'testcase'), names);
     const [title, ...rest] = await select(renderBadge(hostileView()), 'title');
     t.ok(title.startsWith(line));
