@@ -49,7 +49,11 @@ export function nodeRange(manifest: Manifest): string | undefined {
 
 export function speaksOfBrowsers(manifest: Manifest): boolean {
   const words = JSON.stringify([manifest.keywords, manifest.description, manifest.peerDependencies]);
-  return BROWSER_FIELDS.some((field) => field in manifest) || BROWSER_WORD.test(words);
+  return hasBrowserField(manifest) || BROWSER_WORD.test(words);
+}
+
+export function hasBrowserField(manifest: Manifest): boolean {
+  return BROWSER_FIELDS.some((field) => field in manifest);
 }
 
 /** Compilers write imports of these into their output, so no user expects to bring them. */

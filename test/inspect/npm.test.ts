@@ -114,6 +114,19 @@ table('exports and imports', inspectEntries, [
   ['require alone', pkg({ exports: { require: './a.cjs' } }, dual), ['exports-root-missing']],
   ['import alone', pkg({ main: 'a.mjs', exports: { import: './a.mjs' } }, dual), []],
   [
+    'import alone, of CommonJS',
+    pkg({ main: 'a.js', exports: { import: './a.js' } }, { 'a.js': 'exports.a = 1;' }),
+    ['exports-root-missing'],
+  ],
+  [
+    'import alone, of an ES bundle that holds CommonJS',
+    pkg(
+      { main: 'a.js', exports: { import: './a.js' } },
+      { 'a.js': 'f((exports) => exports.a = 1);export{f}' },
+    ),
+    [],
+  ],
+  [
     'import hides a CommonJS main',
     pkg({ main: 'a.cjs', exports: { import: './a.mjs' } }, dual),
     ['exports-root-missing?'],
@@ -173,6 +186,7 @@ table('imports', inspectImports, [
     cjs('require("b")', {}, { dependencies: { a: '1' } }),
     ['import-undeclared?'],
   ],
+  ['one that is misspelt', cjs('require("a-b")', {}, { dependencies: { ab: '1' } }), ['import-undeclared']],
   ['an integration', cjs('exports.f = () => require("pg")'), ['import-undeclared?']],
   [
     'a private import with no file',

@@ -20,7 +20,9 @@ export function checkVersion(installed: Installed, name: string, start: Start): 
   const version = (installed.subject.release.version ?? '').replace(/\+.*/, '');
   const lines = (start.stdout || start.stderr).split('\n');
   const all = lines.map((line) => VERSION_LINE.exec(line)).filter((match) => match !== null);
-  if (start.exit !== 0 || all.some((match) => match[2] === version)) return undefined;
+  // Some commands answer and exit 1. Anything more than the answer may be a complaint that quotes a version.
+  const isAnswer = start.exit === 0 || (lines.length === 1 && all[0]?.[0] === start.stdout);
+  if (!isAnswer || all.some((match) => match[2] === version)) return undefined;
 
   // A long output is help, or a banner with the version alone on the line below it.
   const stated = lines.length > MOST_LINES ? all.filter(([text]) => text === lines.at(-1)) : all;

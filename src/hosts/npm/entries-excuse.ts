@@ -1,6 +1,7 @@
 import { textsOf } from '../../core/json.js';
 import { readShipped } from '../../subject/locate.js';
 import {
+  hasBrowserField,
   isBundlerOnly,
   isCompilerHelper,
   isOptionalPeer,
@@ -21,6 +22,9 @@ const NAMES_OTHER_SETTING =
   /browser|worker|client|deno|bun|edge|native|electron|web|register|loader|setup|runtime|internal|test|cli|bin/i;
 const EXPLAINS_ITS_USE =
   /\b(only|must|should|requires?|instead|no longer|deprecated|removed|not (supported|meant|intended|allowed|available))\b/i;
+const UMD_WRAPPER = /^[^]{0,2000}?module\.exports\s*=[^]{0,1000}?\}\)?\((self|window),/;
+const USES_BROWSER =
+  /(?<![\w.$])((window|document|navigator|location|self|\w+Storage)\.\w|(HTML\w*Element|XMLHttpRequest|Worker|\w+Observer|\w*AudioContext|requestAnimationFrame)\b)/;
 const IMPORT_FOR_EFFECT = /^(?:require|import)[ (]['"](\.[^'"]*)['"]\)?;?$/gm;
 
 /** Why an entry that fails in a plain Node project is not broken, if it is not. */
@@ -39,7 +43,9 @@ export function excuseFor(installed: Installed, load: Load, failed: Diagnosis): 
   if (platform !== undefined) return `it is written for ${platform}`;
   if (cause === 'needs-bundler' || isBuildForBundlers(installed, load, failed)) return 'it needs a bundler';
   if (cause === 'other-runtime') {
-    const isForNode = entry.rank === 'root' && promisesNode(manifest, entry);
+    const isForNode =
+      entry.rank === 'root' &&
+      (promisesNode(manifest, entry) || failsOnlyInWrapper(installed, entry, failed));
     return isForNode ? undefined : `it needs another runtime${absent && ` (${absent})`}`;
   }
   if (
@@ -54,6 +60,16 @@ export function excuseFor(installed: Installed, load: Load, failed: Diagnosis): 
   return failed.deliberate && isRunByCommand(installed, entry)
     ? EXCUSES.program
     : excuseForThrowing(load, failed);
+}
+
+/** A UMD build that offers itself to CommonJS, and whose code, but for the bundler's wrapper, asks for no browser. */
+function failsOnlyInWrapper({ manifest, subject }: Installed, { path }: Entry, failed: Diagnosis): boolean {
+  if (failed.place.path !== path || hasBrowserField(manifest) || manifest.peerDependencies) return false;
+  const source = readShipped(subject, path)?.toString() ?? '';
+  const wrapper = UMD_WRAPPER.exec(source);
+  return (
+    wrapper !== null && wrapper[1] === failed.absent && !USES_BROWSER.test(source.slice(wrapper[0].length))
+  );
 }
 
 /** Whether a command is a launcher that imports this entry for its effect, and takes nothing from it. */

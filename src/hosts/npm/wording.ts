@@ -67,7 +67,7 @@ export const WORDING = {
   }),
   'load-other-runtime': (facts: Load): Words => ({
     message: fails(facts),
-    fix: 'That belongs to another runtime. If Node should load this, test for it before use, or build for Node too.',
+    fix: 'That belongs to another runtime. If Node should load this, test for it before use, or build for Node too. In a UMD wrapper, use globalThis.',
   }),
   'load-throws': (facts: Load): Words => ({
     message: fails(facts),

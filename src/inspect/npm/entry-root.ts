@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/generated/types.js';
 import { textOf, textsIn } from '../../core/json.js';
 import { errorIf } from '../../core/wording.js';
+import { readShipped } from '../../subject/locate.js';
 import { hasDependencies, platformOf } from '../../subject/npm-audience.js';
 import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS } from '../../subject/npm-exports.js';
 import { findFile, isDeclaredEsm, isScript, tidyPath } from '../../subject/npm-files.js';
@@ -10,6 +11,8 @@ import type { Package } from './package.js';
 import { finding } from './wording.js';
 
 const FOR_OTHER_RUNTIME = /browser|worker|deno|bun|electron|native|server|edge|style|sass/;
+const SETS_EXPORTS = /\bmodule\.exports\s*=|(?<![\w.])exports\.\w+\s*=|defineProperty\(exports\b/;
+const ES_EXPORT = /(?<![\w.$])export\s*(\{|\*|(default|const|let|var|async|function|class)\b)/;
 
 /** A build that never ran leaves no trace in a package.json that names no entry. */
 export function checkContent({ manifest, tree, placeOf }: Package): Finding[] {
@@ -45,6 +48,9 @@ export function checkRoot({ manifest, tree, placeOf }: Package): Finding[] {
   if (ways.length === 0 || main === undefined || !isScript(main)) return [];
   if (ways.includes('import'))
     return report(binsOf(manifest, tree).size === 0 && tree.files.get(main)?.size !== 0);
-  const isImported = targets.some(({ value }) => tidyPath(String(value)) === main);
-  return isImported || isDeclaredEsm(tree, main) ? [] : report(false);
+  if (isDeclaredEsm(tree, main)) return [];
+  if (!targets.some(({ value }) => tidyPath(String(value)) === main)) return report(false);
+  // Nobody means to offer a CommonJS build to `import` alone.
+  const source = readShipped(tree, main)?.toString() ?? '';
+  return SETS_EXPORTS.test(source) && !ES_EXPORT.test(source) ? report(true) : [];
 }

@@ -120,11 +120,20 @@ function followBare(pkg: Package, site: Site, specifier: string): Followed {
   const isMapped = site.resolver === 'bundler' && isObject(manifest.browser) && name in manifest.browser;
   if (declares(manifest, name) || isMapped || isVendored(pkg, site.path, name) || site.reach === 'maybe')
     return {};
+  return { fault: undeclared(pkg, site, name) };
+}
+
+function undeclared({ manifest }: Package, { reach, facts, place }: Site, name: string): Finding {
+  const lettersOf = (text: string): string => text.replaceAll(/[^a-z\d]/gi, '');
+  const twin = [...textsOf(manifest.dependencies).keys()].find((each) => lettersOf(each) === lettersOf(name));
   // A subpath or a later call may be an integration for users who have that package; a platform brings its own.
-  // And a dependency may bring it along, which the host layer shows.
-  const met = site.reach === 'root' && platformOf(manifest) === undefined && !hasDependencies(manifest);
+  // And the author may count on a dependency to bring it along, unless they plainly meant to declare it.
+  const met =
+    reach === 'root' &&
+    platformOf(manifest) === undefined &&
+    (twin !== undefined || !hasDependencies(manifest));
   const dev = textsOf(manifest.devDependencies).has(name);
-  return { fault: finding('import-undeclared', errorIf(met), { ...site.facts, name, dev }, site.place) };
+  return finding('import-undeclared', errorIf(met), { ...facts, name, dev, twin }, place);
 }
 
 function followOwnName(pkg: Package, site: Site, subpath: string): Followed {

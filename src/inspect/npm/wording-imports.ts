@@ -21,9 +21,17 @@ export const IMPORT_WORDING = {
     message: `${from} imports ${specifier}, but in an ES import Node adds no extension and opens no folder.`,
     fix: `Write ${exact}. TypeScript insists on that under "moduleResolution": "nodenext".`,
   }),
-  'import-undeclared': ({ from, name, when, dev }: Import & { name: string; dev: boolean }): Words => ({
+  'import-undeclared': ({
+    from,
+    name,
+    when,
+    dev,
+    twin,
+  }: Import & { name: string; dev: boolean; twin?: string }): Words => ({
     message: `${from} imports ${name} ${when}, but ${dev ? 'it is only a devDependency, which consumers do not get' : 'package.json does not declare it'}.`,
-    fix: `${dev ? 'Move' : 'Add'} ${name} to "dependencies". If users bring it, make it a peer, optional in "peerDependenciesMeta".`,
+    fix: twin
+      ? `"dependencies" names ${twin}, which is another package. Put ${name} there.`
+      : `${dev ? 'Move' : 'Add'} ${name} to "dependencies". If users bring it, make it a peer, optional in "peerDependenciesMeta".`,
   }),
   'import-unmapped': ({ from, specifier, map }: Import & { map: string }): Words => ({
     message: `${from} imports ${specifier}, which "${map}" in package.json does not map for Node.`,

@@ -20,6 +20,7 @@ const rows = [
       'filter.js': 'process.stdin.resume()',
       'server.js': 'require("http").createServer().listen(0, "127.0.0.1")',
       'wrapper.js': 'console.log("engine 4.5.6")',
+      'refusal.js': 'console.log("0.9.0 or later is needed"); process.exit(1)',
       'token.js': 'throw new Error("Set DEMO_TOKEN first")',
     }),
     [],
@@ -59,9 +60,10 @@ const rows = [
     commands({
       'stale.js': 'console.log("0.9.0")',
       'banner.js': 'console.log("#\\n#\\n#\\n#\\n0.8.0")',
+      'exits.js': 'console.log("v0.7.0"); process.exit(1)',
       'here.js': 'console.log(JSON.parse(require("fs").readFileSync("package.json")).version)',
     }),
-    ['bin-version', 'bin-version', 'bin-version-of-project'],
+    ['bin-version', 'bin-version', 'bin-version', 'bin-version-of-project'],
   ],
   [
     'a command that requires an ES module',

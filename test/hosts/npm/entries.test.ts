@@ -11,6 +11,8 @@ function offering(files, fields = {}, unexported = {}) {
 const FOR_NODE = { engines: { node: '>=18' } };
 const REQUIRES_ESM = [{ 'index.cjs': 'require("./esm.mjs")' }, { 'esm.mjs': 'export {}' }];
 const UMD = '(function (make) { if (typeof exports === "object") module.exports = make(); })(() => 1);';
+const wrappedOnSelf = (code) =>
+  `!function (root, make) { typeof exports === "object" ? module.exports = make() : root.demo = make() }(self, () => ${code});`;
 
 const rows = [
   [
@@ -75,6 +77,16 @@ const rows = [
     'the same, promised to Node',
     offering({ 'index.mjs': 'document.title' }, FOR_NODE),
     ['load-other-runtime'],
+  ],
+  [
+    'a UMD build whose wrapper alone needs a browser',
+    offering({ 'index.js': wrappedOnSelf('1') }),
+    ['load-other-runtime'],
+  ],
+  [
+    'a UMD build for browsers',
+    offering({ 'index.js': wrappedOnSelf('() => document.title') }),
+    ['load-other-runtime?'],
   ],
   [
     'a root for bundlers',
