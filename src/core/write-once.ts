@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { link, open, rm, writeFile } from 'node:fs/promises';
+import { link, open, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errnoOf } from './errors.js';
 
@@ -29,7 +29,7 @@ export async function writeOnce(
     }
     if (!(await linkUnlessTaken(temp, path))) return false;
   } finally {
-    await rm(temp, { force: true }).catch(() => {});
+    await unlink(temp).catch(() => {});
   }
   await syncFolder(dirname(path));
   return true;

@@ -3,8 +3,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarnessError } from '../core/errors.js';
-import { type NpmProgram, requireNpm } from '../process/npm.js';
-import { startProcess } from '../process/spawn.js';
+import { type NpmProgram, requireNpm, runNpm } from '../process/npm.js';
 import { type ToolResult, userEnvironment } from '../process/tool.js';
 import type { RunContext } from './host.js';
 
@@ -23,7 +22,6 @@ const CONSUMER_FLAGS = `
 
 /** npm's own retries would keep a user with no network waiting for over a minute. */
 const PATIENCE = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-retry-maxtimeout=500'];
-const TIMEOUT_MS = 15 * 60_000;
 
 export interface Fetch extends ToolResult {
   /** npm's code for the failure, such as ETARGET. */
@@ -51,17 +49,12 @@ export async function askRegistry(
   const npmrc = join(prefix, '.npmrc');
   writeFileSync(npmrc, registrySettingsOf(context.projectDir), { mode: 0o600 });
   try {
-    const { exit, timedOut, stdout, stderr } = await startProcess({
-      program: process.execPath,
-      args: [npm.cli, '--prefix', prefix, '--loglevel=error', ...PATIENCE, ...args],
-      cwd: prefix,
-      env: registryEnvironment(),
-      stdin: false,
-      timeoutMs: TIMEOUT_MS,
-      signal: context.signal,
-    }).finished;
-    const code = /^npm (?:error|ERR!) code (\S+)/m.exec(stderr.text)?.[1];
-    return { ok: exit === 0, timedOut, stdout: stdout.text, stderr: stderr.text, code };
+    const result = await runNpm(
+      ['--prefix', prefix, '--loglevel=error', ...PATIENCE, ...args],
+      { cwd: prefix, env: registryEnvironment(), signal: context.signal },
+      npm,
+    );
+    return { ...result, code: /^npm (?:error|ERR!) code (\S+)/m.exec(result.stderr)?.[1] };
   } finally {
     rmSync(npmrc);
   }

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HarnessError } from '../core/errors.js';
+import { startProcess } from './spawn.js';
+import { TOOL_TIMEOUT_MS, type ToolOptions, type ToolResult } from './tool.js';
 import { which } from './which.js';
 
 export interface NpmProgram {
@@ -32,4 +34,19 @@ export function requireNpm(): NpmProgram {
 export function npmAt(dir: string): NpmProgram {
   const { version } = JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')) as { version: string };
   return { dir, cli: join(dir, 'bin/npm-cli.js'), version };
+}
+
+/** Like `runTool`, without loading execa: every run waits for npm, and for nothing else meanwhile. */
+export async function runNpm(
+  args: readonly string[],
+  { cwd, env, signal }: Pick<ToolOptions, 'cwd' | 'signal'> & { env: NodeJS.ProcessEnv },
+  npm = requireNpm(),
+): Promise<ToolResult> {
+  const launch = { program: process.execPath, args: [npm.cli, ...args], cwd, env, signal };
+  const { exit, timedOut, stdout, stderr } = await startProcess({
+    ...launch,
+    stdin: false,
+    timeoutMs: TOOL_TIMEOUT_MS,
+  }).finished;
+  return { ok: exit === 0, timedOut, stdout: stdout.text, stderr: stderr.text };
 }

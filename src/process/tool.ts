@@ -17,7 +17,7 @@ export interface ToolResult {
   stderr: string;
 }
 
-const DEFAULT_TIMEOUT_MS = 15 * 60_000;
+export const TOOL_TIMEOUT_MS = 15 * 60_000;
 
 /** The user's environment, without what would let another program sign in their name. */
 export function userEnvironment(): NodeJS.ProcessEnv {
@@ -50,7 +50,7 @@ export async function runTool(
   const timer = setTimeout(() => {
     timedOut = true;
     stop();
-  }, options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  }, options.timeoutMs ?? TOOL_TIMEOUT_MS);
   options.signal?.addEventListener('abort', stop);
   const result = await child;
   clearTimeout(timer);

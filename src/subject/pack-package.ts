@@ -1,6 +1,7 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HarnessError, ProofError } from '../core/errors.js';
+import { runNpm } from '../process/npm.js';
 import { runTool } from '../process/tool.js';
 import { complaintOf, packageManagerEnvironment } from './npm-environment.js';
 import type { PackageManager } from './package-manager.js';
@@ -38,11 +39,10 @@ export async function packPackage(
   await mkdir(out);
   const env = options.scripts ? buildEnvironment(dir) : packageManagerEnvironment();
   const run = async ({ args, env: more }: Invocation): Promise<string> => {
-    const result = await runTool(manager, args, {
-      cwd: dir,
-      env: { ...env, ...more },
-      signal: options.signal,
-    }).catch((error: unknown) => Promise.reject(withNextStep(error, manager)));
+    const how = { cwd: dir, env: { ...env, ...more }, signal: options.signal };
+    const result = await (manager === 'npm'
+      ? runNpm(args, how)
+      : runTool(manager, args, how).catch((error: unknown) => Promise.reject(withNextStep(error, manager))));
     if (result.ok) return result.stdout;
     const message = `${manager} could not pack ${dir}:\n${complaintOf(result)}`;
     throw new ProofError(
@@ -88,7 +88,7 @@ async function withoutScripts(
 }
 
 function withNextStep(error: unknown, manager: PackageManager): unknown {
-  if (!(error instanceof HarnessError) || manager === 'npm') return error;
+  if (!(error instanceof HarnessError)) return error;
   const next = `${error.next} If you publish with npm, say "pack: npm" in proof.yaml.`;
   return new HarnessError(`this project uses ${manager}, but ${error.message}`, next, { cause: error });
 }

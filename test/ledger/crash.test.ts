@@ -70,7 +70,10 @@ async function withFault(nth, fault, work) {
   const handle = await files.open(WRITER);
   await handle.close();
   const targets = [
-    ...['open', 'writeFile', 'link', 'rm', 'mkdir', 'readdir', 'stat', 'access'].map((name) => [files, name]),
+    ...['open', 'writeFile', 'link', 'rm', 'unlink', 'mkdir', 'readdir', 'stat', 'access'].map((name) => [
+      files,
+      name,
+    ]),
     [Object.getPrototypeOf(handle), 'sync'],
   ].map(([object, name]) => [object, name, object[name]]);
   let steps = 0;
