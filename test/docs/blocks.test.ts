@@ -3,6 +3,7 @@
 //   sh test            run the block, in the page's project: at first a copy of examples/npm-package
 //   sh test in=FOLDER  start again in a copy of that folder of the repository, or in an empty one for `.empty`
 //   sh test exit=1     expect that exit code
+//   sh test needs=NAME skip the page where that program is missing
 //   yaml file=PATH     write the block to that file
 //
 // Name pages as arguments to run only those.
@@ -11,10 +12,11 @@ import { delimiter, join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
+import { needs } from '../support/needs.js';
 import { CLI, tempFolder, world } from '../support/world.js';
 import { PAGES, readPage } from './pages.js';
 
-const MARKS = ['test', 'in', 'exit', 'file'];
+const MARKS = ['test', 'in', 'exit', 'needs', 'file'];
 
 function markedBlocks(page) {
   return new MarkdownIt({ html: true })
@@ -54,7 +56,8 @@ t.setTimeout(900_000);
 for (const page of process.argv.length > 2 ? process.argv.slice(2) : PAGES) {
   const blocks = markedBlocks(page);
   if (blocks.length === 0) continue;
-  t.test(page, async (t) => {
+  const programs = blocks.flatMap(({ marks }) => marks.needs ?? []);
+  t.test(page, needs(...programs), async (t) => {
     let user;
     for (const { place, marks, content } of blocks) {
       const unknown = Object.keys(marks).filter((mark) => !MARKS.includes(mark));

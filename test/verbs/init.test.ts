@@ -6,6 +6,7 @@ import { PRODUCT_ROOT } from '../../src/core/product.js';
 import { validatorFor } from '../../src/core/validators.js';
 import { configText } from '../../src/verbs/init/config-text.js';
 import { steadyPhrase } from '../../src/verbs/init/starter.js';
+import { needs } from '../support/needs.js';
 import { skillText } from '../support/trees.js';
 import { world } from '../support/world.js';
 
@@ -96,7 +97,7 @@ t.test('an MCP server', async (t) => {
   );
 });
 
-t.test('a skill', async (t) => {
+t.test('a skill', needs('bwrap'), async (t) => {
   const user = world(t, {
     'notes/SKILL.md': skillText('notes', '', '# Write notes\n\nTODO: more\n'),
     'README.md': '# x\n',
