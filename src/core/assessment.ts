@@ -131,3 +131,8 @@ export function claimKey(claim: { case: Digest; setup: Digest }): string {
 export function claimKeyOf({ case_id_or_command, host_and_version }: Result): string {
   return claimKey({ case: case_id_or_command.digest, setup: host_and_version.setup });
 }
+
+/** No claims at all are unverified. */
+export function worstOf(claims: readonly ClaimStatus[]): Status {
+  return WORST_FIRST.find((status) => claims.some((claim) => claim.status === status)) ?? 'unverified';
+}

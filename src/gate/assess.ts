@@ -6,7 +6,7 @@ import {
   LACKS_MODEL,
   type LayerStatus,
   RELEASE_LAYERS,
-  WORST_FIRST,
+  worstOf,
 } from '../core/assessment.js';
 import { groupBy } from '../core/group.js';
 import type { Claim, Layer, Requirements } from '../core/generated/types.js';
@@ -93,9 +93,7 @@ function layerStatus(
   { layers = [] }: Requirements,
 ): LayerStatus {
   const own = claims.filter((claim) => claim.layer === layer);
-  const status =
-    WORST_FIRST.find((candidate) => own.some((claim) => claim.status === candidate)) ?? 'unverified';
-  return { layer, status, required: layers.some((name) => name === layer), claims: own.length };
+  return { layer, status: worstOf(own), required: layers.some((name) => name === layer), claims: own.length };
 }
 
 function unmetRequirements(

@@ -3,7 +3,7 @@ import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
 import { parseJsonObject } from '../core/json.js';
 import { readText } from '../core/read-text.js';
-import { count } from '../core/text.js';
+import { count, shellWord } from '../core/text.js';
 import { type Checkpoint, parseCheckpoint } from '../signing/note.js';
 import type { LedgerFinding } from './entry.js';
 import type { Head } from './head.js';
@@ -63,10 +63,9 @@ export function checkMemory(
     'ledger-rolled-back': head.size === 0 ? 'now they are gone' : `now it has ${head.size}`,
     'ledger-forked': 'now it has others in their place',
   };
-  const folder = /^[\w@%+=:,./-]+$/.test(dir) ? dir : `'${dir.replaceAll("'", String.raw`'\''`)}'`;
   return checkSince(seen, head, roots).map((finding) => ({
     ...finding,
     message: `the ledger was rolled back: this machine saw ${count(seen.size, 'record')} in ${dir}, and ${now[finding.code]}`,
-    next: `If you deleted or replaced it on purpose, run: proofledger audit --accept-rollback --ledger ${folder}`,
+    next: `If you deleted or replaced it on purpose, run: proofledger audit --accept-rollback --ledger ${shellWord(dir)}`,
   }));
 }

@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, realpathSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { HarnessError } from '../core/errors.js';
+import { shellQuoted } from '../core/text.js';
 import { killGroup } from './group.js';
 import { openPipe } from './pipes.js';
 import { exitOf, type Running } from './spawn.js';
@@ -26,7 +27,7 @@ const idle = new Set<Launcher>();
 let descriptors: string | undefined;
 
 export function quoted(words: readonly string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(' ');
+  return words.map(shellQuoted).join(' ');
 }
 
 /**

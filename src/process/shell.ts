@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { HarnessError } from '../core/errors.js';
 import type { Command } from '../core/generated/types.js';
+import { shellWord } from '../core/text.js';
 import { which } from './which.js';
 
 let bash: string | undefined;
@@ -30,9 +31,7 @@ export function invocationOf(command: Command, pipedStdin: boolean): { program: 
 /** A command as someone would type it. */
 export function commandLine(command: Command): string {
   if (typeof command === 'string') return command.trim();
-  return command
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-    .join(' ');
+  return command.map(shellWord).join(' ');
 }
 
 function findBash(): string {

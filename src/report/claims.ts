@@ -1,10 +1,4 @@
-import {
-  type ClaimStatus,
-  hostOfClaim,
-  type SignedResult,
-  type Status,
-  WORST_FIRST,
-} from '../core/assessment.js';
+import { type ClaimStatus, hostOfClaim, type SignedResult, WORST_FIRST } from '../core/assessment.js';
 import { groupBy } from '../core/group.js';
 import { describeFinding } from './wording.js';
 import type { ReportView } from './view.js';
@@ -28,10 +22,6 @@ export function citedClaims({ assessment, results }: ReportView): CitedClaim[] {
       };
     })
     .sort((one, other) => WORST_FIRST.indexOf(one.status) - WORST_FIRST.indexOf(other.status));
-}
-
-export function worstOf(claims: readonly ClaimStatus[]): Status {
-  return WORST_FIRST.find((status) => claims.some((claim) => claim.status === status)) ?? 'unverified';
 }
 
 /** "1 failed, 4 verified". */

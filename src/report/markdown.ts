@@ -1,4 +1,4 @@
-import type { Status } from '../core/assessment.js';
+import { type Status, worstOf } from '../core/assessment.js';
 import { shortDigest } from '../core/digest.js';
 import { groupBy } from '../core/group.js';
 import { isPublicSource, releaseLabel } from '../core/subject.js';
@@ -15,7 +15,6 @@ import {
   tally,
   trialsOf,
   untestedOf,
-  worstOf,
 } from './claims.js';
 import { headlineOf } from './headline.js';
 import { code, excerpt, fenced, fitting, row, table, text } from './markdown-syntax.js';

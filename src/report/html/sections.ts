@@ -1,5 +1,6 @@
+import { worstOf } from '../../core/assessment.js';
 import { shortDigest } from '../../core/digest.js';
-import { baselineOf, byDimension, type CitedClaim, tally, trialsOf, worstOf } from '../claims.js';
+import { baselineOf, byDimension, type CitedClaim, tally, trialsOf } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ReportView } from '../view.js';
 import { describeInterruption, describePolicy, describeWaiver, WHY_PAST } from '../wording.js';
