@@ -1,16 +1,16 @@
 // The public library (docs/library.md). Whatever is exported here is promised for good.
 export { ProofError } from './core/errors.js';
 
-export { audit, type AuditOptions } from './verbs/audit.js';
+export { audit, type AuditOptions } from './commands/audit.js';
 // `export` is a reserved word, so the verb has a second name for an import list.
-export { exportRelease as export, exportRelease, type ExportOptions } from './verbs/export.js';
-export { gate, type GateOptions } from './verbs/gate.js';
-export { goalBless, type GoalBlessOptions } from './verbs/goal-bless.js';
-export { goalCheck, type GoalCheckOptions } from './verbs/goal-check.js';
-export { goalContract, type GoalContractOptions } from './verbs/goal-contract.js';
-export { goalJudge, type GoalJudgeOptions } from './verbs/goal-judge.js';
-export { goalStatus, type GoalStatusOptions } from './verbs/goal-status.js';
-export { init, type InitOptions } from './verbs/init.js';
+export { exportRelease as export, exportRelease, type ExportOptions } from './commands/export.js';
+export { gate, type GateOptions } from './commands/gate.js';
+export { goalBless, type GoalBlessOptions } from './goals/commands/goal-bless.js';
+export { goalCheck, type GoalCheckOptions } from './goals/commands/goal-check.js';
+export { goalContract, type GoalContractOptions } from './goals/commands/goal-contract.js';
+export { goalJudge, type GoalJudgeOptions } from './goals/commands/goal-judge.js';
+export { goalStatus, type GoalStatusOptions } from './goals/commands/goal-status.js';
+export { init, type InitOptions } from './commands/init.js';
 export {
   addKey,
   type AddKeyOptions,
@@ -18,24 +18,24 @@ export {
   type RemoveKeyOptions,
   showKey,
   type ShowKeyOptions,
-} from './verbs/key.js';
-export { lint, type LintOptions } from './verbs/lint.js';
-export { log, type LogOptions } from './verbs/log.js';
-export { merge, type MergeOptions } from './verbs/merge.js';
-export { evaluateMission, type EvaluateMissionOptions } from './verbs/mission-eval.js';
-export { missionValidate, type MissionValidateOptions } from './verbs/mission-validate.js';
-export { pack, type PackOptions } from './verbs/pack.js';
-export { replay, type ReplayOptions } from './verbs/replay.js';
-export { report, type ReportOptions } from './verbs/report.js';
-export { review, type ReviewOptions } from './verbs/review.js';
-export { run, type RunOptions } from './verbs/run.js';
-export { show, type ShowOptions } from './verbs/show.js';
-export { withhold, type WithholdOptions } from './verbs/withhold.js';
+} from './commands/key.js';
+export { lint, type LintOptions } from './commands/lint.js';
+export { log, type LogOptions } from './commands/log.js';
+export { merge, type MergeOptions } from './commands/merge.js';
+export { evaluateMission, type EvaluateMissionOptions } from './goals/commands/mission-eval.js';
+export { missionValidate, type MissionValidateOptions } from './goals/commands/mission-validate.js';
+export { pack, type PackOptions } from './commands/pack.js';
+export { replay, type ReplayOptions } from './commands/replay.js';
+export { report, type ReportOptions } from './commands/report.js';
+export { review, type ReviewOptions } from './commands/review.js';
+export { run, type RunOptions } from './commands/run.js';
+export { show, type ShowOptions } from './commands/show.js';
+export { withhold, type WithholdOptions } from './commands/withhold.js';
 
-export type { GoalCheckAnswer, GoalReport } from './answers/acceptance.js';
-export type { ExportAnswer, ExportAuditAnswer, ReplayAnswer } from './answers/export.js';
-export type { InitAnswer } from './answers/init.js';
-export type { GoalBlessAnswer, GoalContractAnswer, GoalJudgeAnswer } from './answers/judge.js';
+export type { GoalCheckAnswer, GoalReport } from './goals/answers/acceptance.js';
+export type { ExportAnswer, ExportAuditAnswer, ReplayAnswer } from './publish/answers/export.js';
+export type { InitAnswer } from './publish/answers/init.js';
+export type { GoalBlessAnswer, GoalContractAnswer, GoalJudgeAnswer } from './goals/answers/judge.js';
 export type {
   AuditAnswer,
   KeyChangeAnswer,
@@ -44,11 +44,11 @@ export type {
   ShowAnswer,
   ShowKeyAnswer,
   WithholdAnswer,
-} from './answers/ledger.js';
-export type { LintAnswer } from './answers/lint.js';
-export type { MissionEvalAnswer, MissionValidateAnswer } from './answers/mission.js';
-export type { GateAnswer, PackAnswer, ReviewAnswer, RunAnswer } from './answers/release.js';
-export type { ReportAnswer } from './answers/report.js';
+} from './publish/answers/ledger.js';
+export type { LintAnswer } from './publish/answers/lint.js';
+export type { MissionEvalAnswer, MissionValidateAnswer } from './goals/answers/mission.js';
+export type { GateAnswer, PackAnswer, ReviewAnswer, RunAnswer } from './publish/answers/release.js';
+export type { ReportAnswer } from './publish/answers/report.js';
 
 // The parts that several options and answers share.
 export type { ClaimStatus } from './core/assessment.js';

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
-import { withScratch } from '../../src/sandbox/scratch.js';
+import { withScratch } from '../../src/core/scratch.js';
 import { installPeers, PEER_CHECKERS, proofledger, type Verdict } from './releases/checkers.js';
 import { namesTheFault, readTable, type Release } from './releases/table.js';
 

@@ -1,5 +1,5 @@
 import { confirm, isCancel, select, text } from '@clack/prompts';
-import type { Question } from '../answers/judge.js';
+import type { Question } from '../goals/answers/judge.js';
 import { ProofError } from '../core/errors.js';
 
 const PRESELECTED = ['balanced', 'functional'];

@@ -1,6 +1,6 @@
 import { errnoOf, type ErrorFields, explained, UnsoundLedger } from '../core/errors.js';
 import { printable } from '../core/text.js';
-import { type Style, styleFor } from '../report/terminal/style.js';
+import { type Style, styleFor } from '../publish/report/terminal/style.js';
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error) => {

@@ -3,9 +3,9 @@ import type { Result } from '../core/generated/types.js';
 import type { RunEvent } from '../core/run-events.js';
 import { releaseLabel } from '../core/subject.js';
 import { count, listSome } from '../core/text.js';
-import { plainLine } from '../report/plain-text.js';
-import { caseOn, type Outputs, outcomeWord, tailsOf } from '../report/terminal/results.js';
-import { styleFor } from '../report/terminal/style.js';
+import { plainLine } from '../publish/report/plain-text.js';
+import { caseOn, type Outputs, outcomeWord, tailsOf } from '../publish/report/terminal/results.js';
+import { styleFor } from '../publish/report/terminal/style.js';
 
 /** For the spinner, the count, and an echoed ^C. */
 const SPINNER_COLUMNS = 18;

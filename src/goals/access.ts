@@ -1,4 +1,4 @@
-import type { Project } from '../config/project.js';
+import type { Project } from '../plan/config/project.js';
 import { UnsoundLedger } from '../core/errors.js';
 import { listOf } from '../core/option-checks.js';
 import type { AccessOptions } from '../core/options.js';
@@ -6,8 +6,8 @@ import { type Head, memberOf } from '../ledger/head.js';
 import { admitKey } from '../ledger/members.js';
 import { damageError, type Reading, readingOf, readLedger } from '../ledger/read.js';
 import { openWriter, type Writer } from '../ledger/writer.js';
-import { loadSigner, ownKeys, type Signer } from '../signing/signer.js';
-import { fingerprintsOf } from '../signing/trust.js';
+import { loadSigner, ownKeys, type Signer } from '../ledger/signing/signer.js';
+import { fingerprintsOf } from '../ledger/signing/trust.js';
 
 /** The two keys that agents use, each named after its role. */
 export const AGENT_KEYS = ['worker', 'reviewer'] as const;

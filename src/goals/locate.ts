@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { locateProject, type Project } from '../config/project.js';
-import { stateFolderOf } from '../config/state-folder.js';
+import { locateProject, type Project } from '../plan/config/project.js';
+import { stateFolderOf } from '../plan/config/state-folder.js';
 import { CONFIG_NAMES, findCheckout } from '../core/folders.js';
 import type { PlaceOptions } from '../core/options.js';
 

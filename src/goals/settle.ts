@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Project } from '../config/project.js';
+import type { Project } from '../plan/config/project.js';
 import { HarnessError } from '../core/errors.js';
 import type { Case, InspectStep, Result } from '../core/generated/types.js';
 import type { Observation } from '../core/observation.js';
 import { cutMiddle } from '../core/text.js';
 import type { Writer } from '../ledger/writer.js';
-import type { Cleaner } from '../redact/cleaner.js';
+import type { Cleaner } from '../core/redact/cleaner.js';
 import type { Snapshot } from './snapshot.js';
 import { cleanerFor, runInPlace, statusesOf } from './workspace.js';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { loadCases, type ProjectCases } from '../config/cases.js';
-import { ownFilesOf } from '../config/own-files.js';
-import type { Project } from '../config/project.js';
+import { loadCases, type ProjectCases } from '../plan/config/cases.js';
+import { ownFilesOf } from '../plan/config/own-files.js';
+import type { Project } from '../plan/config/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Release } from '../core/generated/types.js';
 import { gitState } from '../subject/git.js';

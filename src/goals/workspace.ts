@@ -1,15 +1,15 @@
 // Where goals meet the runner and the gate: a criterion is a case that starts in place, on a snapshot of the tree.
-import type { Project } from '../config/project.js';
+import type { Project } from '../plan/config/project.js';
 import type { ClaimStatus } from '../core/assessment.js';
 import type { Case, InspectStep, Policy, Result, Setup, Step, Work } from '../core/generated/types.js';
 import type { Observation } from '../core/observation.js';
 import { assess } from '../gate/assess.js';
-import { inPlaceHost } from '../hosts/in-place.js';
-import { addClaim, emptyWork } from '../layers/work.js';
+import { inPlaceHost } from './in-place.js';
+import { addClaim, emptyWork } from '../plan/work.js';
 import type { Writer } from '../ledger/writer.js';
-import { changedPaths, fileListOf } from '../records/file-list.js';
-import { readReleaseRecords } from '../records/read.js';
-import type { Cleaner } from '../redact/cleaner.js';
+import { changedPaths, fileListOf } from '../ledger/records/file-list.js';
+import { readReleaseRecords } from '../ledger/records/read.js';
+import type { Cleaner } from '../core/redact/cleaner.js';
 import { type Cleaning, cleaningFor } from '../run/cleaning.js';
 import { execute } from '../run/execute.js';
 import { selectTrials } from '../run/select.js';

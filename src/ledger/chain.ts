@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Merge, Role } from '../core/generated/types.js';
 import { parseJsonObject } from '../core/json.js';
-import { type Envelope, parseEnvelope, signedBytes } from '../signing/envelope.js';
-import { keyFromInfo } from '../signing/keys.js';
-import { keyHint, parseCheckpoint, parseNote } from '../signing/note.js';
-import type { SignedData } from '../signing/signature-queue.js';
+import { type Envelope, parseEnvelope, signedBytes } from './signing/envelope.js';
+import { keyFromInfo } from './signing/keys.js';
+import { keyHint, parseCheckpoint, parseNote } from './signing/note.js';
+import type { SignedData } from './signing/signature-queue.js';
 import type { Entry, LedgerFinding } from './entry.js';
 import { type Head, type Member, memberOf } from './head.js';
 import { recordFileName } from './layout.js';

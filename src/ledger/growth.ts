@@ -4,7 +4,7 @@ import type { Digest } from '../core/generated/types.js';
 import { parseJsonObject } from '../core/json.js';
 import { readText } from '../core/read-text.js';
 import { count, shellWord } from '../core/text.js';
-import { type Checkpoint, parseCheckpoint } from '../signing/note.js';
+import { type Checkpoint, parseCheckpoint } from './signing/note.js';
 import type { LedgerFinding } from './entry.js';
 import type { Head } from './head.js';
 

@@ -1,8 +1,8 @@
 import { sha256 } from '../core/digest.js';
 import type { KeyChange, KeyInfo, Merge, Withhold } from '../core/generated/types.js';
 import { validatorFor } from '../core/validators.js';
-import { keyFromInfo, type PublicKey } from '../signing/keys.js';
-import { parseNote } from '../signing/note.js';
+import { keyFromInfo, type PublicKey } from './signing/keys.js';
+import { parseNote } from './signing/note.js';
 import type { Draft, Entry, Resource } from './entry.js';
 import { type Head, type Member, memberOf } from './head.js';
 

@@ -1,6 +1,6 @@
 import { ProofError, UnsoundLedger } from '../core/errors.js';
 import type { Trust } from '../core/trust.js';
-import type { Checkpoint } from '../signing/note.js';
+import type { Checkpoint } from './signing/note.js';
 import type { Entry, LedgerFinding } from './entry.js';
 import { checkMemory, checkSince } from './growth.js';
 import { emptyHead, type Head, memberOf } from './head.js';

@@ -1,5 +1,5 @@
 import type { Digest } from '../core/generated/types.js';
-import { SignatureQueue } from '../signing/signature-queue.js';
+import { SignatureQueue } from './signing/signature-queue.js';
 import { type ChainOptions, type Deferred, FileChain } from './chain.js';
 import type { Entry, LedgerFinding } from './entry.js';
 import { type Line, readLines } from './files.js';

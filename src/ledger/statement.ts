@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { ProofError } from '../core/errors.js';
 import { isObject, parseJsonObject } from '../core/json.js';
-import { formatEnvelope, signEnvelope } from '../signing/envelope.js';
-import type { Signer } from '../signing/signer.js';
+import { formatEnvelope, signEnvelope } from './signing/envelope.js';
+import type { Signer } from './signing/signer.js';
 import type { Draft, Entry, Resource } from './entry.js';
 
 export type Statement = Pick<Entry, 'type' | 'subject' | 'predicate'>;

@@ -2,9 +2,9 @@ import { evaluate, evaluateStep, type StepOutcome } from '../checks/evaluate.js'
 import { messageOf, ProofError } from '../core/errors.js';
 import type { AskStep, Case, Step } from '../core/generated/types.js';
 import type { Observation, Outcome, Shortfall } from '../core/observation.js';
-import type { Arm, Environment, Host, Workspace } from '../hosts/host.js';
-import { commandLine } from '../process/shell.js';
-import type { Cleaner } from '../redact/cleaner.js';
+import type { Arm, Environment, Host, Workspace } from './workspace/host.js';
+import { commandLine } from '../core/process/shell.js';
+import type { Cleaner } from '../core/redact/cleaner.js';
 
 /** A case, run once in a workspace of its own. Its observations are raw. */
 export interface Attempt {

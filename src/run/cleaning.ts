@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { cacheFolder, homeFolder } from '../core/folders.js';
 import { PRODUCT_ROOT } from '../core/product.js';
-import { type Cleaner, createCleaner } from '../redact/cleaner.js';
-import { createMasker } from '../redact/secrets.js';
+import { type Cleaner, createCleaner } from '../core/redact/cleaner.js';
+import { createMasker } from '../core/redact/secrets.js';
 
 export interface Cleaning {
   /** Makes what was observed fit to publish. */

@@ -1,6 +1,6 @@
 import type { Case, Observed, Step } from '../core/generated/types.js';
 import { type Observation, type Outcome, outputOf, type Shortfall } from '../core/observation.js';
-import type { Workspace } from '../hosts/host.js';
+import type { Workspace } from './workspace/host.js';
 import { attempt, type Venue } from './attempt.js';
 
 export interface Controlled {

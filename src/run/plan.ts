@@ -5,9 +5,9 @@ import type { Digest, Isolation, Plan, Policy, Release, Work } from '../core/gen
 import { groupBy } from '../core/group.js';
 import { VERSION } from '../core/product.js';
 import type { Subject } from '../core/subject.js';
-import { fileListOf } from '../records/file-list.js';
-import type { Taken } from '../records/read.js';
-import { storedWork } from '../records/stored-work.js';
+import { fileListOf } from '../ledger/records/file-list.js';
+import type { Taken } from '../ledger/records/read.js';
+import { storedWork } from '../ledger/records/stored-work.js';
 import type { Trial } from './select.js';
 
 /** What a run sets out to do. A working tree has no archive. */

@@ -6,7 +6,7 @@ import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
 import type { Selection } from '../core/options.js';
 import type { Skipped } from '../core/run-events.js';
 import { listSome } from '../core/text.js';
-import type { Arm } from '../hosts/host.js';
+import type { Arm } from './workspace/host.js';
 
 /** One result that a run sets out to record. */
 export interface Trial {

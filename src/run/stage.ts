@@ -3,12 +3,12 @@ import type { Digest, Model, Setup, Work } from '../core/generated/types.js';
 import type { IsolationChoice } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import type { Subject } from '../core/subject.js';
-import type { Host, RunContext } from '../hosts/host.js';
-import { openSandbox } from '../sandbox/open.js';
-import { binsOf, readManifest } from '../subject/npm-manifest.js';
+import type { Host, RunContext } from './workspace/host.js';
+import { openSandbox } from './sandbox/open.js';
+import { binsOf, readManifest } from '../ecosystems/npm/read/manifest.js';
 import { cleaningFor } from './cleaning.js';
 import type { Stage } from './execute.js';
-import { hostOf } from './hosts.js';
+import { hostOf } from '../ecosystems/hosts.js';
 
 export interface StageOptions {
   subject: Subject;

@@ -1,6 +1,6 @@
 import { HarnessError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
-import { runTool, type ToolResult, userEnvironment } from '../process/tool.js';
+import { runTool, type ToolResult, userEnvironment } from '../core/process/tool.js';
 
 export interface GitOptions {
   cwd: string;

@@ -4,7 +4,7 @@ import { parseJsonObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
 import { describePath } from './disk-file.js';
-import { MANIFEST_PATHS } from './plugins.js';
+import { MANIFEST_PATHS } from '../ecosystems/agents/read/plugins.js';
 
 export interface Identity {
   name?: string;

@@ -2,7 +2,7 @@ import { messageOf } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { decodeText, lineAt } from '../core/text.js';
 import { locate, readShipped } from './locate.js';
-import type { PackageTree } from './npm-manifest.js';
+import type { PackageTree } from '../ecosystems/npm/read/manifest.js';
 
 /** A manifest, catalog or config, read as far as it can be. Any field may hold anything. */
 export interface JsonFile {

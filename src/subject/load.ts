@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { ProofError, undefinedIfAbsent } from '../core/errors.js';
 import type { Subject } from '../core/subject.js';
 import { fetchFromGit } from './fetch-git.js';
-import { fetchFromRegistry } from './fetch-registry.js';
+import { fetchFromRegistry } from '../ecosystems/npm/read/fetch-registry.js';
 import { gitState } from './git.js';
 import { openArchive } from './open-archive.js';
 import { casesFolderOf, separateOwnFiles } from './own-files.js';
 import { type FolderOptions, openCopy, packageManifestOf, packFolder } from './pack-folder.js';
-import { unbuiltWarnings } from './pack-warnings.js';
+import { unbuiltWarnings } from '../ecosystems/npm/read/pack-warnings.js';
 import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
 
 export interface LoadOptions extends Omit<FolderOptions, 'work'> {

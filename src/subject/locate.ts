@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../core/limits.js';
-import type { PackageTree } from './npm-manifest.js';
+import type { PackageTree } from '../ecosystems/npm/read/manifest.js';
 
 /** Where a path leads once its links are followed. The root folder's path is empty. */
 export type Location = { kind: 'file' | 'folder'; path: string } | { kind: 'missing' | 'outside' };

@@ -8,7 +8,7 @@ import { fileTooLarge } from '../core/read-text.js';
 import type { Subject } from '../core/subject.js';
 import { markOf } from './archive-mark.js';
 import { type Identity, identityIn, identityOf } from './identity.js';
-import { type PackageTree, readManifest } from './npm-manifest.js';
+import { type PackageTree, readManifest } from '../ecosystems/npm/read/manifest.js';
 import type { ArchiveSource } from './read-archive.js';
 import { treeId } from './tree-id.js';
 import { unpackArchive } from './unpack.js';

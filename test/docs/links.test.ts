@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import t from 'tap';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
-import { parsePage } from '../../src/inspect/links/markdown.js';
+import { parsePage } from '../../src/ecosystems/files/inspect/links/markdown.js';
 import { PAGES, readPage } from './pages.js';
 
 /** By exact name, also on a disk that ignores letter case. */

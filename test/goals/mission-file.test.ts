@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
 import { parseExistence } from '../../src/goals/mission/existence.js';
-import { missionValidate } from '../../src/verbs/mission-validate.js';
+import { missionValidate } from '../../src/goals/commands/mission-validate.js';
 import { tempFolder } from '../support/world.js';
 
 const HEAD = 'mission:\n  title: t\n  goal: g\n  done_when: [a, b]\n';

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeSync } from 'node:fs';
 import { openWriter } from '../../src/ledger/writer.js';
-import { loadSigner } from '../../src/signing/signer.js';
+import { loadSigner } from '../../src/ledger/signing/signer.js';
 import { noteDraft } from '../support/ledgers.js';
 
 try {

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { openWriter } from '../../src/ledger/writer.js';
-import { loadSigner } from '../../src/signing/signer.js';
+import { loadSigner } from '../../src/ledger/signing/signer.js';
 import { appendRun, editLines, noteDraft, planDraft } from '../support/ledgers.js';
 import { world } from '../support/world.js';
 

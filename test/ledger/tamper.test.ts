@@ -22,9 +22,9 @@ import { keyResource, ownDraft } from '../../src/ledger/own-records.js';
 import { readLedger } from '../../src/ledger/read.js';
 import { signDraft } from '../../src/ledger/statement.js';
 import { openWriter } from '../../src/ledger/writer.js';
-import { auditLedger } from '../../src/records/audit-ledger.js';
-import { parseNote, signNote } from '../../src/signing/note.js';
-import { audit } from '../../src/verbs/audit.js';
+import { auditLedger } from '../../src/ledger/records/audit-ledger.js';
+import { parseNote, signNote } from '../../src/ledger/signing/note.js';
+import { audit } from '../../src/commands/audit.js';
 import {
   appendRun,
   editLines,

@@ -4,7 +4,7 @@ import t from 'tap';
 import { sha256 } from '../../src/core/digest.js';
 import { evidenceFileName } from '../../src/ledger/layout.js';
 import { openWriter } from '../../src/ledger/writer.js';
-import { loadSigner } from '../../src/signing/signer.js';
+import { loadSigner } from '../../src/ledger/signing/signer.js';
 import { appendRun } from '../support/ledgers.js';
 import { world } from '../support/world.js';
 

@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { wrapped } from '../../src/report/terminal/wrap.js';
+import { wrapped } from '../../src/publish/report/terminal/wrap.js';
 import { caseFile, notes } from '../support/releases.js';
 import { world } from '../support/world.js';
 

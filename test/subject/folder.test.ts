@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { loadCases } from '../../src/config/cases.js';
-import { locateProject } from '../../src/config/project.js';
+import { loadCases } from '../../src/plan/config/cases.js';
+import { locateProject } from '../../src/plan/config/project.js';
 import { scanWorkingTree } from '../../src/subject/working-tree.js';
 import { writeArchive } from '../../src/subject/write-archive.js';
-import { loadCompanions, loadProjectSubject } from '../../src/verbs/load-subject.js';
+import { loadCompanions, loadProjectSubject } from '../../src/commands/shared/load-subject.js';
 import { needs } from '../support/needs.js';
 import { installManagers, pathWith } from '../support/package-managers.js';
 import { tempFolder, world, writeFiles } from '../support/world.js';

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { signBundle } from '../../src/export/bundle.js';
-import { parseKeys } from '../../src/signing/keys.js';
-import { signerOf } from '../../src/signing/signer.js';
+import { signBundle } from '../../src/publish/export/bundle.js';
+import { parseKeys } from '../../src/ledger/signing/keys.js';
+import { signerOf } from '../../src/ledger/signing/signer.js';
 import { tempFolder, world } from './world.js';
 
 export const BUNDLE = 'release.sigstore.json';

@@ -5,8 +5,8 @@ import { sha256 } from '../../src/core/digest.js';
 import { sealLine } from '../../src/ledger/chain.js';
 import { recordFileName } from '../../src/ledger/layout.js';
 import { addLeaf, rootOf } from '../../src/ledger/tree.js';
-import { parseNote, signNote } from '../../src/signing/note.js';
-import { signerOf } from '../../src/signing/signer.js';
+import { parseNote, signNote } from '../../src/ledger/signing/note.js';
+import { signerOf } from '../../src/ledger/signing/signer.js';
 import { tempFolder } from './world.js';
 
 export const ARCHIVE = 'the bytes of an archive';

@@ -1,4 +1,4 @@
-import { WORDING } from '../../src/hosts/npm/wording.js';
+import { WORDING } from '../../src/ecosystems/npm/host/wording.js';
 import { checkCoverage } from './trees.js';
 import { world } from './world.js';
 

@@ -1,6 +1,6 @@
 import { openWriter } from '../../../src/ledger/writer.js';
-import { which } from '../../../src/process/which.js';
-import { loadSigner } from '../../../src/signing/signer.js';
+import { which } from '../../../src/core/process/which.js';
+import { loadSigner } from '../../../src/ledger/signing/signer.js';
 import type { Bench, Cost } from '../bench.js';
 import { filesOf, hashAndParse, timeSignatures } from '../floors.js';
 import { ledgerOf, provedProject } from '../history.js';

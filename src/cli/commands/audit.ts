@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { AuditOptions } from '../../verbs/audit.js';
+import type { AuditOptions } from '../../commands/audit.js';
 import { flags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -36,13 +36,13 @@ export function declareAudit(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (source: string | undefined, options: AuditOptions & { json?: boolean }) => {
-      const { audit } = await import('../../verbs/audit.js');
+      const { audit } = await import('../../commands/audit.js');
       const answer = await audit({ ...options, source, signal: abortOnInterrupt() });
       if ('claims' in answer) {
-        const { renderExportAudit } = await import('../../report/terminal/audit-export.js');
+        const { renderExportAudit } = await import('../../publish/report/terminal/audit-export.js');
         printAnswer(answer, options, renderExportAudit);
       } else {
-        const { renderAudit } = await import('../../report/terminal/audit.js');
+        const { renderAudit } = await import('../../publish/report/terminal/audit.js');
         printAnswer(answer, options, renderAudit);
       }
     });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ExportOptions } from '../../verbs/export.js';
+import type { ExportOptions } from '../../commands/export.js';
 import { flags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -29,8 +29,8 @@ export function declareExport(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: ExportOptions & { json?: boolean }) => {
-      const { exportRelease } = await import('../../verbs/export.js');
-      const { renderExport } = await import('../../report/terminal/export.js');
+      const { exportRelease } = await import('../../commands/export.js');
+      const { renderExport } = await import('../../publish/report/terminal/export.js');
       printAnswer(
         await exportRelease({ ...options, subject, signal: abortOnInterrupt() }),
         options,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { GateOptions } from '../../verbs/gate.js';
+import type { GateOptions } from '../../commands/gate.js';
 import { judging, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -18,8 +18,8 @@ export function declareGate(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: GateOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
-      const { gate } = await import('../../verbs/gate.js');
-      const { renderGate } = await import('../../report/terminal/gate.js');
+      const { gate } = await import('../../commands/gate.js');
+      const { renderGate } = await import('../../publish/report/terminal/gate.js');
       printAnswer(await gate({ ...options, subject, signal }), options, renderGate);
     });
 }

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
-import type { GoalContractAnswer } from '../../answers/judge.js';
+import type { GoalContractAnswer } from '../../goals/answers/judge.js';
 import { ProofError } from '../../core/errors.js';
 import { QUESTIONS } from '../../goals/judge/questions.js';
-import { renderContract } from '../../report/terminal/goal-contract.js';
-import { styleFor } from '../../report/terminal/style.js';
-import type { GoalContractOptions } from '../../verbs/goal-contract.js';
+import { renderContract } from '../../goals/terminal/goal-contract.js';
+import { styleFor } from '../../publish/report/terminal/style.js';
+import type { GoalContractOptions } from '../../goals/commands/goal-contract.js';
 import { flags, positiveInteger, repeatable } from '../flags.js';
 import { finiteNumber, namedValues } from '../named-values.js';
 import { printAnswer } from '../print.js';
@@ -69,7 +69,7 @@ export function declareGoalContract(goal: Command): void {
 }
 
 async function compile(goal: string, given: Flags): Promise<void> {
-  const { contractFile, goalContract } = await import('../../verbs/goal-contract.js');
+  const { contractFile, goalContract } = await import('../../goals/commands/goal-contract.js');
   let options = optionsOf(goal, given);
   const asks = process.stdin.isTTY && process.stdout.isTTY && !given.yes && !given.json && !given.dryRun;
   if (asks) {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { DRIFT_QUESTIONS } from '../../answers/judge.js';
-import { renderBlessing, renderJudgement } from '../../report/terminal/goal-judge.js';
-import type { GoalBlessOptions } from '../../verbs/goal-bless.js';
-import type { GoalJudgeOptions } from '../../verbs/goal-judge.js';
+import { DRIFT_QUESTIONS } from '../../goals/answers/judge.js';
+import { renderBlessing, renderJudgement } from '../../goals/terminal/goal-judge.js';
+import type { GoalBlessOptions } from '../../goals/commands/goal-bless.js';
+import type { GoalJudgeOptions } from '../../goals/commands/goal-judge.js';
 import { flags, repeatable } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { finiteNumber, namedValues } from '../named-values.js';
@@ -24,7 +24,7 @@ export function declareGoalBless(goal: Command): void {
     .description('measure and record the starting point')
     .argument('[REF]', 'a commit (default: the working tree)')
     .action(async (ref: string | undefined, options: GoalBlessOptions & { json?: boolean }) => {
-      const { goalBless } = await import('../../verbs/goal-bless.js');
+      const { goalBless } = await import('../../goals/commands/goal-bless.js');
       printAnswer(await goalBless({ ...options, ref, signal: abortOnInterrupt() }), options, renderBlessing);
     });
 }
@@ -35,7 +35,7 @@ export function declareGoalJudge(goal: Command): void {
     .option('--drift <QUESTION=ANSWER>', 'answer a drift question', namedValues(String))
     .addHelpText('after', JUDGE_HELP)
     .action(async (options: GoalJudgeOptions & { json?: boolean }) => {
-      const { goalJudge } = await import('../../verbs/goal-judge.js');
+      const { goalJudge } = await import('../../goals/commands/goal-judge.js');
       printAnswer(await goalJudge({ ...options, signal: abortOnInterrupt() }), options, renderJudgement);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { InitOptions } from '../../verbs/init.js';
+import type { InitOptions } from '../../commands/init.js';
 import { flags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -23,8 +23,8 @@ export function declareInit(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (options: InitOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
-      const { init } = await import('../../verbs/init.js');
-      const { renderInit } = await import('../../report/terminal/init.js');
+      const { init } = await import('../../commands/init.js');
+      const { renderInit } = await import('../../publish/report/terminal/init.js');
       const { withProgress } = await import('../progress.js');
       const { answer } = await withProgress(
         (onEvent) => init({ ...options, signal, onEvent }),

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { AddKeyOptions, RemoveKeyOptions, ShowKeyOptions } from '../../verbs/key.js';
+import type { AddKeyOptions, RemoveKeyOptions, ShowKeyOptions } from '../../commands/key.js';
 import { flags } from '../flags.js';
 import { printAnswer } from '../print.js';
 
@@ -28,8 +28,8 @@ export function declareKey(program: Command): void {
       '\nThe key is made on first use.\n\n  proofledger key show --as reviewer > reviewer.pem',
     )
     .action(async (options: ShowKeyOptions & Json) => {
-      const { showKey } = await import('../../verbs/key.js');
-      const { renderKey } = await import('../../report/terminal/key.js');
+      const { showKey } = await import('../../commands/key.js');
+      const { renderKey } = await import('../../publish/report/terminal/key.js');
       const answer = await showKey(options);
       printAnswer(answer, options, renderKey);
       if (!options.json) process.stderr.write(`${answer.id}\n`);
@@ -40,8 +40,8 @@ export function declareKey(program: Command): void {
     .argument('<FILE>', 'the public key, as PEM')
     .addOption(new Option('--role <ROLE>', 'default: worker').choices(['worker', 'reviewer', 'owner']))
     .action(async (file: string, options: AddKeyOptions & Json) => {
-      const { addKey } = await import('../../verbs/key.js');
-      const { renderKeyChange } = await import('../../report/terminal/key.js');
+      const { addKey } = await import('../../commands/key.js');
+      const { renderKeyChange } = await import('../../publish/report/terminal/key.js');
       printAnswer(await addKey({ ...options, file }), options, renderKeyChange);
     });
 
@@ -49,8 +49,8 @@ export function declareKey(program: Command): void {
     .description('retire a key: it can append no more, and its passes no longer count')
     .argument('<ID>', 'a SHA256: fingerprint, or a PEM file')
     .action(async (id: string, options: RemoveKeyOptions & Json) => {
-      const { removeKey } = await import('../../verbs/key.js');
-      const { renderKeyChange } = await import('../../report/terminal/key.js');
+      const { removeKey } = await import('../../commands/key.js');
+      const { renderKeyChange } = await import('../../publish/report/terminal/key.js');
       printAnswer(await removeKey({ ...options, id }), options, renderKeyChange);
     });
 }

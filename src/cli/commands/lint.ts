@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { renderLint } from '../../report/terminal/lint.js';
+import { renderLint } from '../../publish/report/terminal/lint.js';
 import { flags } from '../flags.js';
 import { printAnswer } from '../print.js';
 
@@ -20,7 +20,7 @@ export function declareLint(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (files: string[], options: { rules: string; json?: boolean }) => {
-      const { lint } = await import('../../verbs/lint.js');
+      const { lint } = await import('../../commands/lint.js');
       printAnswer(await lint({ files, rules: options.rules }), options, renderLint);
     });
 }

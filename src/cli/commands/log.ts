@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { RELEASE_LAYERS } from '../../core/assessment.js';
-import { styleFor } from '../../report/terminal/style.js';
-import type { LogOptions } from '../../verbs/log.js';
+import { styleFor } from '../../publish/report/terminal/style.js';
+import type { LogOptions } from '../../commands/log.js';
 import { flags, positiveInteger } from '../flags.js';
 
 const HELP = `
@@ -36,9 +36,9 @@ export function declareLog(program: Command): void {
 
 /** A log can be longer than a string may be, so it is written a line at a time. */
 async function printLog(options: LogOptions & { json?: boolean }): Promise<void> {
-  const { log } = await import('../../verbs/log.js');
-  const { renderLog } = await import('../../report/terminal/log.js');
-  const { renderDamage } = await import('../../report/terminal/ledger-findings.js');
+  const { log } = await import('../../commands/log.js');
+  const { renderLog } = await import('../../publish/report/terminal/log.js');
+  const { renderDamage } = await import('../../publish/report/terminal/ledger-findings.js');
   const answer = await log(options);
   if (options.json) for (const record of answer.records) process.stdout.write(`${JSON.stringify(record)}\n`);
   else for (const line of renderLog(answer, styleFor(process.stdout))) process.stdout.write(`${line}\n`);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ServerOptions } from '../../mcp/server.js';
+import type { ServerOptions } from '../../goals/mcp/server.js';
 import { flags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 
@@ -21,7 +21,7 @@ export function declareMcp(program: Command): void {
     .option('--cwd-from-host', "take the project's folder from each call, where Codex puts it")
     .addHelpText('after', HELP)
     .action(async (options: Omit<ServerOptions, 'signal'>) => {
-      const { serve } = await import('../../mcp/server.js');
+      const { serve } = await import('../../goals/mcp/server.js');
       serve({ ...options, signal: abortOnInterrupt() });
     });
 }

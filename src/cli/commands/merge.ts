@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { MergeOptions } from '../../verbs/merge.js';
+import type { MergeOptions } from '../../commands/merge.js';
 import { flags } from '../flags.js';
 import { printAnswer } from '../print.js';
 
@@ -21,8 +21,8 @@ export function declareMerge(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (sources: string[], options: MergeOptions & { json?: boolean }) => {
-      const { merge } = await import('../../verbs/merge.js');
-      const { renderMerge } = await import('../../report/terminal/merge.js');
+      const { merge } = await import('../../commands/merge.js');
+      const { renderMerge } = await import('../../publish/report/terminal/merge.js');
       printAnswer(await merge({ ...options, sources }), options, renderMerge);
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { renderMissionEvaluation, renderMissionValidation } from '../../report/terminal/mission.js';
-import type { EvaluateMissionOptions } from '../../verbs/mission-eval.js';
+import { renderMissionEvaluation, renderMissionValidation } from '../../goals/terminal/mission.js';
+import type { EvaluateMissionOptions } from '../../goals/commands/mission-eval.js';
 import { flags, positiveInteger } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -15,7 +15,7 @@ export function declareMission(program: Command): void {
     .argument(...DIR)
     .addOption(flags.json())
     .action(async (dir: string | undefined, options: { json?: boolean }) => {
-      const { missionValidate } = await import('../../verbs/mission-validate.js');
+      const { missionValidate } = await import('../../goals/commands/mission-validate.js');
       printAnswer(await missionValidate({ dir }), options, renderMissionValidation);
     });
   mission
@@ -29,7 +29,7 @@ export function declareMission(program: Command): void {
     .addOption(flags.trust())
     .addOption(flags.json())
     .action(async (dir: string | undefined, options: EvaluateMissionOptions & { json?: boolean }) => {
-      const { evaluateMission } = await import('../../verbs/mission-eval.js');
+      const { evaluateMission } = await import('../../goals/commands/mission-eval.js');
       const answer = await evaluateMission(dir, { ...options, signal: abortOnInterrupt() });
       printAnswer(answer, options, renderMissionEvaluation);
     });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { PackOptions } from '../../verbs/pack.js';
+import type { PackOptions } from '../../commands/pack.js';
 import { flags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -22,8 +22,8 @@ export function declarePack(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: PackOptions & { json?: boolean }) => {
-      const { pack } = await import('../../verbs/pack.js');
-      const { renderPack } = await import('../../report/terminal/pack.js');
+      const { pack } = await import('../../commands/pack.js');
+      const { renderPack } = await import('../../publish/report/terminal/pack.js');
       printAnswer(await pack({ ...options, subject, signal: abortOnInterrupt() }), options, renderPack);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ReplayOptions } from '../../verbs/replay.js';
+import type { ReplayOptions } from '../../commands/replay.js';
 import { flags, positiveInteger, repeatable } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -28,8 +28,8 @@ export function declareReplay(program: Command): void {
     .action(async (source: string, options: ReplayOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
       const [{ replay }, { renderReplay }, { withProgress }] = await Promise.all([
-        import('../../verbs/replay.js'),
-        import('../../report/terminal/replay.js'),
+        import('../../commands/replay.js'),
+        import('../../publish/report/terminal/replay.js'),
         import('../progress.js'),
       ]);
       const { answer } = await withProgress((onEvent) => replay({ ...options, source, signal, onEvent }));

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { REPORT_FORMATS, type ReportAnswer } from '../../answers/report.js';
+import { REPORT_FORMATS, type ReportAnswer } from '../../publish/answers/report.js';
 import { printable } from '../../core/text.js';
-import type { ReportOptions } from '../../verbs/report.js';
+import type { ReportOptions } from '../../commands/report.js';
 import { judging, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -21,7 +21,7 @@ export function declareReport(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: ReportOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
-      const { report } = await import('../../verbs/report.js');
+      const { report } = await import('../../commands/report.js');
       printAnswer(await report({ ...options, subject, signal }), options, renderReport);
     });
 }

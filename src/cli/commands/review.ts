@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { ProofError } from '../../core/errors.js';
-import type { ReviewOptions } from '../../verbs/review.js';
+import type { ReviewOptions } from '../../commands/review.js';
 import { flags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -34,8 +34,8 @@ export function declareReview(program: Command): void {
         throw new ProofError('usage', 'a review needs a verdict', 'Give --pass or --fail.');
       }
       const signal = abortOnInterrupt();
-      const { review } = await import('../../verbs/review.js');
-      const { renderReview } = await import('../../report/terminal/review.js');
+      const { review } = await import('../../commands/review.js');
+      const { renderReview } = await import('../../goals/terminal/review.js');
       const answer = await review({ ...options, case: id, passed: !options.fail, subject, signal });
       printAnswer(answer, options, renderReview);
     });

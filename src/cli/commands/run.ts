@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { RELEASE_LAYERS } from '../../core/assessment.js';
-import type { RunOptions } from '../../verbs/run.js';
+import type { RunOptions } from '../../commands/run.js';
 import { flags, positiveInteger, repeatable, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
@@ -44,8 +44,8 @@ export function declareRun(program: Command): void {
     .action(async (subject: string | undefined, options: RunOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
       const [{ run }, { renderRun }, { withProgress }] = await Promise.all([
-        import('../../verbs/run.js'),
-        import('../../report/terminal/run.js'),
+        import('../../commands/run.js'),
+        import('../../publish/report/terminal/run.js'),
         import('../progress.js'),
       ]);
       const { answer, outputs } = await withProgress((onEvent) =>

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ShowOptions } from '../../verbs/show.js';
+import type { ShowOptions } from '../../commands/show.js';
 import { flags } from '../flags.js';
 import { printAnswer } from '../print.js';
 
@@ -20,8 +20,8 @@ export function declareShow(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (id: string, options: ShowOptions & { json?: boolean }) => {
-      const { show } = await import('../../verbs/show.js');
-      const { renderShow } = await import('../../report/terminal/show.js');
+      const { show } = await import('../../commands/show.js');
+      const { renderShow } = await import('../../publish/report/terminal/show.js');
       printAnswer(await show({ ...options, id }), options, renderShow);
     });
 }

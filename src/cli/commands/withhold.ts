@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { WithholdOptions } from '../../verbs/withhold.js';
+import type { WithholdOptions } from '../../commands/withhold.js';
 import { flags } from '../flags.js';
 import { printAnswer } from '../print.js';
 
@@ -20,8 +20,8 @@ export function declareWithhold(program: Command): void {
     .addOption(flags.json())
     .addHelpText('after', HELP)
     .action(async (digest: string, options: WithholdOptions & { json?: boolean }) => {
-      const { withhold } = await import('../../verbs/withhold.js');
-      const { renderWithhold } = await import('../../report/terminal/withhold.js');
+      const { withhold } = await import('../../commands/withhold.js');
+      const { renderWithhold } = await import('../../publish/report/terminal/withhold.js');
       printAnswer(await withhold({ ...options, digest }), options, renderWithhold);
     });
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../../config/project.js';
+import type { Project } from '../../plan/config/project.js';
 import { digestOfJson } from '../../core/digest.js';
 import { errnoOf } from '../../core/errors.js';
 import { slashedPath } from '../../core/folders.js';

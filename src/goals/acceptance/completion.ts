@@ -1,4 +1,4 @@
-import type { GoalReport } from '../../answers/acceptance.js';
+import type { GoalReport } from '../answers/acceptance.js';
 import { UnsoundLedger } from '../../core/errors.js';
 import { lookAt } from './basis.js';
 import type { Journal } from './journal.js';

@@ -3,7 +3,7 @@ import type { AcceptanceEvent, Assertion, EvidenceFiles, Verdict } from '../../c
 import { cutMiddle } from '../../core/text.js';
 import type { Draft } from '../../ledger/entry.js';
 import type { Writer } from '../../ledger/writer.js';
-import { maskKnownSecrets } from '../../redact/patterns.js';
+import { maskKnownSecrets } from '../../core/redact/patterns.js';
 import type { Decision } from './rules/decision.js';
 
 const INLINE_CHARACTERS = 2000;

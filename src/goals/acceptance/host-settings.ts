@@ -1,4 +1,4 @@
-import type { HostSetting } from '../../answers/init.js';
+import type { HostSetting } from '../../publish/answers/init.js';
 import { AGENT_KEYS } from '../access.js';
 
 /** What connects an agent host to the two servers and the stop hook, for those who don't install the plugin. */

@@ -1,10 +1,10 @@
-import type { Project } from '../../config/project.js';
+import type { Project } from '../../plan/config/project.js';
 import type { AccessOptions, PlaceOptions } from '../../core/options.js';
 import { inTurn } from '../../ledger/cursor.js';
 import { type Entry, mayConfirm } from '../../ledger/entry.js';
 import { type Fold, foldLedger } from '../../ledger/fold.js';
 import type { Writer } from '../../ledger/writer.js';
-import { predicateOf } from '../../records/known-types.js';
+import { predicateOf } from '../../ledger/records/known-types.js';
 import { openGoals, requireIntact, requireTrusted } from '../access.js';
 import { draftOf } from './drafts.js';
 import { goalOf } from './lookup.js';

@@ -1,4 +1,4 @@
-import type { GoalReport } from '../../answers/acceptance.js';
+import type { GoalReport } from '../answers/acceptance.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalSettings } from '../../core/generated/types.js';
 import { cutMiddle } from '../../core/text.js';

@@ -1,4 +1,4 @@
-import type { CriterionView, GoalSummary, GoalView, TaskView } from '../../answers/acceptance.js';
+import type { CriterionView, GoalSummary, GoalView, TaskView } from '../answers/acceptance.js';
 import { isRequired } from './lookup.js';
 import { type BasisOf, criteriaObstacles, lastSaid } from './standing.js';
 import type { Criterion, Goal, Task } from './state.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { findYaml } from '../../config/find-yaml.js';
-import type { Project } from '../../config/project.js';
-import { errorAt, type YamlFile } from '../../config/yaml-file.js';
-import { parseYaml, validateYaml } from '../../config/yaml.js';
+import { findYaml } from '../../plan/config/find-yaml.js';
+import type { Project } from '../../plan/config/project.js';
+import { errorAt, type YamlFile } from '../../plan/config/yaml-file.js';
+import { parseYaml, validateYaml } from '../../plan/config/yaml.js';
 import { ProofError } from '../../core/errors.js';
 import { shownPath } from '../../core/folders.js';
 import type { GoalContract, GoalCriterion } from '../../core/generated/types.js';

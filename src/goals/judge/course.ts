@@ -1,15 +1,15 @@
 // A goal's blessings and judgements, as the ledger holds them.
 import { join } from 'node:path';
-import type { KeptTree } from '../../answers/judge.js';
-import type { Project } from '../../config/project.js';
+import type { KeptTree } from '../answers/judge.js';
+import type { Project } from '../../plan/config/project.js';
 import { findCheckout, slashedPath } from '../../core/folders.js';
 import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
 import { cutMiddle } from '../../core/text.js';
 import type { Draft, Entry } from '../../ledger/entry.js';
 import { type Fold, foldLedger } from '../../ledger/fold.js';
 import { evidenceFileName } from '../../ledger/layout.js';
-import { predicateOf } from '../../records/known-types.js';
-import { statementSubject } from '../../records/statement.js';
+import { predicateOf } from '../../ledger/records/known-types.js';
+import { statementSubject } from '../../ledger/records/statement.js';
 
 export interface Course {
   blessing: Blessing;

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { parseDuration } from '../../core/duration.js';
 import type { Case, GoalContract, MeasuredTree, Reading } from '../../core/generated/types.js';
-import type { Cleaner } from '../../redact/cleaner.js';
+import type { Cleaner } from '../../core/redact/cleaner.js';
 import { settle, type Settled, type Site, withdrawFlaky } from '../settle.js';
 import { cleanerFor, goalCase } from '../workspace.js';
 

@@ -1,4 +1,4 @@
-import type { Decision, KeptTree, ScoredCriterion } from '../../answers/judge.js';
+import type { Decision, KeptTree, ScoredCriterion } from '../answers/judge.js';
 import { shortDigest } from '../../core/digest.js';
 import type { Facts } from './rules.js';
 

@@ -1,4 +1,4 @@
-import type { Question } from '../../answers/judge.js';
+import type { Question } from '../answers/judge.js';
 import { STOP_THRESHOLDS, THRESHOLDS } from './terms.js';
 
 /** What is asked about an ambiguous goal, in order. Those with no choices take a list. */

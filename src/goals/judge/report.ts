@@ -1,4 +1,4 @@
-import type { GoalJudgeAnswer, KeptTree } from '../../answers/judge.js';
+import type { GoalJudgeAnswer, KeptTree } from '../answers/judge.js';
 import type { Release } from '../../core/generated/types.js';
 import { nextStep } from './next-step.js';
 import { decide, type Facts, firedIn } from './rules.js';

@@ -1,4 +1,4 @@
-import type { Decision, Drift, ScoredCriterion, Terms } from '../../answers/judge.js';
+import type { Decision, Drift, ScoredCriterion, Terms } from '../answers/judge.js';
 import type { Reading } from '../../core/generated/types.js';
 import { count, listSome } from '../../core/text.js';
 

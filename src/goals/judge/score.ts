@@ -1,4 +1,4 @@
-import type { ScoredCriterion } from '../../answers/judge.js';
+import type { ScoredCriterion } from '../answers/judge.js';
 import type { GoalContract, GoalCriterion, MeasuredTree, Reading } from '../../core/generated/types.js';
 
 type Value = Reading['value'];

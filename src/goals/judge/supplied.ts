@@ -1,4 +1,4 @@
-import { DRIFT_QUESTIONS, type DriftAnswers } from '../../answers/judge.js';
+import { DRIFT_QUESTIONS, type DriftAnswers } from '../answers/judge.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalContract, Reading } from '../../core/generated/types.js';
 import { nearestName } from '../../core/nearest.js';

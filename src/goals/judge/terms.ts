@@ -1,4 +1,4 @@
-import type { Terms, Thresholds } from '../../answers/judge.js';
+import type { Terms, Thresholds } from '../answers/judge.js';
 import type { GoalContract, Risk, StopWhen } from '../../core/generated/types.js';
 
 export const THRESHOLDS: Readonly<Record<Risk, Thresholds>> = {

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { readFile, symlink } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import type { Project } from '../../config/project.js';
+import type { Project } from '../../plan/config/project.js';
 import { HarnessError, ProofError } from '../../core/errors.js';
 import { findCheckout } from '../../core/folders.js';
-import { withScratch } from '../../sandbox/scratch.js';
+import { withScratch } from '../../core/scratch.js';
 import { git } from '../../subject/git.js';
 import { writeArchive } from '../../subject/write-archive.js';
 import { type Snapshot, snapshotTree } from '../snapshot.js';

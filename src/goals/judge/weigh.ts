@@ -1,4 +1,4 @@
-import { type Drift, DRIFT_QUESTIONS, type DriftAnswers, type DriftId } from '../../answers/judge.js';
+import { type Drift, DRIFT_QUESTIONS, type DriftAnswers, type DriftId } from '../answers/judge.js';
 import type { MeasuredTree } from '../../core/generated/types.js';
 import type { Course } from './course.js';
 import { type Facts, firedIn } from './rules.js';

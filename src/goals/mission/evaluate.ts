@@ -1,4 +1,4 @@
-import type { MissionCriterion } from '../../answers/mission.js';
+import type { MissionCriterion } from '../answers/mission.js';
 import { ProofError } from '../../core/errors.js';
 import type { Case, Mission, Step } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';

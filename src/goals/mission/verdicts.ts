@@ -1,7 +1,7 @@
 // The verdict files of a mission's evals. Each is recorded once, with the tree on which it was first read.
 import { join } from 'node:path';
-import { findYaml } from '../../config/find-yaml.js';
-import { parseYaml, validateYaml } from '../../config/yaml.js';
+import { findYaml } from '../../plan/config/find-yaml.js';
+import { parseYaml, validateYaml } from '../../plan/config/yaml.js';
 import { digestOfJson, shortDigest } from '../../core/digest.js';
 import { shownPath } from '../../core/folders.js';
 import type { MissionEval, MissionVerdictFile, Verdict } from '../../core/generated/types.js';
@@ -9,9 +9,9 @@ import type { Observation } from '../../core/observation.js';
 import { readText } from '../../core/read-text.js';
 import { cutMiddle } from '../../core/text.js';
 import { foldLedger } from '../../ledger/fold.js';
-import { predicateOf } from '../../records/known-types.js';
-import { statementSubject } from '../../records/statement.js';
-import { maskKnownSecrets } from '../../redact/patterns.js';
+import { predicateOf } from '../../ledger/records/known-types.js';
+import { statementSubject } from '../../ledger/records/statement.js';
+import { maskKnownSecrets } from '../../core/redact/patterns.js';
 import type { Site } from '../settle.js';
 import { failed, passed, pending } from './observations.js';
 

@@ -1,8 +1,8 @@
 import { explained } from '../../../src/core/errors.js';
 import { Journal } from '../../../src/goals/acceptance/journal.js';
 import { locateGoals } from '../../../src/goals/locate.js';
-import { checkCall } from '../../../src/mcp/arguments.js';
-import { callTool } from '../../../src/mcp/tools.js';
+import { checkCall } from '../../../src/goals/mcp/arguments.js';
+import { callTool } from '../../../src/goals/mcp/tools.js';
 import { passing, seen } from '../../support/agent-client.js';
 import { world } from '../../support/world.js';
 

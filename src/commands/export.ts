@@ -1,0 +1,158 @@
+import { basename } from 'node:path';
+import type { ExportAnswer } from '../publish/answers/export.js';
+import { loadCases } from '../plan/config/cases.js';
+import { ownFilesOf } from '../plan/config/own-files.js';
+import { locateProject } from '../plan/config/project.js';
+import { ProofError } from '../core/errors.js';
+import { isWithin } from '../core/folders.js';
+import type { KeylessServices, ReleaseOptions, SignOptions, TrustOptions } from '../core/options.js';
+import { isPublicSource } from '../core/subject.js';
+import { type Target, targetOf, writeTarget } from '../publish/export/target.js';
+import { writeExport } from '../publish/export/write.js';
+import { memberOf } from '../ledger/head.js';
+import { damageError, missingError } from '../ledger/read.js';
+import { commandLine } from '../core/process/shell.js';
+import { headlineOf } from '../publish/report/headline.js';
+import { loadSigner, type Signer } from '../ledger/signing/signer.js';
+import { markOf } from '../subject/archive-mark.js';
+import { readManifest } from '../ecosystems/npm/read/manifest.js';
+import { leaveOut } from '../subject/own-files.js';
+import { type JudgedRelease, withJudgedRelease } from './shared/judge-release.js';
+import { trustFor } from './shared/ledger-access.js';
+import { reportViewOf } from './shared/report-view.js';
+
+export interface ExportOptions extends ReleaseOptions, TrustOptions, SignOptions, KeylessServices {
+  /** The folder or .tgz to write. */
+  out: string;
+  /** Also sign as the CI job's identity, which a public log then shows. */
+  sigstore?: boolean;
+}
+
+/** Writes the evidence to publish. It runs no case, and resolves whether or not the release passes its gate. */
+export async function exportRelease(options: ExportOptions): Promise<ExportAnswer> {
+  const project = await locateProject(options);
+  const { ledger } = project;
+  const target = targetOf(options.out, project.cwd, ledger);
+  const keyless = keylessOf(options);
+  return withJudgedRelease(options, async (judged) => {
+    const { subject, companions, work, records, assessment } = judged;
+    const { intact, findings, checkpoint, size, head } = records.reading;
+    if (!intact) throw damageError(ledger, findings);
+    if (checkpoint === null) throw missingError(ledger);
+
+    const signer = await signerFor(judged, options);
+    // The exporter's other keys are nobody's business, and a merged line counts on the word of whoever merged it.
+    const { keys } = await trustFor(project, options);
+    const pinned = keys.filter((id) => memberOf(head, id)?.vouchers.length);
+    const verify = auditCommand(judged, target, pinned, signer);
+    const view = await reportViewOf(judged, verify);
+    const content = {
+      subject,
+      companions,
+      leftOut: await leftOutOf(judged),
+      claims: work.claims,
+      ledger,
+      records,
+      pinned,
+      view,
+      signer,
+      keyless,
+    };
+    await writeTarget(target, (dir) => writeExport(dir, content), options.signal);
+
+    const { title, summary } = headlineOf(view);
+    return {
+      supported: assessment.ok,
+      title,
+      summary,
+      subject: subject.release,
+      claims: assessment.claims,
+      out: target.path,
+      signer: signer.key.id,
+      keyless: keyless !== undefined,
+      size,
+      checkpoint,
+      verify,
+      warnings: warningsOf(judged, target, signer),
+    };
+  });
+}
+
+function keylessOf({ sigstore, fulcioUrl, rekorUrl }: ExportOptions): KeylessServices | undefined {
+  const named = [fulcioUrl, rekorUrl].filter((url) => url !== undefined);
+  if (named.length === 0) return sigstore ? {} : undefined;
+  // With one address left at its default, a private identity would end up in a public log.
+  if (sigstore && named.filter((url) => /^https?:\/\//.test(url) && URL.canParse(url)).length === 2)
+    return { fulcioUrl, rekorUrl };
+  const next = 'For an instance of your own: --sigstore --fulcio-url https://... --rekor-url https://...';
+  throw new ProofError(
+    'usage',
+    '--fulcio-url and --rekor-url go together, as http(s) addresses, and with --sigstore',
+    next,
+  );
+}
+
+async function signerFor({ project, records }: JudgedRelease, { as }: SignOptions): Promise<Signer> {
+  const signer = await loadSigner(as);
+  if (memberOf(records.reading.head, signer.key.id)?.status !== 'retired') return signer;
+  const message = `your key ${signer.key.id} is retired in ${project.ledger}, so no audit would accept its export`;
+  throw new ProofError('key-not-admitted', message, 'Sign with another key: --as NAME.');
+}
+
+/** A tree from `pack --out` no longer knows what it left out, and nor do its plans. Its project does. */
+async function leftOutOf({ subject, project, records }: JudgedRelease): Promise<string[]> {
+  if (markOf(subject.archive) !== 'tree') return [];
+  const recorded = records.plans
+    .filter(({ trusted, predicate }) => trusted && predicate.subject.digest === subject.release.digest)
+    .flatMap(({ predicate }) => predicate.left_out);
+  const own = subject.projectDir ? subject.leftOut : ownFilesOf(project, await loadCases(project));
+  const names = [...new Set([...recorded, ...own])];
+  const shipped = new Set(leaveOut([...subject.files.keys()], names).leftOut);
+  return names.filter((name) => !shipped.has(name)).sort();
+}
+
+/** With no path of this machine. */
+function auditCommand(
+  { subject, records }: JudgedRelease,
+  target: Target,
+  pinned: readonly string[],
+  { key }: Signer,
+): string {
+  const member = memberOf(records.reading.head, key.id);
+  const isVouchedFor = member?.status === 'admitted' && member.vouchers.some((id) => pinned.includes(id));
+  const keys = new Set(isVouchedFor ? pinned : [...pinned, key.id]);
+  const { source } = subject.release;
+  return commandLine([
+    'proofledger',
+    'audit',
+    basename(target.path).replace(/^-/, './-'),
+    ...[...keys].flatMap((id) => ['--trust', id]),
+    ...(isPublicSource(source) ? ['--subject', source] : []),
+  ]);
+}
+
+function warningsOf(
+  { subject, records }: JudgedRelease,
+  { path, isArchive }: Target,
+  { key }: Signer,
+): string[] {
+  const { head, findings } = records.reading;
+  const { projectDir, isNpmPackage } = subject;
+  const wouldShip =
+    isArchive &&
+    isNpmPackage &&
+    projectDir !== undefined &&
+    isWithin(projectDir, path) &&
+    !readManifest(subject)?.['files'];
+  return [
+    ...findings.map(({ message }) => `No result counts, since ${message}.`),
+    ...(memberOf(head, key.id)?.status === 'admitted'
+      ? []
+      : [`Your key ${key.id} is not admitted to this ledger, so an auditor has to trust it as well.`]),
+    ...(wouldShip
+      ? [
+          `Unless it is ignored, npm will pack ${basename(path)} with the package, which makes this evidence stale. Keep it outside the package's folder.`,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,119 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { InitAnswer, InitFile } from '../publish/answers/init.js';
+import { loadCases } from '../plan/config/cases.js';
+import { locateProject, type Project } from '../plan/config/project.js';
+import { errnoOf } from '../core/errors.js';
+import { CASES_FOLDER, CONFIG_NAMES, shownPath } from '../core/folders.js';
+import type { PlaceOptions, SignOptions } from '../core/options.js';
+import type { RunEvent } from '../core/run-events.js';
+import { withScratch } from '../core/scratch.js';
+import { loadSigner } from '../ledger/signing/signer.js';
+import { casesFolderOf } from '../subject/own-files.js';
+import { initAgents } from '../goals/commands/init-agents.js';
+import { configText } from './init/config-text.js';
+import { notesOn } from './init/notes.js';
+import { schemaLine, schemasFor } from './init/schema-line.js';
+import { promptCasesText, PROMPTS_FILE } from './init/skill.js';
+import { caseFileText } from './init/starter.js';
+import { type Survey, survey } from './init/survey.js';
+import { loadProjectSubject } from './shared/load-subject.js';
+
+export interface InitOptions extends PlaceOptions, SignOptions {
+  /** Also make and admit the keys of a worker and a reviewer agent, for goals. */
+  agents?: boolean;
+  signal?: AbortSignal;
+  /** Gets notes on slow steps, and warnings. */
+  onEvent?: (event: RunEvent) => void;
+}
+
+interface Draft {
+  path: string;
+  schema: 'config' | 'cases';
+  about: string;
+  text: string;
+}
+
+/** For a project whose own cases/ is part of its release. */
+const OTHER_CASES_FOLDER = `proof/${CASES_FOLDER}`;
+
+/** Writes a config, and starter cases that were seen to pass. It overwrites nothing. */
+export async function init(options: InitOptions = {}): Promise<InitAnswer> {
+  const project = await locateProject(options);
+  const { id: key } = (await loadSigner(options.as)).key;
+  const folder = await casesFolderFor(project);
+  const cases = folder === CASES_FOLDER ? await loadCases(project) : { families: [], paths: [] };
+  const wantsCases = cases.families.length === 0 && project.config.cases === undefined;
+
+  const found = await withScratch(async (scratch) => {
+    const loading = { scratch, scripts: false, signal: options.signal, onEvent: options.onEvent };
+    return survey(project, await loadProjectSubject(project, cases, loading), { ...loading, wantsCases });
+  });
+  const starters = wantsCases ? caseDrafts(found, join(project.dir, folder)) : [];
+  const sources = [
+    ...found.families.flatMap(({ pair }) => pair),
+    ...cases.families.flatMap((family) => family.cases.map(({ source }) => source)),
+  ];
+  const hasBehavior = sources.some(({ layer, prompt }) => layer !== 'package' && prompt === undefined);
+  const globs = sources.length > 0 ? [`${folder}/**/*.yaml`] : [];
+  const config: Draft = {
+    path: project.configFile ?? join(project.dir, CONFIG_NAMES[0]),
+    schema: 'config',
+    about: `trusts your key, ${key}`,
+    text: configText({ ...found, key, hasBehavior, cases: folder === CASES_FOLDER ? undefined : globs }),
+  };
+
+  const schemas = await schemasFor(project.dir);
+  const files: InitFile[] = [];
+  for (const { path, schema, about, text } of [config, ...starters]) {
+    const written = await writeNew(path, schemaLine(schemas, schema, path) + text);
+    files.push({
+      path: shownPath(project.cwd, path),
+      status: written ? 'written' : 'kept',
+      ...(written && { about }),
+    });
+  }
+  files.push(...cases.families.map(({ file }) => ({ path: file, status: 'kept' as const })));
+  const agents = options.agents ? await initAgents(options) : undefined;
+  return { key, files, notes: notesOn(found, project, hasBehavior), ...(agents && { agents }) };
+}
+
+async function casesFolderFor({ dir, configFile }: Project): Promise<string> {
+  const path = join(dir, CASES_FOLDER);
+  if (configFile || !existsSync(path)) return CASES_FOLDER;
+  const isOurs =
+    statSync(path).isDirectory() && (readdirSync(path).length === 0 || (await casesFolderOf(dir)).length > 0);
+  return isOurs ? CASES_FOLDER : OTHER_CASES_FOLDER;
+}
+
+function caseDrafts({ families, skill }: Survey, folder: string): Draft[] {
+  const draft = (name: string, about: string, text: string): Draft => ({
+    path: join(folder, name),
+    schema: 'cases',
+    about,
+    text,
+  });
+  return [
+    ...families
+      .filter(({ pair }) => pair.length > 0)
+      .map(({ name, about, advice, pair }) =>
+        draft(`${name}.yaml`, `a pair that passes, for ${about}`, caseFileText(advice, pair)),
+      ),
+    ...(skill
+      ? [draft(PROMPTS_FILE, 'prompt cases, for when you have a model', promptCasesText(skill))]
+      : []),
+  ];
+}
+
+/** Resolves to false when the name is taken, even by a link to nothing. */
+async function writeNew(path: string, text: string): Promise<boolean> {
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await writeFile(path, text, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}

@@ -1,0 +1,93 @@
+import { availableParallelism } from 'node:os';
+import { HarnessError } from '../../core/errors.js';
+import type { Case, CaseSource, Config, Digest, Work } from '../../core/generated/types.js';
+import { parseJsonObject } from '../../core/json.js';
+import type { Outcome } from '../../core/observation.js';
+import { inParallel } from '../../core/parallel.js';
+import { userCase } from '../../plan/behavior.js';
+import { planWork } from '../../plan/work.js';
+import { attempt } from '../../run/attempt.js';
+import { applyControl } from '../../run/control.js';
+import type { Stage } from '../../run/execute.js';
+import { openStage, type StageOptions } from '../../run/stage.js';
+import type { Tool } from './mcp.js';
+import type { Attempt, Probe } from './starter.js';
+
+export interface ServerListing {
+  /** By server. One that did not answer is left out. */
+  tools: Map<string, Tool[]>;
+  /** Why one did not answer. */
+  fault?: string;
+}
+
+export interface Prober {
+  probe: Probe;
+  listTools(): Promise<ServerListing>;
+}
+
+type ProberOptions = Omit<StageOptions, 'work'> & { config: Config; hasServers: boolean };
+
+/** Tries cases as a run would, in its sandbox and on one shared install. Nothing reaches a ledger. */
+export async function openProber({ config, hasServers, ...options }: ProberOptions): Promise<Prober> {
+  const { subject, companions, signal } = options;
+  const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(hasServers ? ['mcp'] : [])];
+  const { work } = planWork({ subject, companions, config, families: [], hosts });
+  const stage = await openStage({ ...options, work });
+
+  function attemptSource(source: CaseSource): Promise<Tried> {
+    const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
+    return attemptOn(
+      stage,
+      setupOf(work, host),
+      userCase({ id: source.id, source, line: 1 }, 'starter'),
+      signal,
+    );
+  }
+
+  return {
+    async probe(lists) {
+      const attempts = new Map<CaseSource, Attempt>();
+      await inParallel(lists.flat(), availableParallelism(), async (source) => {
+        attempts.set(source, await attemptSource(source));
+      });
+      return lists.map((list) => list.flatMap((source) => attempts.get(source) ?? []));
+    },
+
+    async listTools() {
+      const claim = work.claims.find(({ id, host }) => id === 'host/lifecycle' && host === 'mcp');
+      if (claim === undefined) return { tools: new Map() };
+      const { output, outcome } = await attemptOn(stage, claim.setup, work.cases[claim.case] as Case, signal);
+      const listed = (parseJsonObject(output['tools'] ?? '') ?? {}) as Record<string, Tool[]>;
+      const fault = outcome.findings[0]?.message ?? outcome.shortfall?.detail;
+      return { tools: new Map(Object.entries(listed)), fault: fault && stage.clean(fault) };
+    },
+  };
+}
+
+type Tried = Attempt & { outcome: Outcome };
+
+async function attemptOn(stage: Stage, setup: Digest, testCase: Case, signal?: AbortSignal): Promise<Tried> {
+  const venue = { host: stage.hostFor(setup), clean: stage.clean, signal };
+  const { steps, outcome: first } = await attempt(testCase, 'subject', venue);
+  const { outcome } = await applyControl(testCase, first, venue);
+  if (outcome.shortfall?.reason === 'harness')
+    throw new HarnessError(outcome.shortfall.detail, outcome.shortfall.next);
+
+  const output: Record<string, string> = {};
+  for (const { observation } of steps) {
+    Object.assign(output, observation.attachments);
+    for (const name of ['stdout', 'stderr', 'response'] as const)
+      output[name] = stage.clean(observation[name]?.text ?? '');
+  }
+  const { exit, timedOut } = steps[0]?.observation ?? {};
+  return {
+    holds: outcome.result === 'pass',
+    exit: timedOut ? undefined : (exit ?? undefined),
+    output,
+    outcome,
+  };
+}
+
+function setupOf({ claims }: Work, host: string): Digest {
+  return claims.find((claim) => claim.host === host)?.setup ?? '';
+}

@@ -1,0 +1,126 @@
+import { resolve } from 'node:path';
+import type { ReplayAnswer } from '../publish/answers/export.js';
+import { ProofError } from '../core/errors.js';
+import type { Result, Work } from '../core/generated/types.js';
+import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
+import { type Grants, ISOLATION_CHOICES, type IsolationChoice, type OneOrMore } from '../core/options.js';
+import type { RunEvent, Skipped } from '../core/run-events.js';
+import { checkExport } from '../publish/export/check.js';
+import {
+  compareEnvironments,
+  compareOutcomes,
+  recordedTrials,
+  withInstalledValidators,
+} from '../publish/export/compare.js';
+import { recordedWork } from '../publish/export/recorded-work.js';
+import { notAnExport, openSource } from '../publish/export/source.js';
+import { untrustedInExport } from '../publish/export/trust.js';
+import { harnessFault } from '../run/harness-fault.js';
+import { execute } from '../run/execute.js';
+import { selectTrials } from '../run/select.js';
+import { openStage, type StageOptions } from '../run/stage.js';
+import { withScratch } from '../core/scratch.js';
+import { resolveTrust } from '../ledger/signing/trust.js';
+
+export interface ReplayOptions extends Grants {
+  /** An export: a folder, a .tgz or the URL of one. */
+  source: string;
+  /** Only the cases whose id, or family, matches one of these globs. */
+  only?: OneOrMore;
+  /** The commands are a stranger's, so `auto` means bubblewrap here, and `process` has to be asked for. */
+  isolation?: IsolationChoice;
+  /** Run nothing unless one of these keys vouches for the export. Default: any signer will do. */
+  trust?: OneOrMore;
+  /** How many cases run at once. Default: one for each core. */
+  jobs?: number;
+  cwd?: string;
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** Runs an export's recorded cases again on its subject, and compares. It writes no ledger, and needs no key. */
+export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
+  const { jobs, signal, onEvent } = options;
+  requireCount('jobs', jobs);
+  requireOneOf('isolation', options.isolation ?? 'auto', ISOLATION_CHOICES);
+  const cwd = resolve(options.cwd ?? '.');
+  return withScratch(async (scratch) => {
+    const source = await openSource(options.source, { cwd, scratch, signal });
+    if (!source.isExport) throw notAnExport(source);
+    const { dir, shownAs } = source;
+    const keys = listOf(options.trust);
+    const trust = keys && (await resolveTrust({ keys, dir: cwd }));
+    const { findings, sound } = await checkExport(dir, { trust: 'anyone', scratch, signal });
+    if (sound && trust) findings.push(...untrustedInExport(sound.basis, sound.records.reading.head, trust));
+    const outline = {
+      intact: sound !== undefined,
+      supported: sound?.assessment.ok ?? false,
+      subject: sound?.basis.release ?? null,
+      findings,
+    };
+    if (!sound || findings.length > 0)
+      return { ok: false, ...outline, claims: [], skipped: [], environment: [] };
+
+    const { subject, companions, basis } = sound;
+    const recorded = recordedTrials(sound);
+    const { work, skipped } = recordedWork(sound, recorded, options);
+    const selected = selectTrials(work.claims, { only: options.only });
+    skipped.push(...selected.skipped);
+    if (selected.trials.length === 0) {
+      const why = skipped[0] ? `: for ${skipped[0].id}, ${skipped[0].reason}` : '';
+      throw new ProofError(
+        'nothing-selected',
+        `no case of ${shownAs} can be replayed here${why}`,
+        '`proofledger audit` shows what it recorded.',
+      );
+    }
+
+    const stage = await openReplayStage({ ...options, subject, companions, work, scratch, projectDir: cwd });
+    const { results } = await execute(
+      { subject, policy: basis.policy, work, trials: selected.trials },
+      stage,
+      { jobs, signal, onEvent },
+    );
+    signal?.throwIfAborted();
+    // A broken harness says nothing about the release, so it is no difference either.
+    const decided = results
+      .filter(({ reason }) => reason !== 'harness')
+      .map((result) => asRunHere(result, work));
+    const claims = compareOutcomes(recorded, decided);
+    const isSame = claims.every(({ same }) => same);
+    const broken = results.filter(({ reason }) => reason === 'harness');
+    return {
+      ok: isSame && broken.length === 0,
+      ...outline,
+      claims,
+      skipped: [...skipped, ...broken.map(asSkipped)],
+      environment: compareEnvironments(recorded, decided),
+      error: isSame ? harnessFault(results) : undefined,
+    };
+  });
+}
+
+async function openReplayStage(options: StageOptions): ReturnType<typeof openStage> {
+  if (options.isolation === 'process') return openStage(options);
+  return openStage({ ...options, isolation: 'bubblewrap' }).catch((error: unknown) => {
+    if (!(error instanceof ProofError)) throw error;
+    const next = `${error.next} Or pass --isolation process, which lets them reach your files and network.`;
+    throw new ProofError(error.code, `replay runs a stranger's commands, and ${error.message}`, next);
+  });
+}
+
+function asRunHere(result: Result, { cases }: Work): Result {
+  const steps = cases[result.case_id_or_command.digest]?.steps ?? [];
+  return withInstalledValidators(
+    result,
+    steps.flatMap((step) => Object.keys(('validators' in step && step.validators) || {})),
+  );
+}
+
+function asSkipped({
+  case_id_or_command: { id },
+  host_and_version: { name },
+  observed_evidence,
+}: Result): Skipped {
+  return { id, host: name, reason: `the harness broke: ${observed_evidence.detail}` };
+}

@@ -1,0 +1,157 @@
+import type { RunAnswer } from '../publish/answers/release.js';
+import { locateProject } from '../plan/config/project.js';
+import { claimKey, claimKeyOf, meetsMinPass, RELEASE_LAYERS } from '../core/assessment.js';
+import { type ErrorFields, ProofError } from '../core/errors.js';
+import type { Claim, Policy, Result } from '../core/generated/types.js';
+import { groupBy } from '../core/group.js';
+import { requireCount } from '../core/option-checks.js';
+import type { IsolationChoice, ReleaseOptions, Selection, SignOptions } from '../core/options.js';
+import type { RunEvent } from '../core/run-events.js';
+import { count } from '../core/text.js';
+import { waiversFor } from '../gate/waivers.js';
+import { openWriter } from '../ledger/writer.js';
+import { execute } from '../run/execute.js';
+import { harnessFault } from '../run/harness-fault.js';
+import { checkSelection, selectTrials, type Trial } from '../run/select.js';
+import { openStage } from '../run/stage.js';
+import { withScratch } from '../core/scratch.js';
+import { loadSigner } from '../ledger/signing/signer.js';
+import { type PlannedRelease, planRelease } from './shared/plan-release.js';
+
+export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
+  /** How many cases run at once. Default: one for each core. */
+  jobs?: number;
+  /** Default `auto`: the best that works. */
+  isolation?: IsolationChoice;
+  /** Leave the workspaces for debugging. */
+  keep?: boolean;
+  /** List what would run, and run and record nothing. */
+  dryRun?: boolean;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/**
+ * Runs a release's cases and appends the results. Once there is a plan, a broken harness or an abort does not
+ * reject: it is the answer's `error`, beside what was done.
+ */
+export async function run(options: RunOptions = {}): Promise<RunAnswer> {
+  checkSelection(options);
+  requireCount('jobs', options.jobs);
+  const project = await locateProject(options);
+  const keep = options.keep === true && !options.dryRun;
+  return withScratch(async (scratch) => {
+    const release = await planRelease(project, options, { scratch, scripts: !options.dryRun });
+    const { trials, skipped } = selectTrials(release.work.claims, options);
+    const outline = { ...outlineOf(release, trials), skipped };
+    if (options.dryRun) return outline;
+
+    const { subject, companions, work, models, policy } = release;
+    const { isolation, signal, onEvent, jobs, shard } = options;
+    const places = {
+      scratch,
+      projectDir: project.dir,
+      hidden: [project.cwd, project.ledger, project.stateFolder],
+    };
+    const stage = await openStage({
+      subject,
+      companions,
+      work,
+      models,
+      ...places,
+      isolation,
+      keep,
+      signal,
+      onEvent,
+    });
+    const writer = await openWriter(project.ledger, await loadSigner(options.as));
+    const intent = {
+      subject,
+      companions: companions.map((each) => each.release),
+      policy,
+      work,
+      trials,
+      shard,
+    };
+    const { run: id, results } = await execute(intent, stage, { writer, jobs, signal, onEvent });
+
+    const claimed = resultsByClaim(work.claims, results);
+    const hasFailed = claimed.some(isFailed);
+    const fault = hasFailed ? undefined : harnessFault(results);
+    const error = signal?.aborted ? interruption(signal, results, trials) : fault;
+    return {
+      ...outline,
+      ok: !hasFailed && !error,
+      records: results,
+      waived: waivedIn(claimed, policy),
+      run: id,
+      kept: keep ? scratch : undefined,
+      error,
+    };
+  }, keep);
+}
+
+function outlineOf(
+  { subject, work, project }: PlannedRelease,
+  trials: readonly Trial[],
+): Omit<RunAnswer, 'skipped'> {
+  const byClaim = groupBy(
+    trials.filter(({ arm }) => arm === 'subject'),
+    ({ claim }) => claim,
+  );
+  return {
+    ok: true,
+    subject: subject.release,
+    records: [],
+    waived: [],
+    planned: [...byClaim].map(([{ id, layer, host, host_version, min_pass }, own]) => ({
+      id,
+      layer,
+      host,
+      host_version,
+      trials: own.length,
+      min_pass,
+    })),
+    empty_layers: RELEASE_LAYERS.filter((layer) => !work.claims.some((claim) => claim.layer === layer)),
+    warnings: [...subject.warnings],
+    run: null,
+    ledger: project.ledger,
+  };
+}
+
+type Claimed = [Claim, Result[]];
+
+function resultsByClaim(claims: readonly Claim[], results: readonly Result[]): Claimed[] {
+  const byKey = groupBy(
+    results.filter(({ arm }) => arm === undefined),
+    claimKeyOf,
+  );
+  return claims.map((claim) => [claim, byKey.get(claimKey(claim)) ?? []]);
+}
+
+/** A case fails when fewer of its trials pass than its `min_pass` asks for. A waiver is the gate's business. */
+function isFailed([claim, own]: Claimed): boolean {
+  const [passes = 0, failures = 0] = ['pass', 'fail'].map(
+    (word) => own.filter(({ result }) => result === word).length,
+  );
+  return !meetsMinPass(claim, passes, failures) || own.some(({ reason }) => reason === 'vacuous');
+}
+
+function waivedIn(claimed: readonly Claimed[], { waive }: Policy): string[] {
+  const waived = claimed.filter(isFailed).filter(([claim, own]) => {
+    const trials = own.map((record) => ({ record, result: record.result }));
+    return waiversFor(claim, trials, true, waive).length > 0;
+  });
+  return [...new Set(waived.map(([{ id }]) => id))];
+}
+
+function interruption(
+  { reason }: AbortSignal,
+  results: readonly Result[],
+  trials: readonly Trial[],
+): ErrorFields {
+  return {
+    code: 'interrupted',
+    message: `${reason instanceof ProofError ? reason.message : 'interrupted'}, after ${results.length} of ${count(trials.length, 'result')}`,
+    next: 'The ledger shows this run as interrupted. Run again to finish.',
+  };
+}

@@ -1,0 +1,92 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { ExportAuditAnswer } from '../../publish/answers/export.js';
+import { locateProject, type Project } from '../../plan/config/project.js';
+import { ProofError } from '../../core/errors.js';
+import { isWithin } from '../../core/folders.js';
+import { listOf } from '../../core/option-checks.js';
+import type { ExportQuestions, TrustOptions } from '../../core/options.js';
+import type { Subject } from '../../core/subject.js';
+import type { Trust } from '../../core/trust.js';
+import { auditExport, type ExportAuditOptions } from '../../publish/export/audit.js';
+import type { OpenSource } from '../../publish/export/source.js';
+import type { Checkpoint } from '../../ledger/signing/note.js';
+import { trustFor } from './ledger-access.js';
+
+interface Options extends ExportQuestions, TrustOptions {
+  config?: string;
+  since?: Checkpoint;
+  scratch: string;
+}
+
+export async function auditExportIn(
+  project: Project,
+  source: OpenSource,
+  options: Options,
+): Promise<ExportAuditAnswer> {
+  const { subject: spec, since, scratch, signal } = options;
+  return auditExport(source, {
+    since,
+    scratch,
+    signal,
+    trust: await outsideTrust(project, source.dir, options),
+    keyless: await keylessCheck(source.dir, project.cwd, options),
+    loadHeld:
+      spec === undefined
+        ? undefined
+        : async (asTree) => ({
+            subject: await loadHeld(spec, asTree, project.cwd, options),
+            shownAs: spec,
+            isPublished: spec.startsWith('npm:'),
+          }),
+  });
+}
+
+/** A config that came with the export pins nothing. A key of its own that the user names does, and is called that. */
+async function outsideTrust(project: Project, dir: string, options: Options): Promise<Trust> {
+  const cameWithIt = (path: string): boolean =>
+    existsSync(path) && isWithin(realpathSync(dir), realpathSync(path));
+  const isPlanted = options.config === undefined && cameWithIt(project.configDir);
+  const trust = await trustFor(isPlanted ? { ...project, trust: [] } : project, options);
+  const isCircular = listOf(options.trust)?.some((pin) => cameWithIt(resolve(project.cwd, pin)));
+  return isCircular
+    ? { ...trust, source: "--trust, naming the export's own key, which anyone could have put there" }
+    : trust;
+}
+
+/** Nothing is built. Nor does a folder's config say which of its files to leave out, since it may be a stranger's. */
+async function loadHeld(
+  spec: string,
+  asTree: boolean,
+  cwd: string,
+  { scratch, signal }: Options,
+): Promise<Subject> {
+  const [{ loadSubject }, { packOf }] = await Promise.all([
+    import('../../subject/load.js'),
+    import('./load-subject.js'),
+  ]);
+  const pack = asTree ? 'tree' : packOf(await locateProject({ cwd, subject: spec }));
+  return loadSubject(spec, { cwd, pack, ownFiles: [], scratch, signal, scripts: false });
+}
+
+async function keylessCheck(
+  dir: string,
+  cwd: string,
+  { identity, issuer, trustedRoot, trust }: Options,
+): Promise<ExportAuditOptions['keyless']> {
+  if ((identity ?? issuer ?? trustedRoot) === undefined) return undefined;
+  if (!identity || !issuer) {
+    const next =
+      'For GitHub Actions: --identity https://github.com/OWNER/REPO/.github/workflows/FILE@REF --issuer https://token.actions.githubusercontent.com';
+    throw new ProofError('usage', 'trust from Sigstore needs both --identity and --issuer', next);
+  }
+  if (trust?.length)
+    throw new ProofError(
+      'usage',
+      '--identity and --trust are two sources of trust',
+      'Give one of them. To demand both, audit twice.',
+    );
+  const { checkIdentity, readTrustedRoot } = await import('../../publish/export/keyless-verify.js');
+  const root = await readTrustedRoot(trustedRoot, cwd);
+  return { identity, check: (statement) => checkIdentity(dir, statement, { identity, issuer }, root) };
+}

@@ -1,0 +1,79 @@
+import { locateProject } from '../../plan/config/project.js';
+import type { Assessment } from '../../core/assessment.js';
+import type { Digest } from '../../core/generated/types.js';
+import { textsOf } from '../../core/json.js';
+import type { JudgeOptions } from '../../core/options.js';
+import type { TrustBasis } from '../../core/trust.js';
+import { assess } from '../../gate/assess.js';
+import { readCheckpoint } from '../../ledger/growth.js';
+import { describeChanges, type FileList, fileListOf } from '../../ledger/records/file-list.js';
+import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../../ledger/records/read.js';
+import { withScratch } from '../../core/scratch.js';
+import { readManifest } from '../../ecosystems/npm/read/manifest.js';
+import { trustFor } from './ledger-access.js';
+import { type PlannedRelease, planRelease } from './plan-release.js';
+
+export interface JudgedRelease extends PlannedRelease {
+  records: ReleaseRecords;
+  assessment: Assessment;
+  trust: TrustBasis;
+  now: Date;
+}
+
+/** How many earlier subjects are compared with this one, to say what changed. */
+const MOST_COMPARED = 5;
+const BUILD_HINT =
+  'only `run` and `pack` let a build run, so if the build differs, prove and gate one archive from `pack --out`';
+
+/** Judges a release by its ledger. The subject's files last until `use` has ended. */
+export async function withJudgedRelease<Answer>(
+  options: JudgeOptions,
+  use: (judged: JudgedRelease) => Answer | Promise<Answer>,
+): Promise<Answer> {
+  const project = await locateProject(options);
+  const { advisory } = options;
+  const pinned = advisory ? 'anyone' : await trustFor(project, options);
+  const since = options.since === undefined ? undefined : await readCheckpoint(options.since, project.cwd);
+  return withScratch(async (scratch) => {
+    const planned = await planRelease(project, options, { scratch, scripts: false });
+    const { release } = planned.subject;
+    const { claims } = planned.work;
+    const { policy } = planned;
+    const records = await readReleaseRecords(project.ledger, release, { trust: pinned, since });
+    const now = new Date();
+    const changes = await changesSince(planned, records);
+    const assessment = assess({ ...records, release, policy, claims, now, advisory, changes });
+    const trust: TrustBasis =
+      pinned === 'anyone' ? { advisory: true } : { advisory: false, source: pinned.source };
+    return use({ ...planned, records, assessment, trust, now });
+  });
+}
+
+async function changesSince(
+  planned: PlannedRelease,
+  { plans, reading }: ReleaseRecords,
+): Promise<Map<Digest, string>> {
+  const { subject, project } = planned;
+  const lists = new Map(
+    plans
+      .filter(({ predicate }) => predicate.subject.digest !== subject.release.digest)
+      .slice(-MOST_COMPARED)
+      .map(({ predicate }) => [predicate.subject.digest, predicate.evidence['files']]),
+  );
+  const changes = new Map<Digest, string>();
+  for (const [digest, list] of lists) {
+    const before = await readJsonEvidence<FileList>(project.ledger, list, reading);
+    const described = before ? describeChanges(before, fileListOf(subject.files)) : '';
+    changes.set(digest, [described, hasBuild(planned) && BUILD_HINT].filter(Boolean).join('; '));
+  }
+  return changes;
+}
+
+export function hasBuild({ subject, project }: PlannedRelease): boolean {
+  if (subject.release.source !== 'folder') return false;
+  const scripts = textsOf(readManifest({ ...subject, dir: project.dir })?.['scripts']);
+  return (
+    typeof project.config.pack === 'object' ||
+    (subject.isNpmPackage && (scripts.has('prepack') || scripts.has('prepare')))
+  );
+}

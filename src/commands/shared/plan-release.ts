@@ -1,0 +1,43 @@
+import { loadCases } from '../../plan/config/cases.js';
+import type { Project } from '../../plan/config/project.js';
+import type { Policy } from '../../core/generated/types.js';
+import { listOf } from '../../core/option-checks.js';
+import type { ReleaseOptions } from '../../core/options.js';
+import type { Subject } from '../../core/subject.js';
+import { faultsOutside } from '../../ecosystems/files/inspect/outside.js';
+import { type PlannedWork, planWork, policyOf } from '../../plan/work.js';
+import { checkCompanions } from '../../ecosystems/npm/read/companions.js';
+import { loadCompanions, loadProjectSubject, type SubjectOptions } from './load-subject.js';
+
+export interface PlannedRelease extends PlannedWork {
+  project: Project;
+  subject: Subject;
+  companions: Subject[];
+  policy: Policy;
+}
+
+/** Loads a release and lists its claims. Its files last as long as the scratch folder. */
+export async function planRelease(
+  project: Project,
+  options: ReleaseOptions,
+  loading: Pick<SubjectOptions, 'scratch' | 'scripts'>,
+): Promise<PlannedRelease> {
+  const { config } = project;
+  const cases = await loadCases(project);
+  // Siblings first, since the subject's build may need theirs.
+  const companions = await loadCompanions(project, {
+    ...loading,
+    with: typeof options.with === 'string' ? [options.with] : options.with,
+    signal: options.signal,
+  });
+  const subject = await loadProjectSubject(project, cases, {
+    ...loading,
+    subject: options.subject,
+    signal: options.signal,
+  });
+  checkCompanions(subject, companions);
+  const outside = await faultsOutside(subject, config.package);
+  const { families } = cases;
+  const planned = planWork({ subject, companions, config, families, hosts: listOf(options.host), outside });
+  return { ...planned, project, subject, companions, policy: policyOf(config) };
+}

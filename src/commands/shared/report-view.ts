@@ -1,0 +1,106 @@
+import type { SignedResult } from '../../core/assessment.js';
+import type { Case, Digest, Work } from '../../core/generated/types.js';
+import { cutMiddle } from '../../core/text.js';
+import { validatorFor } from '../../core/validators.js';
+import { readEvidence } from '../../ledger/evidence.js';
+import type { Head } from '../../ledger/head.js';
+import type { Reading } from '../../ledger/read.js';
+import { rootOf } from '../../ledger/tree.js';
+import { readJsonEvidence } from '../../ledger/records/read.js';
+import type { LedgerSeal, OutputText, ReportView } from '../../publish/report/view.js';
+import type { JudgedRelease } from './judge-release.js';
+
+/** The characters of one output that a report holds: few of a pass, so that hundreds of cases stay one light page. */
+const SHOWN = { pass: 4000, partial: 20_000, fail: 20_000 };
+
+/** All that a report says of a judged release. `verifyCommand` is the command that it offers its reader. */
+export async function reportViewOf(judged: JudgedRelease, verifyCommand: string): Promise<ReportView> {
+  const { subject, companions, project, assessment, omitted, records, policy, trust, now } = judged;
+  const { release } = subject;
+  const { reading } = records;
+  const cited = new Set([
+    ...assessment.claims.flatMap((claim) => claim.records),
+    ...assessment.history.map(({ record }) => record),
+  ]);
+  // What a damaged ledger says is not repeated.
+  const results = reading.intact ? records.results.filter(({ id }) => cited.has(id)) : [];
+  return {
+    release,
+    companions: companions.map((companion) => companion.release),
+    omitted,
+    assessment: { ...assessment, unmet: [...ledgerFaults(reading), ...assessment.unmet] },
+    policy,
+    results,
+    outputs: await readOutputs(project.ledger, results, reading.head),
+    inputs: await readInputs(judged, results),
+    verdicts: records.verdicts.filter(
+      ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest,
+    ),
+    interrupted: records.interrupted,
+    withheld: reading.intact ? Object.values(reading.head.withheld) : [],
+    ledger: sealOf(reading),
+    trust,
+    evaluatedAt: now.toISOString(),
+    verifyCommand,
+  };
+}
+
+export function sealOf({ head, intact }: Reading): LedgerSeal | null {
+  const signer = head.last?.vouchers[0];
+  if (signer === undefined || !intact) return null;
+  return { signer, size: head.size, root: Buffer.from(rootOf(head), 'hex').toString('base64') };
+}
+
+function ledgerFaults({ intact, findings }: Reading): string[] {
+  const messages = findings.slice(0, 3).map(({ message }) => message);
+  return messages.map((message) => `The ledger is ${intact ? 'not trusted' : 'damaged'}: ${message}.`);
+}
+
+async function readOutputs(
+  ledger: string,
+  results: readonly SignedResult[],
+  head: Head,
+): Promise<Map<Digest, OutputText>> {
+  const lengths = new Map<Digest, number>();
+  for (const { predicate } of results) {
+    const { result, observed_evidence: seen, evidence = {} } = predicate;
+    for (const digest of seen.output.flatMap(({ name }) => evidence[name] ?? [])) {
+      lengths.set(digest, Math.max(SHOWN[result], lengths.get(digest) ?? 0));
+    }
+  }
+  const outputs = new Map<Digest, OutputText>();
+  for (const [digest, length] of lengths) {
+    const stored = await readEvidence(ledger, digest, head);
+    outputs.set(
+      digest,
+      stored.status === 'present'
+        ? { text: cutMiddle(stored.bytes.toString(), length) }
+        : { absent: stored.status },
+    );
+  }
+  return outputs;
+}
+
+/** From the plans, and not from the case files: there a passed secret is masked, and an edited case is as it was. */
+async function readInputs(
+  { project, records }: JudgedRelease,
+  results: readonly SignedResult[],
+): Promise<ReportView['inputs']> {
+  const runs = new Set(results.map(({ predicate }) => predicate.run));
+  const works = new Set(
+    records.plans.filter(({ id }) => runs.has(id)).map(({ predicate }) => predicate.evidence['work']),
+  );
+  const inputs = new Map<Digest, Record<string, string>>();
+  for (const digest of works) {
+    const work = await readJsonEvidence<Work>(project.ledger, digest, records.reading);
+    if (!validatorFor('work')(work)) continue;
+    for (const [key, testCase] of Object.entries(work.cases)) inputs.set(key, inputsOf(testCase));
+  }
+  return inputs;
+}
+
+function inputsOf({ files = {}, steps: [step] }: Case): Record<string, string> {
+  const stdin = step?.type === 'exec' && step.stdin !== undefined ? { stdin: step.stdin } : {};
+  const given = Object.entries({ ...files, ...stdin });
+  return Object.fromEntries(given.map(([label, text]) => [label, cutMiddle(text, SHOWN.pass)]));
+}

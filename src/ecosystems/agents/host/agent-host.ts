@@ -1,0 +1,111 @@
+import { HarnessError, messageOf } from '../../../core/errors.js';
+import type { HostAction, HostSpec, HostStep, Model, Step } from '../../../core/generated/types.js';
+import type { Observation } from '../../../core/observation.js';
+import {
+  type Host,
+  type RunContext,
+  SET_UP_CASE,
+  stalled,
+  unsupported,
+} from '../../../run/workspace/host.js';
+import type { Agent } from './agent.js';
+import { canary } from './canary.js';
+import { hasErrors } from './findings.js';
+import { AGENTS } from './known.js';
+import { act } from './lifecycle.js';
+import { addNpmParts } from './npm-parts.js';
+import { openSession } from './open-session.js';
+import { runPrompt } from './prompt.js';
+import type { Session } from './session.js';
+
+const INSTALL: HostStep = { type: 'host', action: 'install', present: true };
+const CANARY_CASE = { ...SET_UP_CASE, timeout_ms: 120_000 };
+
+/** Any of the agent hosts. Hosts write to their home on every run, so each case has an install of its own. */
+export function agentHost(context: RunContext, spec: HostSpec, model?: Model): Host {
+  const agent = AGENTS[spec.name] as Agent;
+  let version: Promise<string> | undefined;
+  const proved = new Map<HostAction, Promise<void>>();
+
+  /** A release is blamed only for a step that a sound one gets through. */
+  async function judged(session: Session, step: HostStep): Promise<Observation> {
+    const { hostWorks, ...observation } = await act(session, step);
+    if (hasErrors(observation.findings) && !hostWorks && session.channels.length > 0) {
+      const asPlugin = session.channels.some(({ plugins }) => plugins);
+      const proof = proved.get(step.action) ?? proveHost(agent, context, spec, step, asPlugin);
+      proved.set(step.action, proof);
+      await proof;
+    }
+    return observation;
+  }
+
+  function perform(session: Session, step: Step): Promise<Observation> {
+    if (step.type === 'host') return judged(session, step);
+    if (step.type === 'prompt' && agent.talk && model) return runPrompt(session, agent.talk, model, step);
+    return unsupported(spec.name, step);
+  }
+
+  return {
+    async open(testCase, arm) {
+      const session = await openSession(context, agent, spec, testCase, arm);
+      try {
+        const observed = await (version ??= versionOf(session, spec));
+        let failure = await addNpmParts(session, arm);
+        if (!failure && testCase.start === 'installed' && arm === 'subject') {
+          const { findings, shortfall, untested = [], ...rest } = await judged(session, INSTALL);
+          session.bench.environment.untested.push(...untested);
+          if (findings?.length || shortfall) failure = { findings, shortfall, attachments: logOf(rest) };
+        }
+        return stalled(
+          session.bench.asWorkspace(observed, (step) => perform(session, step)),
+          failure,
+        );
+      } catch (error) {
+        await session.bench.close();
+        throw error;
+      }
+    },
+  };
+}
+
+async function versionOf(session: Session, { name, version }: HostSpec): Promise<string> {
+  const cannotStart = (cause: string): HarnessError =>
+    new HarnessError(
+      `the host ${name}@${version} does not start: ${cause}`,
+      `Check that it supports this system and Node ${process.versions.node}, or pick another version with --host.`,
+    );
+  const { stdout } = await session.ask('--version').catch((error: unknown) => {
+    throw error instanceof HarnessError ? error : cannotStart(messageOf(error));
+  });
+  session.takeLog();
+  const [printed] = /\d+\.\d+\.\d+(?:-[\w.-]+)?/.exec(stdout.text) ?? [];
+  if (printed === undefined) throw cannotStart('it printed no version');
+  return printed;
+}
+
+async function proveHost(
+  agent: Agent,
+  context: RunContext,
+  spec: HostSpec,
+  failed: HostStep,
+  asPlugin: boolean,
+): Promise<void> {
+  const sound = { ...context, subject: await canary(context, asPlugin), keep: false };
+  const session = await openSession(sound, agent, spec, CANARY_CASE, 'subject');
+  try {
+    for (const step of ['discover', 'install'].includes(failed.action) ? [failed] : [INSTALL, failed]) {
+      const fault = (await act(session, step)).findings?.find(({ severity }) => severity === 'error');
+      if (!fault) continue;
+      throw new HarnessError(
+        `${spec.name}@${spec.version} cannot ${step.action} even a sound release here: ${fault.message}`,
+        'This says nothing about the release. Pick another version with --host, or leave this host out.',
+      );
+    }
+  } finally {
+    await session.bench.close();
+  }
+}
+
+function logOf({ stdout }: Observation): Record<string, string> {
+  return stdout ? { install: stdout.text } : {};
+}

@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import type { Subject } from '../../../../core/subject.js';
+import { listSome } from '../../../../core/text.js';
+import { readMcpServers } from '../../../mcp/read/servers.js';
+import type { Plugin, PluginHost } from '../../read/plugins.js';
+import { readSkills, type Skill } from '../../read/skills.js';
+import type { Channel, HostedServer } from '../agent.js';
+import type { Session } from '../session.js';
+
+/** The skills that lie in one of `folders`, or are one. */
+export function skillsIn(skills: readonly Skill[], folders: readonly string[]): Skill[] {
+  return skills.filter(({ folder, grouped }) =>
+    [folder, parentOf(grouped ? parentOf(folder) : folder)].some((place) => folders.includes(place)),
+  );
+}
+
+export function parentOf(folder: string): string {
+  return posix.dirname(folder).replace(/^\.$/, '');
+}
+
+export function serversOf(subject: Subject, plugin: Plugin, host: PluginHost, owner: string): HostedServer[] {
+  return readMcpServers(subject)
+    .filter(({ root, hosts }) => root === plugin.root && hosts.includes(host))
+    .map((server) => ({ ...server, owner }));
+}
+
+/** The channel for the host's plugins, if it has any, and `bare` for the skills that are in none of them. */
+export function withBareSkills(
+  subject: Subject,
+  channel: Channel | undefined,
+  bare: (skills: Skill[]) => Channel,
+): Channel[] {
+  const roots = new Set(channel?.plugins?.map(({ root }) => root));
+  const rest = readSkills(subject).filter(({ plugin }) => plugin === undefined || !roots.has(plugin));
+  return [...(channel ? [channel] : []), ...(rest.length > 0 ? [bare(rest)] : [])];
+}
+
+/** What the subject holds that none of the host's channels brings along. */
+export function leftOut({ name: host, subject, channels }: Session): string[] {
+  const paths = new Set(channels.flatMap(({ skills }) => skills.map(({ path }) => path)));
+  const names = new Set(channels.flatMap(({ servers = [] }) => servers.map(({ name }) => name)));
+  const skills = readSkills(subject).flatMap(({ path }) => (paths.has(path) ? [] : path));
+  const servers = readMcpServers(subject).flatMap(({ name }) => (names.has(name) ? [] : name));
+  return [
+    ...sentenceAbout(`Skills that the release does not offer to the host ${host}`, skills),
+    ...sentenceAbout(`MCP servers that the release does not offer to the host ${host}`, servers),
+  ];
+}
+
+/** A line for the boundary, unless there is nothing to name. */
+export function sentenceAbout(what: string, names: readonly string[]): string[] {
+  return names.length === 0 ? [] : [`${what}: ${listSome([...new Set(names)], 8)}.`];
+}

@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { HarnessError } from '../../../../core/errors.js';
+import { placeFiles } from '../../../../run/workspace/place-files.js';
+import { lastWords } from '../last-words.js';
+import type { Session } from '../session.js';
+
+const COMMIT = `
+  export GIT_DIR="$1"
+  git init --quiet --bare
+  mkdir -p "$1/info"
+  echo '* -text -filter -ident -working-tree-encoding' > "$1/info/attributes"
+  git -C "$2" --work-tree=. add --force .
+  git -C "$3" --work-tree=. add --force --ignore-removal .
+  git -C "$2" --work-tree=. -c user.name=proofledger -c user.email=proofledger@example.invalid \\
+    commit --quiet --allow-empty --message release
+  git config --global "url.file://$1.insteadOf" "$4"
+`;
+
+/**
+ * Makes the released bytes a git repository, with `added` files over them, and resolves to its URL. The host
+ * clones it as it would for a user. Given a folder it would run from there, and never miss what a clone leaves out.
+ */
+export async function publish(
+  { bench }: Session,
+  name: string,
+  added: Record<string, string> = {},
+): Promise<string> {
+  // Most hosts refuse file://, so git is told where this address really is.
+  const url = `https://release.invalid/proofledger/${name}.git`;
+  const overlay = bench.folder(`published/${name}`);
+  placeFiles(overlay, [], added);
+  const repository = join(bench.root, 'published', `${name}.git`);
+  const made = await bench.run(['sh', '-ec', COMMIT, 'sh', repository, bench.subjectDir, overlay, url]);
+  if (made.exit === 0) return url;
+  throw new HarnessError(
+    `git could not make a repository of the release: ${lastWords(made)}`,
+    'Check that git works, and that the temporary folder has room.',
+  );
+}
+
+/** Does the work on the first call, and gives every later call the same result. */
+export function once<T>(work: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => (result ??= work());
+}

@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import { decodeText } from '../../../core/text.js';
+import { cutFrontmatter } from '../read/frontmatter.js';
+import { below, readShipped } from '../../../subject/locate.js';
+import { MODEL_ADDRESS } from './model/conversation.js';
+import { jsonLines, textAt, valueAt } from './model/json.js';
+import { responses } from './model/wires/responses.js';
+import type { Agent, Talk, Transcript } from './agent.js';
+import { marketplace } from './channels/marketplace.js';
+import { withBareSkills } from './channels/plugin-parts.js';
+import { byOwnName, folderNameOf, skillFolder } from './channels/skill-folder.js';
+import { between } from './probe/body.js';
+
+const DIALECT = {
+  host: 'codex',
+  catalogPath: '.agents/plugins/marketplace.json',
+  install: 'add',
+  uninstall: 'remove',
+} as const;
+const SKILLS = '.agents/skills';
+const TOOL_ITEMS = ['command_execution', 'file_change', 'mcp_tool_call', 'collab_tool_call', 'web_search'];
+
+const CONFIG = `
+approval_policy = "never"
+check_for_update_on_startup = false
+# Or the first request goes out without the tools of a server that is slow to start.
+mcp_optional_startup_grace_ms = 30000
+analytics.enabled = false
+features.apps = false
+features.remote_plugin = false
+`;
+
+const talk: Talk = {
+  wire: responses,
+  scriptedModel: 'scripted',
+
+  launch({ model, key, permissions, network, probing }, { bench }) {
+    const { isolation } = bench.environment;
+    const ownSandbox = permissions.includes('write') ? 'workspace-write' : 'read-only';
+    const settings = {
+      model_provider: 'relay',
+      'model_providers.relay.name': 'relay',
+      'model_providers.relay.base_url': `${MODEL_ADDRESS}/v1`,
+      'model_providers.relay.wire_api': 'responses',
+      'model_providers.relay.env_key': 'PROOF_RELAY_KEY',
+      'model_providers.relay.request_max_retries': 0,
+      'model_providers.relay.stream_max_retries': 0,
+      // Its own sandbox cannot always start inside ours, and then commands fail without a word.
+      sandbox_mode: isolation === 'bubblewrap' ? 'danger-full-access' : ownSandbox,
+      'features.shell_tool': permissions.includes('exec'),
+      'features.view_image': permissions.includes('read'),
+      ...(!network && { web_search: 'disabled' }),
+      ...(probing && { 'features.omit_skill_descriptions': false }),
+    };
+    const flags = Object.entries(settings).flatMap(([name, value]) => [
+      '-c',
+      `${name}=${JSON.stringify(value)}`,
+    ]);
+    return {
+      args: ['exec', '--json', '--skip-git-repo-check', '--model', model, ...flags, '-'],
+      env: { PROOF_RELAY_KEY: key },
+    };
+  },
+  readOutput,
+
+  offers: (text, { handle }) => text.includes('<skills_instructions>') && text.includes(`\n- ${handle}: `),
+  isUnlisted({ folder }, { subject }) {
+    const policy = readShipped(subject, below(folder, 'agents/openai.yaml'));
+    return policy !== undefined && /\ballow_implicit_invocation: *false/.test(decodeText(policy));
+  },
+  // Codex has no tool for skills. A mention with a path, as its picker writes one, tells namesakes apart.
+  // The path ends at the first closing bracket.
+  summon: (skill, { bench }) => ({
+    mention:
+      skill.handle === skill.name && !bench.home.includes(')')
+        ? `[$skill](${join(bench.home, SKILLS, folderNameOf(skill), 'SKILL.md')})`
+        : `$${skill.handle}`,
+  }),
+  unwrap(text, { handle }) {
+    if (!text.startsWith(`<skill>\n<name>${handle}</name>`)) return undefined;
+    const file = between(text, '</path>\n', '</skill>') ?? '';
+    return cutFrontmatter(decodeText(Buffer.from(file))).body;
+  },
+  toolPrefix: ({ name }) => `mcp__${name}.`,
+};
+
+export const codex: Agent = {
+  program: { command: 'codex', package: '@openai/codex', files: ['@openai/codex/bin/codex.js'] },
+  files: { '.codex/config.toml': CONFIG },
+  channels: (session) =>
+    withBareSkills(session.subject, marketplace(session, DIALECT), (skills) =>
+      skillFolder(session, SKILLS, byOwnName(skills)),
+    ),
+  talk,
+};
+
+function readOutput(stdout: string): Transcript {
+  const events = jsonLines(stdout);
+  const items = events.flatMap((event) =>
+    textAt(event, 'type') === 'item.completed' ? [valueAt(event, 'item')] : [],
+  );
+  const failure = events.find((event) => textAt(event, 'type') === 'turn.failed');
+  return {
+    answer: textAt(
+      items.findLast((item) => textAt(item, 'type') === 'agent_message'),
+      'text',
+    ),
+    toolCalls: items.filter((item) => TOOL_ITEMS.includes(textAt(item, 'type'))).length,
+    error: failure === undefined ? undefined : textAt(failure, 'error', 'message') || 'its turn failed',
+  };
+}

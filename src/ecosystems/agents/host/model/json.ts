@@ -1,0 +1,45 @@
+// Hosts change their output between versions, so it is read without assuming any shape.
+import { parseJson } from '../../../../core/json.js';
+
+/** The value of each line that is JSON. */
+export function jsonLines(text: string): unknown[] {
+  return text.split('\n').flatMap((line) => parseJson(line) ?? []);
+}
+
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce(
+    (parent, key) => (isContainer(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined),
+    value,
+  );
+}
+
+export function textAt(value: unknown, ...keys: string[]): string {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'string' ? found : '';
+}
+
+export function listAt(value: unknown, ...keys: string[]): unknown[] {
+  const found = valueAt(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
+export function objectAt(value: unknown, ...keys: string[]): Record<string, unknown> {
+  const found = valueAt(value, ...keys);
+  return isContainer(found) ? found : {};
+}
+
+/** Every string in a value, at any depth, in order. */
+export function everyText(value: unknown): string[] {
+  const texts: string[] = [];
+  const pending = [value];
+  while (pending.length > 0) {
+    const next = pending.pop();
+    if (typeof next === 'string') texts.push(next);
+    else if (isContainer(next)) for (const child of Object.values(next).reverse()) pending.push(child);
+  }
+  return texts;
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}

@@ -1,0 +1,73 @@
+import type { Observation } from '../../../../core/observation.js';
+import type { Subject } from '../../../../core/subject.js';
+import { below, locate } from '../../../../subject/locate.js';
+import type { Plugin } from '../../read/plugins.js';
+import type { Showing } from '../agent.js';
+import { sentenceAbout } from '../channels/plugin-parts.js';
+import { finding } from '../findings.js';
+import type { Session } from '../session.js';
+
+/** The parts of a plugin that are not probed: each one's usual path, and its field in a manifest. */
+const OTHER_PARTS = [
+  ['commands', 'commands'],
+  ['agents', 'agents'],
+  ['hooks', 'hooks'],
+  ['output-styles', 'outputStyles'],
+  ['themes', 'themes'],
+  ['monitors', 'monitors'],
+  ['policies', 'excludeTools'],
+  ['bin', 'dependencies'],
+  ['.lsp.json', 'lspServers'],
+  ['.app.json', 'apps'],
+  ['GEMINI.md', 'contextFileName'],
+] as const;
+
+export function hasNothingToInvoke({ skills, servers }: Session): boolean {
+  return skills.length === 0 && !servers.some(({ origin }) => origin === 'release');
+}
+
+/** The invoke step, where there is no model to ask or nothing to ask it for. */
+export function withoutInvoking(session: Session): Showing {
+  const { findings, untested } = notInvoked(session);
+  const why = session.agent.talk
+    ? 'The release has no skill or server to invoke.'
+    : `The host ${session.name} has no invoke step.`;
+  return { findings, untested: [why, ...untested], hostWorks: true };
+}
+
+/** What the probe passes over, and a finding for each plugin in which that leaves nothing. */
+export function notInvoked(session: Session): Required<Pick<Observation, 'findings' | 'untested'>> {
+  const { subject, channels, skills, servers } = session;
+  const plugins = [...new Set(channels.flatMap((channel) => channel.plugins ?? []))];
+  const isEmpty = (plugin: Plugin): boolean =>
+    !skills.some((skill) => skill.plugin === plugin.root) &&
+    !servers.some(({ root }) => root === plugin.root) &&
+    otherParts(subject, plugin).length === 0;
+  const foreign = servers.flatMap(({ name, origin }) => (origin === 'release' ? [] : name));
+  return {
+    findings: plugins.filter(isEmpty).map((plugin) => {
+      return finding('plugin-empty', 'error', {}, { path: filesOf(plugin)[0]?.path });
+    }),
+    untested: [
+      ...sentenceAbout('MCP servers that are remote, or not of this release', foreign),
+      ...sentenceAbout(
+        'Parts of the plugin that were installed and not invoked',
+        plugins.flatMap((plugin) => otherParts(subject, plugin)),
+      ),
+    ],
+  };
+}
+
+function otherParts(subject: Subject, plugin: Plugin): string[] {
+  return OTHER_PARTS.flatMap(([path, field]) => {
+    if (locate(subject, below(plugin.root, path)).kind !== 'missing') return path;
+    return filesOf(plugin).some(({ data }) => data[field] !== undefined) ? field : [];
+  });
+}
+
+function filesOf({
+  manifests,
+  entries,
+}: Plugin): { path: string; data: Readonly<Record<string, unknown>> }[] {
+  return [...Object.values(manifests), ...entries];
+}

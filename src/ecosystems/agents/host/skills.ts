@@ -1,0 +1,51 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { parseJson } from '../../../core/json.js';
+import type { Skill } from '../read/skills.js';
+import { listAt, textAt, valueAt } from './model/json.js';
+import type { Agent, Channel } from './agent.js';
+import { withBareSkills } from './channels/plugin-parts.js';
+import { once, publish } from './channels/repository.js';
+import { byOwnName, skillsHeld } from './channels/skill-folder.js';
+import type { Session } from './session.js';
+
+const STORE = '.agents/skills';
+
+/** The installer that serves many agents. It has no model, so it cannot invoke. */
+export const skills: Agent = {
+  program: { command: 'skills', package: 'skills', files: ['skills/bin/cli.mjs'] },
+  channels: (session) => withBareSkills(session.subject, undefined, (all) => installer(session, all)),
+};
+
+function installer(session: Session, all: Skill[]): Channel {
+  // A skill can ask the installer to pass it over.
+  const wanted = all.filter(({ fields }) => valueAt(fields, 'metadata', 'internal') !== true);
+  const named = (names: readonly string[]): Skill[] => wanted.filter(({ name }) => names.includes(name));
+  const url = once(() => publish(session, 'skills'));
+  return {
+    units: wanted,
+    skills: byOwnName(wanted),
+    discover: async () => named(foundSkills((await session.ask('add', await url(), '--list')).stdout.text)),
+    async install() {
+      // With two agents it keeps one copy in ~/.agents/skills, and links to it.
+      await session.ask('add', await url(), '--global', '--agent', 'claude-code', 'codex', '--yes');
+    },
+    holds: () => skillsHeld(session, STORE, wanted),
+    async list() {
+      const { stdout } = await session.ask('list', '--global', '--json');
+      return named(listAt(parseJson(stdout.text)).map((skill) => textAt(skill, 'name')));
+    },
+    async remove() {
+      // It knows a skill by the folder that it made, whose name keeps only the ASCII of the skill's.
+      await session.ask('remove', ...readdirSync(join(session.bench.home, STORE)), '--global', '--yes');
+    },
+  };
+}
+
+/** It draws a list, in which names are indented by four and descriptions by six. */
+export function foundSkills(stdout: string): string[] {
+  return [...stripVTControlCharacters(stdout).matchAll(/^[│|] {4}(\S.*)$/gm)].map(([, name = '']) =>
+    name.trim(),
+  );
+}

@@ -1,0 +1,41 @@
+import type { Finding, PackageSettings } from '../../../core/generated/types.js';
+import type { Subject } from '../../../core/subject.js';
+import type { OutsideFaults } from '../../../plan/package.js';
+
+/**
+ * Three checks read more than the subject's digest covers: the git tags, and the files that a tree leaves out.
+ * What they fail on there becomes part of their case. So a new fault makes a pass stale, a failure goes with its
+ * cause, and any other edit to those files, or a tag that agrees, changes nothing.
+ */
+export async function faultsOutside(
+  subject: Subject,
+  settings: PackageSettings = {},
+): Promise<OutsideFaults> {
+  function named(findings: readonly Finding[]): string[] | undefined {
+    const failing = findings.filter(({ severity }) => settings.strict || severity === 'error');
+    const names = new Set(failing.map(({ code, path }) => `${code} ${path}`));
+    return names.size > 0 ? [...names].sort() : undefined;
+  }
+
+  const [privacy, secrets] = await inLeftOutFiles(subject, settings);
+  return { versions: named(await inTags(subject)), privacy: named(privacy), secrets: named(secrets) };
+}
+
+async function inTags(subject: Subject): Promise<Finding[]> {
+  if (subject.tags.length === 0) return [];
+  const { findings } = await (await import('./versions.js')).inspectVersions(subject, {});
+  return findings.filter(({ code }) => code === 'version-tag-mismatch');
+}
+
+async function inLeftOutFiles(subject: Subject, settings: PackageSettings): Promise<[Finding[], Finding[]]> {
+  if (subject.projectDir === undefined || subject.leftOut.length === 0) return [[], []];
+  const [{ inspectPrivacy }, { inspectSecrets }] = await Promise.all([
+    import('./privacy.js'),
+    import('./secrets.js'),
+  ]);
+  const leftOut = { ...subject, files: new Map() };
+  return [
+    (await inspectPrivacy(leftOut, settings)).findings,
+    (await inspectSecrets(leftOut, settings)).findings,
+  ];
+}

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import type { Finding } from '../../../core/generated/types.js';
+import type { Inspector } from '../../../core/inspection.js';
+import { type Passage, passagesOf } from './scan/passages.js';
+import { isPlaceholder, looksTyped } from './scan/placeholders.js';
+import { publishedFiles, unsearchable } from './scan/published-files.js';
+import { findPasswords } from './secrets/passwords.js';
+import { findPrivateKeys } from './secrets/private-keys.js';
+import { findTokens } from './secrets/tokens.js';
+import { finding } from './wording.js';
+
+const DOCUMENT =
+  /\.(?:mdx?|markdown|rst|adoc|html?|d\.[cm]?ts)$|^readme|[._-](?:example|sample|template)s?(?:\.|$)/i;
+const UNIT_TEST = /\.(?:test|spec)\.[cm]?[jt]sx?(?:\.map)?$/;
+const COMMENT_LINE = /(?:\n|\\n)[ \t]*(?:\*|\/\/ )(?:(?!\\n).)*$/;
+/** In one file. More would tell its reader nothing new, and a dump can hold millions. */
+const MOST_OF_A_KIND = 100;
+/** Web and mobile apps carry these on purpose. */
+const PUBLIC_BY_DESIGN = new Set(['Google API key', 'Google OAuth secret']);
+
+/** No finding holds any part of what it found, and no comment in a file can turn the search off. */
+export const inspectSecrets: Inspector = async (subject) => {
+  const files = publishedFiles(subject);
+  const byKind = new Map<string, Map<number | undefined, Finding>>();
+  for await (const passage of passagesOf(files)) {
+    const found = [...(await checkTokens(passage)), ...checkPrivateKeys(passage), ...checkPasswords(passage)];
+    for (const fault of found) {
+      const kind = `${fault.path} ${fault.message}`;
+      const byLine = byKind.get(kind) ?? new Map<number | undefined, Finding>();
+      if (byLine.size < MOST_OF_A_KIND) byKind.set(kind, byLine.set(fault.line, fault));
+    }
+  }
+  const findings = [...byKind.values()].flatMap((byLine) => [...byLine.values()]);
+  return { findings, untested: unsearchable(files) };
+};
+
+async function checkTokens(passage: Passage): Promise<Finding[]> {
+  return (await findTokens(passage.text)).flatMap(({ kind, value, offset }) => {
+    if (isPlaceholder(value)) return [];
+    const place = { path: passage.file.path, line: passage.lineAt(offset) };
+    const isMadeUp = looksTyped(value) && (isDocumentation(passage, offset) || UNIT_TEST.test(place.path));
+    return isMadeUp || PUBLIC_BY_DESIGN.has(kind)
+      ? finding('secret-possible', 'warning', { kind }, place)
+      : finding('secret-token', 'error', { kind }, place);
+  });
+}
+
+function checkPrivateKeys(passage: Passage): Finding[] {
+  return findPrivateKeys(passage.text).map((offset) =>
+    finding('secret-private-key', 'error', {}, { path: passage.file.path, line: passage.lineAt(offset) }),
+  );
+}
+
+function checkPasswords(passage: Passage): Finding[] {
+  return findPasswords(passage.text).map(({ offset, isGenerated, isRealHost }) => {
+    const place = { path: passage.file.path, line: passage.lineAt(offset) };
+    const isReal = isDocumentation(passage, offset) ? isGenerated && isRealHost : isGenerated || isRealHost;
+    return isReal
+      ? finding('secret-url-password', 'error', {}, place)
+      : finding('secret-possible', 'warning', { kind: 'password in an address' }, place);
+  });
+}
+
+function isDocumentation({ file, text }: Passage, offset: number): boolean {
+  return (
+    DOCUMENT.test(posix.basename(file.path)) ||
+    COMMENT_LINE.test(text.slice(Math.max(0, offset - 200), offset))
+  );
+}

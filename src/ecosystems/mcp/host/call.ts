@@ -1,0 +1,62 @@
+import type { CallToolResult, Client, Tool } from '@modelcontextprotocol/client';
+import type { CallStep, ToolCall } from '../../../core/generated/types.js';
+import { type Observation, outputOf } from '../../../core/observation.js';
+import { listSome } from '../../../core/text.js';
+import { diagnose } from './diagnose.js';
+import { launchOf, type Stage } from './launch.js';
+import { type Roster, serverNamed } from './servers.js';
+import { converse, NO_DEADLINE, toolsOf } from './session.js';
+import { finding } from './wording.js';
+
+const EXIT_MS = 1000;
+
+/** Calls one tool on a fresh server. Only a tool's own result sets `isError`: any other failure is a finding. */
+export function performCall(stage: Stage, roster: Roster, { call, expect }: CallStep): Promise<Observation> {
+  const server = serverNamed(roster, call.server);
+  return stage.bench.watch(expect, async () => {
+    const launch = launchOf(stage, server);
+    const session = await converse(stage.bench, launch, { exitMs: EXIT_MS }, (client) =>
+      callListed(client, call),
+    );
+    const { stdout, stderr } = session.exited;
+    const seen = { stderr, ...(expect.stdout ? { stdout } : {}) };
+    const trouble = diagnose(session);
+    if (trouble !== undefined || !('answer' in session.outcome)) return { ...seen, ...trouble };
+
+    const { tools, result } = session.outcome.answer;
+    if (result !== undefined)
+      return { ...seen, isError: result.isError ?? false, response: outputOf(textOf(result)) };
+    const listed =
+      listSome(
+        tools.map(({ name }) => name),
+        12,
+      ) || 'none';
+    const facts = { server: server.name, tool: call.tool, listed };
+    return { ...seen, findings: [finding('mcp-tool-missing', 'error', facts)] };
+  });
+}
+
+/** Many servers answer an unknown tool with `isError`, which would let a mistyped negative case pass. */
+async function callListed(
+  client: Client,
+  call: ToolCall,
+): Promise<{ tools: Tool[]; result?: CallToolResult }> {
+  const tools = await toolsOf(client);
+  if (!tools.some(({ name }) => name === call.tool)) return { tools };
+  return {
+    tools,
+    result: await client.callTool({ name: call.tool, arguments: call.arguments ?? {} }, NO_DEADLINE),
+  };
+}
+
+/** What a model would read: each block on a line of its own. */
+function textOf({ content, structuredContent }: CallToolResult): string {
+  if (content.length === 0) return structuredContent === undefined ? '' : JSON.stringify(structuredContent);
+  const blocks = content.map((block) => {
+    if (block.type === 'text') return block.text;
+    if (block.type === 'resource_link') return `[resource ${block.uri}]`;
+    if (block.type !== 'resource') return `[${block.type} ${block.mimeType}]`;
+    return 'text' in block.resource ? block.resource.text : `[resource ${block.resource.uri}]`;
+  });
+  return blocks.join('\n');
+}

@@ -1,0 +1,112 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import { formatDuration } from '../../../core/duration.js';
+import { type Observation, outputOf } from '../../../core/observation.js';
+import { count, listSome } from '../../../core/text.js';
+import { diagnose, type Trouble } from './diagnose.js';
+import { launchOf, type Stage } from './launch.js';
+import type { Server } from './servers.js';
+import { converse, type Patience, type Session, toolsOf } from './session.js';
+import { finding } from './wording.js';
+
+interface Listing {
+  protocol?: string;
+  tools: Tool[];
+}
+
+/** As long as the most patient agent host waits for a server to start. */
+const ANSWER_MS = 30_000;
+const BRIEFLY = { exitMs: 200 };
+/** Long enough for what a server logs, or dies of, soon after its start and at its end. */
+const WATCHFULLY = { lingerMs: 1000, exitMs: 2000 };
+
+/** Each server must shake hands and list its tools. */
+export async function listServers(stage: Stage, servers: readonly Server[]): Promise<Observation> {
+  const sessions = await visit(stage, servers, BRIEFLY);
+  const listings = listingsOf(sessions);
+  const described = [...listings].map(([name, { tools }]) => {
+    const names = tools.length > 0 ? ` (${listSome(tools.map((tool) => tool.name))})` : '';
+    return `${name} lists ${count(tools.length, 'tool')}${names}`;
+  });
+  const tools = Object.fromEntries([...listings].map(([name, listing]) => [name, listing.tools]));
+  return {
+    ...judge(stage, sessions, described.join('; ')),
+    attachments: { tools: JSON.stringify(tools, null, 2) },
+  };
+}
+
+/** Each server must also stay up, with nothing but messages on stdout, until it is asked to end. */
+export async function watchServers(stage: Stage, servers: readonly Server[]): Promise<Observation> {
+  const sessions = await visit(stage, servers, WATCHFULLY);
+  const described = [...listingsOf(sessions)].map(
+    ([name, { protocol }]) => `${name} serves protocol ${protocol}`,
+  );
+  return {
+    ...judge(stage, sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
+    untested: ['What the tools do: only a `call` case calls one.'],
+  };
+}
+
+/** Without the release, no server may say anything at all. */
+export async function lookForServers(stage: Stage, servers: readonly Server[]): Promise<Observation> {
+  const sessions = await visit(stage, servers, BRIEFLY);
+  const alive = sessions.filter(({ received, stray, exited }) => received > 0 || stray || exited.timedOut);
+  const names = alive.map(({ launch }) => launch.server.name);
+  return {
+    present: alive.length > 0,
+    saw: alive.length > 0 ? `${listSome(names)} still starts` : 'no server starts',
+  };
+}
+
+async function visit(
+  stage: Stage,
+  servers: readonly Server[],
+  patience: Patience,
+): Promise<Session<Listing>[]> {
+  const answerMs = deadlineOf(stage);
+  const launches = servers.map((server) => launchOf(stage, server));
+  // Manifests for different agent hosts often come to the same command.
+  const distinct = new Map(
+    launches.map((launch) => [JSON.stringify([launch.server.name, launch.argv]), launch]),
+  );
+  const sessions: Session<Listing>[] = [];
+  for (const launch of distinct.values()) {
+    const session = await converse(stage.bench, launch, { ...patience, answerMs }, async (client) => ({
+      protocol: client.getNegotiatedProtocolVersion(),
+      tools: await toolsOf(client),
+    }));
+    sessions.push(session);
+  }
+  return sessions;
+}
+
+function listingsOf(sessions: readonly Session<Listing>[]): Map<string, Listing> {
+  return new Map(
+    sessions.flatMap(({ launch, outcome }) =>
+      'answer' in outcome ? [[launch.server.name, outcome.answer]] : [],
+    ),
+  );
+}
+
+function judge(stage: Stage, sessions: readonly Session<Listing>[], saw: string): Observation {
+  const troubles = sessions.flatMap((session) => troubleOf(stage, session) ?? []);
+  const stderr = outputOf(sessions.map(({ exited }) => exited.stderr.text).join(''));
+  if (troubles.length === 0) return { stderr, present: true, saw };
+  const findings = troubles.flatMap((trouble) => trouble.findings ?? []);
+  return { stderr, findings, shortfall: troubles.find(({ shortfall }) => shortfall)?.shortfall };
+}
+
+/** The deadline here is ours and not the case's, so a miss is a finding that names the server. */
+function troubleOf(stage: Stage, session: Session<Listing>): Trouble | undefined {
+  const trouble = diagnose(session);
+  if (!trouble?.timedOut) return trouble;
+  const { name: server, path } = session.launch.server;
+  return {
+    findings: [
+      finding('mcp-server-silent', 'error', { server, waited: formatDuration(deadlineOf(stage)) }, { path }),
+    ],
+  };
+}
+
+function deadlineOf({ testCase }: Stage): number {
+  return Math.min(ANSWER_MS, testCase.timeout_ms);
+}

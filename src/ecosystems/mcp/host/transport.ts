@@ -1,0 +1,103 @@
+import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
+import { parseJsonObject } from '../../../core/json.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { Running } from '../../../core/process/spawn.js';
+
+/** The first thing on stdout that was not a message. `start` is how it began. */
+export interface Stray {
+  kind: 'noise' | 'malformed' | 'oversized';
+  start: string;
+}
+
+const NEWLINE = 0x0a;
+const QUOTED_BYTES = 4096;
+
+/** MCP over a sandboxed process's stdio. The official transport drops stray lines without a word; this one stops. */
+export class StrictTransport implements Transport {
+  onmessage?: Transport['onmessage'];
+  onclose?: () => void;
+  stray: Stray | undefined;
+  /** How many messages the server has sent. */
+  received = 0;
+  /** Whether the server has ended. */
+  isClosed = false;
+  readonly #running: Running;
+  #pending: Buffer[] = [];
+  #pendingBytes = 0;
+
+  constructor(running: Running) {
+    this.#running = running;
+    running.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
+    const end = (): void => {
+      // Only a server that was stopped may have been cut off in the middle of a message.
+      if (this.#pendingBytes > 0 && !this.#pendingLooksLikeJson()) this.#refuse('noise', this.#takeLine());
+      this.isClosed = true;
+      this.onclose?.();
+    };
+    running.finished.then(end, end);
+  }
+
+  start(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  send(message: JSONRPCMessage): Promise<void> {
+    if (this.isClosed) return Promise.reject(new Error('the server has ended'));
+    this.#running.stdin?.write(`${JSON.stringify(message)}\n`);
+    return Promise.resolve();
+  }
+
+  /** Asks the server to end, in the way that the protocol gives. Its stdout is still watched. */
+  close(): Promise<void> {
+    this.#running.stdin?.end();
+    return Promise.resolve();
+  }
+
+  #read(chunk: Buffer): void {
+    for (let start = 0; start < chunk.length && this.stray === undefined;) {
+      const end = chunk.indexOf(NEWLINE, start);
+      const part = chunk.subarray(start, end === -1 ? chunk.length : end);
+      this.#pending.push(part);
+      this.#pendingBytes += part.length;
+      start += part.length + 1;
+      if (this.#pendingBytes > LIMITS.mcpMessageBytes) {
+        this.#refuse(this.#pendingLooksLikeJson() ? 'oversized' : 'noise', this.#takeLine());
+      } else if (end !== -1) {
+        this.#deliver(this.#takeLine());
+      }
+    }
+  }
+
+  #deliver(line: Buffer): void {
+    const value = parseJsonObject(line.toString());
+    if (value?.jsonrpc !== '2.0') return this.#refuse('noise', line);
+    this.received++;
+    // Simple servers also answer notifications. Such an answer is to no request, and clients pass over it.
+    if ((value.id ?? value.method ?? null) === null) return;
+    let message: JSONRPCMessage;
+    try {
+      message = parseJSONRPCMessage(value);
+    } catch {
+      return this.#refuse('malformed', line);
+    }
+    this.onmessage?.(message);
+  }
+
+  #refuse(kind: Stray['kind'], line: Buffer): void {
+    this.stray ??= { kind, start: line.toString('utf8', 0, QUOTED_BYTES) };
+    this.#running.stop();
+  }
+
+  #pendingLooksLikeJson(): boolean {
+    return /^\{\s*"(?:jsonrpc|id|result|error|method|params)"/.test(
+      Buffer.concat(this.#pending, 16).toString(),
+    );
+  }
+
+  #takeLine(): Buffer {
+    const line = Buffer.concat(this.#pending);
+    this.#pending = [];
+    this.#pendingBytes = 0;
+    return line;
+  }
+}

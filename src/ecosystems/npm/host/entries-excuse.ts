@@ -1,0 +1,110 @@
+import { textsOf } from '../../../core/json.js';
+import { readShipped } from '../../../subject/locate.js';
+import {
+  hasBrowserField,
+  isBundlerOnly,
+  isCompilerHelper,
+  isOptionalPeer,
+  platformOf,
+  promisesNode,
+} from '../read/audience.js';
+import type { Entry } from '../read/entries.js';
+import { findFile, isDeclaredEsm, tidyPath } from '../read/files.js';
+import { binsOf } from '../read/manifest.js';
+import type { Load } from './entries-load.js';
+import { isPackagingFault, isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
+import type { Installed } from './probe/inside.js';
+import { asksForSetting, EXCUSES } from './probe/load-finding.js';
+
+/** Conditions that pick another build of the same code, and so give no reason for this one to throw. */
+const BUILD_VARIANT = /^(browser|development|production|umd|script|module-sync|es\w*)$|source|src/;
+const NAMES_OTHER_SETTING =
+  /browser|worker|client|deno|bun|edge|native|electron|web|register|loader|setup|runtime|internal|test|cli|bin/i;
+const EXPLAINS_ITS_USE =
+  /\b(only|must|should|requires?|instead|no longer|deprecated|removed|not (supported|meant|intended|allowed|available))\b/i;
+const UMD_WRAPPER = /^[^]{0,2000}?module\.exports\s*=[^]{0,1000}?\}\)?\((self|window),/;
+const USES_BROWSER =
+  /(?<![\w.$])((window|document|navigator|location|self|\w+Storage)\.\w|(HTML\w*Element|XMLHttpRequest|Worker|\w+Observer|\w*AudioContext|requestAnimationFrame)\b)/;
+const IMPORT_FOR_EFFECT = /^(?:require|import)[ (]['"](\.[^'"]*)['"]\)?;?$/gm;
+
+/** Why an entry that fails in a plain Node project is not broken, if it is not. */
+export function excuseFor(installed: Installed, load: Load, failed: Diagnosis): string | undefined {
+  const { manifest, subject } = installed;
+  const { entry } = load;
+  const { cause, absent = '', owner = '' } = failed;
+  const platform = platformOf(manifest);
+  if (cause === 'sandbox') return EXCUSES.sandbox;
+  if (cause === 'missing-package') {
+    const isOwnSlip = isCompilerHelper(absent) && owner === subject.release.name && entry.rank !== 'exposed';
+    const isUsersToBring = isOptionalPeer(manifest, absent) || (entry.rank !== 'root' && !isOwnSlip);
+    if (isUsersToBring) return EXCUSES.package(absent);
+  }
+  if (entry.rank === 'exposed') return 'a catch-all pattern exposes it, and it does not load by itself';
+  if (platform !== undefined) return `it is written for ${platform}`;
+  if (cause === 'needs-bundler' || isBuildForBundlers(installed, load, failed)) return 'it needs a bundler';
+  if (cause === 'other-runtime') {
+    const isForNode =
+      entry.rank === 'root' &&
+      (promisesNode(manifest, entry) || failsOnlyInWrapper(installed, entry, failed));
+    return isForNode ? undefined : `it needs another runtime${absent && ` (${absent})`}`;
+  }
+  if (
+    owner !== subject.release.name &&
+    textsOf(manifest.peerDependencies).has(owner) &&
+    cause !== 'missing-export'
+  ) {
+    return `its peer ${owner} does not load by itself`;
+  }
+  if (isPackagingFault(failed)) return undefined;
+  if (entry.path.endsWith('.json')) return 'it is not strict JSON, as a config for another tool need not be';
+  return failed.deliberate && isRunByCommand(installed, entry)
+    ? EXCUSES.program
+    : excuseForThrowing(load, failed);
+}
+
+/** A UMD build that offers itself to CommonJS, and whose code, but for the bundler's wrapper, asks for no browser. */
+function failsOnlyInWrapper({ manifest, subject }: Installed, { path }: Entry, failed: Diagnosis): boolean {
+  if (failed.place.path !== path || hasBrowserField(manifest) || manifest.peerDependencies) return false;
+  const source = readShipped(subject, path)?.toString() ?? '';
+  const wrapper = UMD_WRAPPER.exec(source);
+  return (
+    wrapper !== null && wrapper[1] === failed.absent && !USES_BROWSER.test(source.slice(wrapper[0].length))
+  );
+}
+
+/** Whether a command is a launcher that imports this entry for its effect, and takes nothing from it. */
+function isRunByCommand({ manifest, subject }: Installed, { path }: Entry): boolean {
+  return [...binsOf(manifest, subject).values()].some((command) => {
+    const imports = readShipped(subject, command)?.toString().matchAll(IMPORT_FOR_EFFECT) ?? [];
+    return [...imports].some(
+      ([, specifier = '']) => findFile(subject, tidyPath(command, '..', specifier)) === path,
+    );
+  });
+}
+
+/** ES syntax in files that are not declared so, with imports that only a bundler resolves. */
+function isBuildForBundlers(
+  { manifest, subject }: Installed,
+  { entry, failedOnOldest }: Load,
+  { cause }: Diagnosis,
+): boolean {
+  const isUndeclaredEsm =
+    failedOnOldest?.cause === 'module-format' &&
+    !isRequireOfEsm(failedOnOldest) &&
+    !isDeclaredEsm(subject, entry.path);
+  return isUndeclaredEsm && cause !== 'missing-package' && (isBundlerOnly(manifest) || entry.rank !== 'root');
+}
+
+function excuseForThrowing({ entry, shared }: Load, failed: Diagnosis): string | undefined {
+  const condition = entry.alternatives.find((each) => !BUILD_VARIANT.test(each));
+  if (condition !== undefined && failed.deliberate && failed.place.path === entry.path) {
+    return `it throws on purpose without a condition such as ${condition}`;
+  }
+  if (asksForSetting(failed)) return 'it asks for a setting or another environment';
+  if (entry.rank === 'root') return undefined;
+  const isByDesign =
+    NAMES_OTHER_SETTING.test(entry.subpath) || (failed.deliberate && EXPLAINS_ITS_USE.test(failed.error));
+  return isByDesign || entry.pattern !== undefined || shared
+    ? 'it throws outside the setting that it is for'
+    : undefined;
+}

@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import type { Observation } from '../../../core/observation.js';
+import { entriesOf, type Entry } from '../read/entries.js';
+import { isScript, ships } from '../read/files.js';
+import { binsOf } from '../read/manifest.js';
+import { whyMainIsUnused } from '../read/main.js';
+import type { Workbench } from '../../../run/workspace/workbench.js';
+import { judgeEntry } from './entries-judge.js';
+import { loadEntries } from './entries-load.js';
+import { installedIn, specifierOf, type Installed } from './probe/inside.js';
+import { observationOf } from './probe/observation.js';
+
+/** A pattern can stand for thousands of like files, such as icons or locales. */
+const MOST_OF_A_PATTERN = 20;
+
+/** `host/entries`: each entry loads by `import` and `require`, where it offers them. */
+export async function probeEntries(bench: Workbench, modules: string): Promise<Observation> {
+  const installed = installedIn(bench, modules);
+  const offered = entriesOf(installed.manifest, installed.subject);
+  const skipped = offered.flatMap((entry) => {
+    const excuse = whyNotLoaded(installed, entry);
+    return excuse === undefined ? [] : [{ entry, verdict: { excuse } }];
+  });
+  const loadable = offered.filter(
+    (entry) => whyNotLoaded(installed, entry) === undefined && !isJsonImport(entry),
+  );
+  const chosen = sample(loadable);
+  const loads = await loadEntries(installed, chosen);
+  const tried = loads.map((load) => ({ entry: load.entry, verdict: judgeEntry(installed, load) }));
+
+  return observationOf(installed, {
+    command: 'import and require each entry from a new project',
+    attempts: [...tried, ...skipped].map(({ entry, verdict }) => ({
+      name: specifierOf(installed, entry.subpath),
+      label: `${entry.way} ${specifierOf(installed, entry.subpath)}`,
+      ...verdict,
+    })),
+    untested: [
+      ...(offered.length === 0 ? ['Loading: the package offers Node no entry.'] : []),
+      ...(chosen.length < loadable.length
+        ? [`All but ${MOST_OF_A_PATTERN} of the files behind each export pattern.`]
+        : []),
+    ],
+  });
+}
+
+function whyNotLoaded({ manifest, subject }: Installed, { path, rank }: Entry): string | undefined {
+  if (
+    rank === 'root' &&
+    !ships(subject, path) &&
+    manifest.exports === undefined &&
+    whyMainIsUnused(manifest, subject)
+  ) {
+    return '"main" names no file';
+  }
+  if ([...binsOf(manifest, subject).values()].includes(path)) return 'loading it would run a command';
+  const isCode = isScript(path) || /^\.(json|node)$/.test(posix.extname(path));
+  return isCode ? undefined : 'it is not JavaScript';
+}
+
+/** An import of JSON needs an attribute whose spelling varies by version; `require` shows that the file loads. */
+function isJsonImport({ way, path }: Entry): boolean {
+  return way === 'import' && path.endsWith('.json');
+}
+
+function sample(entries: readonly Entry[]): Entry[] {
+  const taken = new Map<string, number>();
+  return entries.filter(({ pattern, way }) => {
+    if (pattern === undefined) return true;
+    const number = (taken.get(way + pattern) ?? 0) + 1;
+    taken.set(way + pattern, number);
+    return number <= MOST_OF_A_PATTERN;
+  });
+}

@@ -1,0 +1,131 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Observation } from '../../../core/observation.js';
+import { removeFolder } from '../../../core/remove.js';
+import { isPublicSource, releaseLabel } from '../../../core/subject.js';
+import { type NpmProgram, npmAt, requireNpm } from '../../../core/process/npm.js';
+import { copyFile, copyFolder } from '../../../run/sandbox/copies.js';
+import { binsOf, readManifest } from '../read/manifest.js';
+import { type Arm, type RunContext, SET_UP_CASE } from '../../../run/workspace/host.js';
+import { installPinned } from './pinned.js';
+import { Workbench } from '../../../run/workspace/workbench.js';
+import { fetchRelease } from './fetch.js';
+import { runScripts, scriptedPackages, unbuiltDependencies } from './scripts.js';
+
+/** The outcome of an install. Unless it `failed`, its node_modules is in place. */
+export interface Install {
+  failed: boolean;
+  observation: Observation;
+}
+
+export interface SharedInstall extends Install {
+  modules: string;
+}
+
+const installers = new WeakMap<RunContext, Map<string | undefined, NpmInstaller>>();
+
+/** The one installer of a run for a version of npm; by default, the user's own npm. */
+export function npmInstaller(context: RunContext, version?: string): NpmInstaller {
+  const byVersion = installers.get(context) ?? new Map<string | undefined, NpmInstaller>();
+  const installer = byVersion.get(version) ?? new NpmInstaller(context, version);
+  installers.set(context, byVersion.set(version, installer));
+  return installer;
+}
+
+/** Fetches an npm subject once, and installs it from there for any host that needs it. */
+export class NpmInstaller {
+  readonly #context: RunContext;
+  readonly #version: string | undefined;
+  #npm: Promise<NpmProgram> | undefined;
+  #fetched: ReturnType<typeof fetchRelease> | undefined;
+  #shared: Promise<SharedInstall> | undefined;
+  #withoutRelease: string | undefined;
+
+  constructor(context: RunContext, version: string | undefined) {
+    this.#context = context;
+    this.#version = version;
+  }
+
+  npm(): Promise<NpmProgram> {
+    return (this.#npm ??= this.#findNpm());
+  }
+
+  fetched(): ReturnType<typeof fetchRelease> {
+    return (this.#fetched ??= this.npm().then((npm) => fetchRelease(this.#context, npm)));
+  }
+
+  /** An install of the bench's own, at its root, which it may change and remove. */
+  async installInto(bench: Workbench, placeFile = copyFile): Promise<Install> {
+    const { failed, observation, modules } = await this.#installOnce();
+    if (!failed) {
+      bench.show((await this.npm()).dir);
+      bench.environment.untested.push(...unpublished(this.#context));
+      copyFolder(dirname(modules), bench.root, placeFile);
+    }
+    return { failed, observation };
+  }
+
+  /**
+   * Gives the bench the install that all cases share, and resolves to its node_modules.
+   * On the absent arm that holds everything of `with`, and not the release.
+   */
+  async lendTo(bench: Workbench, arm: Arm): Promise<SharedInstall> {
+    const shared = await this.#installOnce();
+    if (shared.failed && arm === 'subject') return shared;
+    const modules = arm === 'subject' ? bench.borrow(shared.modules) : this.#absentModules(bench, shared);
+    bench.useModules(modules);
+    bench.environment.untested.push(...unpublished(this.#context), ...(shared.observation.untested ?? []));
+    return { failed: false, observation: {}, modules };
+  }
+
+  #absentModules(bench: Workbench, { failed, modules }: SharedInstall): string {
+    if (failed || this.#context.companions.length === 0) return bench.folder('node_modules');
+    return bench.borrow((this.#withoutRelease ??= this.#copyWithoutRelease(modules)));
+  }
+
+  async #findNpm(): Promise<NpmProgram> {
+    if (this.#version === undefined) return requireNpm();
+    return npmAt(join(await installPinned(this.#context, 'npm', this.#version), 'npm'));
+  }
+
+  /** Install scripts can compile for minutes, so they run once, and every other install is a copy. */
+  #installOnce(): Promise<SharedInstall> {
+    return (this.#shared ??= this.#install());
+  }
+
+  async #install(): Promise<SharedInstall> {
+    const fetched = await this.fetched();
+    if ('failure' in fetched) return { failed: true, observation: fetched.failure, modules: '' };
+    const unbuilt = unbuiltDependencies(fetched);
+    const scripted = scriptedPackages(fetched);
+    if (unbuilt || scripted.length === 0) {
+      const modules = join(fetched.dir, 'node_modules');
+      return { failed: unbuilt !== undefined, observation: { shortfall: unbuilt }, modules };
+    }
+    // This bench is never closed, since its install is used until the run's folder goes.
+    const bench = await Workbench.open(this.#context, SET_UP_CASE, 'absent');
+    const npm = await this.npm();
+    bench.show(npm.dir);
+    copyFolder(fetched.dir, bench.dir);
+    const observation = await runScripts(bench, npm, scripted);
+    const failed = Boolean(observation.findings ?? observation.shortfall);
+    return { failed, observation, modules: join(bench.dir, 'node_modules') };
+  }
+
+  #copyWithoutRelease(modules: string): string {
+    const { subject, scratch } = this.#context;
+    const copy = join(mkdtempSync(join(scratch, 'absent-')), 'node_modules');
+    copyFolder(modules, copy);
+    removeFolder(join(copy, subject.release.name));
+    for (const name of binsOf(readManifest(subject) ?? {}, subject).keys())
+      rmSync(join(copy, '.bin', name), { force: true });
+    return copy;
+  }
+}
+
+/** `with` stands in for the registry, where a user has to find these same packages. */
+function unpublished({ companions }: RunContext): string[] {
+  return companions
+    .filter(({ release }) => !isPublicSource(release.source))
+    .map(({ release }) => `Whether users can get ${releaseLabel(release)}, which \`with\` supplied.`);
+}

@@ -1,0 +1,40 @@
+import { copyFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { isObject, parseJsonObject } from '../../../../core/json.js';
+import type { Subject } from '../../../../core/subject.js';
+import { readManifest, type Manifest } from '../../read/manifest.js';
+import type { Workbench } from '../../../../run/workspace/workbench.js';
+
+/** The installed release, as a probe sees it. */
+export interface Installed {
+  bench: Workbench;
+  subject: Subject;
+  manifest: Manifest;
+  /** The real path of the consumer's node_modules, as Node's errors spell it. */
+  modules: string;
+}
+
+const SCRIPTS = ['report.cjs', 'load.cjs', 'watch.cjs'];
+const REPORT = /@@proofledger-report (.*)\n/g;
+
+export function installedIn(bench: Workbench, modules: string): Installed {
+  const { subject } = bench.context;
+  return { bench, subject, manifest: readManifest(subject) ?? {}, modules: realpathSync.native(modules) };
+}
+
+/** Copies the scripts of inside/ to where they resolve packages as the workspace does. Returns their folder. */
+export function placeScripts(bench: Workbench): string {
+  const folder = bench.folder('probe');
+  for (const name of SCRIPTS) copyFileSync(new URL(`../inside/${name}`, import.meta.url), join(folder, name));
+  return folder;
+}
+
+/** Parts what those scripts reported on stderr from what the release printed there. */
+export function splitReports(stderr: string): { reports: Record<string, unknown>[]; printed: string } {
+  const reports = [...stderr.matchAll(REPORT)].map(([, json = '']) => parseJsonObject(json)).filter(isObject);
+  return { reports, printed: stderr.replace(REPORT, '') };
+}
+
+export function specifierOf({ subject }: Installed, subpath: string): string {
+  return subject.release.name + subpath.slice(1);
+}

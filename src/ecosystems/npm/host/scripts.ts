@@ -1,0 +1,104 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Exited, Observation, Shortfall } from '../../../core/observation.js';
+import { removeFolder } from '../../../core/remove.js';
+import { listSome } from '../../../core/text.js';
+import type { NpmProgram } from '../../../core/process/npm.js';
+import { SET_UP_CASE } from '../../../run/workspace/host.js';
+import { wantedNetwork } from '../../../run/workspace/no-network.js';
+import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { Fetched, LockedPackage } from './fetch.js';
+import { finding } from './wording.js';
+
+const NO_COMPILER =
+  /gyp ERR! find (Python|VS)|not found: make|(g\+\+|cc|c\+\+|make): (No such file|command not found|not found)/;
+
+export interface Scripted extends LockedPackage {
+  folder: string;
+  name: string;
+}
+
+/** The installed packages that have an install script, or a binding.gyp that stands for one. */
+export function scriptedPackages({ dir, packages }: Fetched): Scripted[] {
+  return Object.entries(packages)
+    .filter(([folder, { hasInstallScript }]) =>
+      existsSync(join(dir, folder, hasInstallScript ? '.' : 'binding.gyp')),
+    )
+    .map(([folder, locked]) => ({ ...locked, folder, name: folder.replace(/.*node_modules\//, '') }));
+}
+
+/** A git dependency is built by its `prepare` script while it is fetched, and we run no code then. */
+export function unbuiltDependencies({ dir, packages }: Fetched): Shortfall | undefined {
+  const names = Object.entries(packages)
+    .filter(([folder, { resolved }]) => resolved?.startsWith('git') && hasPrepareScript(join(dir, folder)))
+    .map(([folder]) => folder.replace(/.*node_modules\//, ''));
+  if (names.length === 0) return undefined;
+  return {
+    reason: 'unbuilt',
+    detail: `the git dependency ${listSome(names)} was never built, since fetching runs no package code`,
+    next: 'Depend on a published version, or waive this with a reason.',
+  };
+}
+
+function hasPrepareScript(folder: string): boolean {
+  const path = join(folder, 'package.json');
+  return existsSync(path) && /"prepare"\s*:/.test(readFileSync(path, 'utf8'));
+}
+
+/** Runs the install scripts of a consumer's project in the bench's workspace, by name and in the sandbox. */
+export async function runScripts(
+  bench: Workbench,
+  npm: NpmProgram,
+  packages: readonly Scripted[],
+): Promise<Observation> {
+  const untested: string[] = [];
+  // As in a real install, an optional package whose script fails is left out.
+  for (const optional of packages.filter((scripted) => scripted.optional)) {
+    if ((await rebuild(bench, npm, [optional])).exit === 0) continue;
+    removeFolder(join(bench.dir, optional.folder));
+    untested.push(`The optional dependency ${optional.name}, whose install script failed here.`);
+  }
+  const required = packages.filter((scripted) => !scripted.optional);
+  if (required.length === 0) return { untested };
+
+  const exited = await rebuild(bench, npm, required);
+  const output = `${exited.stdout.text}${exited.stderr.text}`;
+  const observation = { untested, attachments: { 'install scripts': output } };
+  return exited.exit === 0 ? observation : { ...observation, ...explain(exited, output, required) };
+}
+
+function rebuild(bench: Workbench, npm: NpmProgram, packages: readonly Scripted[]): Promise<Exited> {
+  const env: Record<string, string> = { npm_config_dangerously_allow_all_scripts: 'true' };
+  // With Node's own headers at hand, node-gyp needs no download.
+  const prefix = dirname(dirname(realpathSync(process.execPath)));
+  if (existsSync(join(prefix, 'include/node'))) {
+    bench.show(join(prefix, 'include/node'));
+    env['npm_config_nodedir'] = prefix;
+  }
+  const command = ['node', npm.cli, 'rebuild', '--foreground-scripts', ...packages.map(({ name }) => name)];
+  return bench.run(command, { env, timeoutMs: SET_UP_CASE.timeout_ms });
+}
+
+function explain({ timedOut }: Exited, output: string, packages: readonly Scripted[]): Observation {
+  const name =
+    /^npm (?:error|ERR!) path .*node_modules\/(.+)$/m.exec(output)?.[1] ??
+    listSome(packages.map((scripted) => scripted.name));
+  if (wantedNetwork(output)) {
+    const detail = `the install script of ${name} needs the network, which it does not get`;
+    return {
+      shortfall: { reason: 'network', detail, next: 'Ship what it downloads, or waive this with a reason.' },
+    };
+  }
+  if (NO_COMPILER.test(output)) {
+    const detail = `${name} compiles on install, and this machine lacks the tools`;
+    return { shortfall: { reason: 'harness', detail, next: 'Install python3, make and a C++ compiler.' } };
+  }
+  const command = /^npm (?:error|ERR!) command (?:sh -c )(.+)$/m.exec(output)?.[1];
+  const failed = finding(
+    'install-script-failed',
+    'error',
+    { name, command, timedOut },
+    { path: 'package.json' },
+  );
+  return { present: false, findings: [failed] };
+}

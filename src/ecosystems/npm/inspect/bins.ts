@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import type { Finding } from '../../../core/generated/types.js';
+import { readHead } from '../../../core/read-head.js';
+import { errorIf } from '../../../core/wording.js';
+import { ships } from '../read/files.js';
+import { binsOf } from '../read/manifest.js';
+import { missingTarget } from './missing-target.js';
+import type { Package } from './package.js';
+import { finding } from './wording.js';
+
+const HEAD_BYTES = 512;
+const UTF8_BOM = '\xef\xbb\xbf';
+const PORTABLE_INTERPRETER = /^\/(usr\/)?bin\/(env|sh|bash)$/;
+
+export function checkBins(pkg: Package): Finding[] {
+  return [...binsOf(pkg.manifest, pkg.tree)].flatMap(([name, path]) => {
+    if (ships(pkg.tree, path)) return checkFirstLine(pkg, path);
+    const place = pkg.placeOf('bin');
+    return [missingTarget(pkg, { code: 'bin-missing', field: `the command ${name}`, target: path, place })];
+  });
+}
+
+/** The kernel reads these bytes, so they are judged as they shipped, though npm repairs some of them. */
+function checkFirstLine({ tree, buildsOnInstall }: Package, path: string): Finding[] {
+  const head = readHead(join(tree.dir, path), HEAD_BYTES).toString('latin1');
+  const place = { path, line: 1 };
+  if (head.startsWith(`${UTF8_BOM}#!`)) return [finding('bin-bom', 'error', { path }, place)];
+  if (!head.startsWith('#!')) {
+    const isProgram = head.includes('\0') || /\.(cmd|bat|ps1)$/i.test(path);
+    const isPlaceholder = buildsOnInstall && !/\.[cm]?js$/.test(path);
+    return isProgram ? [] : [finding('bin-no-shebang', errorIf(!isPlaceholder), { path }, place)];
+  }
+  const [line = ''] = head.split('\n');
+  if (line.includes('\r')) return [finding('bin-crlf', 'error', { path }, place)];
+  const [interpreter = ''] = line.slice(2).trim().split(/\s+/);
+  if (PORTABLE_INTERPRETER.test(interpreter)) return [];
+  // Only a system's own folder has a fair chance of holding the program on another machine.
+  return [
+    finding(
+      'bin-interpreter',
+      errorIf(!/^\/(usr\/)?bin\/[^/]+$/.test(interpreter)),
+      { path, interpreter },
+      place,
+    ),
+  ];
+}

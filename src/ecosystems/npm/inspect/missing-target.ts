@@ -1,0 +1,28 @@
+import type { Finding } from '../../../core/generated/types.js';
+import { errorIf, type Place } from '../../../core/wording.js';
+import { findFile, findIgnoringCase, NODE_EXTENSIONS, tidyPath } from '../read/files.js';
+import type { Package } from './package.js';
+import { finding } from './wording.js';
+
+export interface MissingTarget {
+  code: 'entry-missing' | 'types-missing' | 'bin-missing' | 'install-script-missing';
+  /** Where package.json names it, such as `main` or `exports["./x"].import`. */
+  field: string;
+  target: string;
+  place: Place;
+  /** Why no user meets it, if none does. */
+  harmless?: string;
+}
+
+/** The finding for a file that package.json names and the archive lacks. */
+export function missingTarget(pkg: Package, { code, field, target, place, ...rest }: MissingTarget): Finding {
+  const path = tidyPath(target);
+  const twin = findIgnoringCase(pkg.tree, path, NODE_EXTENSIONS);
+  const near = findFile(pkg.tree, path);
+  if (twin !== undefined && near === undefined) {
+    return finding('entry-case', errorIf(rest.harmless === undefined), { field, target, twin }, place);
+  }
+  const mayBeBuilt = pkg.buildsOnInstall && code !== 'install-script-missing' && code !== 'types-missing';
+  const harmless = rest.harmless ?? (mayBeBuilt ? 'an install script may write it' : undefined);
+  return finding(code, errorIf(harmless === undefined), { field, target, near, harmless }, place);
+}

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding } from '../../../core/generated/types.js';
+import type { Inspection } from '../../../core/inspection.js';
+import { lineAt } from '../../../core/text.js';
+import type { Place } from '../../../core/wording.js';
+import { readJsonFile } from '../../../subject/json-file.js';
+import { installScriptsOf, readManifest, type Manifest, type PackageTree } from '../read/manifest.js';
+import { finding } from './wording.js';
+
+/** An npm package, as its inspectors see it. */
+export interface Package {
+  tree: PackageTree;
+  manifest: Manifest;
+  /** An install script may write a file that did not ship. Whether it does is for the host layer to show. */
+  buildsOnInstall: boolean;
+  /** The line of package.json that holds these keys or values, each found after the one before. */
+  placeOf: (...words: unknown[]) => Place;
+}
+
+/** Runs a check that needs a readable manifest. Without one nothing can be shown, so the check fails. */
+export async function withPackage(
+  tree: PackageTree,
+  inspect: (pkg: Package) => Inspection | Promise<Inspection>,
+): Promise<Inspection> {
+  const manifest = readManifest(tree);
+  if (manifest === undefined) return { findings: [unreadable(tree)] };
+  const text = readFileSync(join(tree.dir, 'package.json'), 'utf8');
+  const buildsOnInstall = installScriptsOf(manifest).size > 0 || tree.files.has('binding.gyp');
+  return inspect({ tree, manifest, buildsOnInstall, placeOf: (...words) => placeIn(text, words) });
+}
+
+function unreadable(tree: PackageTree): Finding {
+  const file = readJsonFile(tree, 'package.json');
+  const reason = file?.fault?.reason ?? 'it is not a file in the archive';
+  return finding(
+    'manifest-unreadable',
+    'error',
+    { reason },
+    { path: 'package.json', line: file?.fault?.line },
+  );
+}
+
+function placeIn(text: string, words: readonly unknown[]): Place {
+  let at = 0;
+  for (const word of words) at = Math.max(at, text.indexOf(JSON.stringify(word), at));
+  return { path: 'package.json', line: lineAt(text, at) };
+}

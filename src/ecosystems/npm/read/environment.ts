@@ -1,0 +1,21 @@
+import { cutMiddle } from '../../../core/text.js';
+import { type ToolResult, userEnvironment } from '../../../core/process/tool.js';
+import { withoutCredentials } from '../../../subject/spec.js';
+
+/** What `npm run` and `npm publish` hand down about themselves, which would steer the next npm too. */
+const OF_THE_CALLER =
+  /^npm_(package_.*|lifecycle_.*|command|config_(dry.run|json|global|location|local.prefix|workspaces?|include.workspace.root|ignore.scripts|pack.destination|loglevel|recursive|filter))$/i;
+
+/** The user's environment for a package manager: their registry settings, and nothing of a calling script. */
+export function packageManagerEnvironment(): NodeJS.ProcessEnv {
+  const kept = Object.entries(userEnvironment()).filter(([name]) => !OF_THE_CALLER.test(name));
+  return { ...Object.fromEntries(kept), npm_config_update_notifier: 'false', COREPACK_ENABLE_AUTO_PIN: '0' };
+}
+
+/** What a failed program said, fit for a message. */
+export function complaintOf({ stdout, stderr, timedOut }: ToolResult): string {
+  const lines = `${stdout}\n${stderr}`
+    .split('\n')
+    .filter((line) => /\S/.test(line) && !/^npm (notice|(error|ERR!) A complete log)/.test(line));
+  return withoutCredentials(cutMiddle([...lines, ...(timedOut ? ['(timed out)'] : [])].join('\n'), 2000));
+}

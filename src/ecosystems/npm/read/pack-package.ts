@@ -1,0 +1,94 @@
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { HarnessError, ProofError } from '../../../core/errors.js';
+import { runNpm } from '../../../core/process/npm.js';
+import { runTool } from '../../../core/process/tool.js';
+import { complaintOf, packageManagerEnvironment } from './environment.js';
+import type { PackageManager } from './package-manager.js';
+
+export interface PackOptions {
+  /** A folder of the caller's, for the archive. */
+  work: string;
+  /** Whether the project's build scripts may run. */
+  scripts: boolean;
+  signal?: AbortSignal;
+}
+
+interface Invocation {
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Names the folder that is being built, to stop a build script that would start the same build again. */
+const BUILDING = 'PROOFLEDGER_BUILDING';
+
+/** Yarn 2 and later have no switch for `prepack`, but let a plugin stand in for any script. */
+const YARN_PLUGIN = `module.exports = {
+  name: 'scripts-off',
+  factory: () => ({ hooks: { wrapScriptExecution: async () => async () => 0 } }),
+};
+`;
+
+/** Packs a folder as its package manager would publish it, and answers with the archive's path. */
+export async function packPackage(
+  dir: string,
+  manager: PackageManager,
+  options: PackOptions,
+): Promise<string> {
+  const out = join(options.work, 'packed');
+  await mkdir(out);
+  const env = options.scripts ? buildEnvironment(dir) : packageManagerEnvironment();
+  const run = async ({ args, env: more }: Invocation): Promise<string> => {
+    const how = { cwd: dir, env: { ...env, ...more }, signal: options.signal };
+    const result = await (manager === 'npm'
+      ? runNpm(args, how)
+      : runTool(manager, args, how).catch((error: unknown) => Promise.reject(withNextStep(error, manager))));
+    if (result.ok) return result.stdout;
+    const message = `${manager} could not pack ${dir}:\n${complaintOf(result)}`;
+    throw new ProofError(
+      'pack-failed',
+      message,
+      `Make \`${manager} pack\` work there; install first if it builds. To prove an archive as it is, name the .tgz.`,
+    );
+  };
+
+  const scriptsOff = options.scripts ? { args: [] } : await withoutScripts(manager, options.work, run);
+  // A build script may print anything, so the archive is found by looking.
+  const target = manager === 'yarn' ? ['--filename', join(out, 'package.tgz')] : ['--pack-destination', out];
+  await run({ args: ['pack', ...target, ...scriptsOff.args], env: scriptsOff.env });
+  const [archive, ...others] = await readdir(out);
+  if (archive !== undefined && others.length === 0) return join(out, archive);
+  const message = `${manager} pack did not write exactly one archive for ${dir}`;
+  throw new ProofError('pack-failed', message, 'Check .npmrc for dry-run and workspaces.');
+}
+
+/** The environment of a project's own build. */
+export function buildEnvironment(dir: string): NodeJS.ProcessEnv {
+  if (process.env[BUILDING] !== dir) return { ...packageManagerEnvironment(), [BUILDING]: dir };
+  const message = `the build of ${dir} runs proofledger, which would run the build again`;
+  throw new ProofError(
+    'pack-loop',
+    message,
+    'Call proofledger from prepublishOnly, or from a script of its own.',
+  );
+}
+
+async function withoutScripts(
+  manager: PackageManager,
+  work: string,
+  run: (invocation: Invocation) => Promise<string>,
+): Promise<Invocation> {
+  // Before version 11, npm runs `prepare` in spite of --ignore-scripts. With this shell it does nothing.
+  if (manager === 'npm') return { args: ['--ignore-scripts'], env: { npm_config_script_shell: 'true' } };
+  if (manager === 'pnpm') return { args: ['--config.ignore-scripts=true'] };
+  if ((await run({ args: ['--version'] })).startsWith('1.')) return { args: ['--ignore-scripts'] };
+  const plugin = join(work, 'scripts-off.cjs');
+  await writeFile(plugin, YARN_PLUGIN);
+  return { args: [], env: { YARN_PLUGINS: plugin } };
+}
+
+function withNextStep(error: unknown, manager: PackageManager): unknown {
+  if (!(error instanceof HarnessError)) return error;
+  const next = `${error.next} If you publish with npm, say "pack: npm" in proof.yaml.`;
+  return new HarnessError(`this project uses ${manager}, but ${error.message}`, next, { cause: error });
+}

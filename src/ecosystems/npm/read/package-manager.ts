@@ -1,0 +1,66 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, ProofError } from '../../../core/errors.js';
+import { isObject, textsOf } from '../../../core/json.js';
+import { LIMITS } from '../../../core/limits.js';
+import { fileTooLarge } from '../../../core/read-text.js';
+import { lineAt } from '../../../core/text.js';
+import type { Manifest } from './manifest.js';
+
+export type PackageManager = 'npm' | 'pnpm' | 'yarn';
+
+/** In order of weight: a file that only one manager writes on purpose, before a lockfile left behind. */
+const SIGNS: readonly (readonly [string, PackageManager])[] = [
+  ['pnpm-workspace.yaml', 'pnpm'],
+  ['.yarnrc.yml', 'yarn'],
+  ['package-lock.json', 'npm'],
+  ['pnpm-lock.yaml', 'pnpm'],
+  ['yarn.lock', 'yarn'],
+];
+
+/** The package.json of a working folder, if it has one. Nothing can pack a broken one, so that throws. */
+export function readProjectManifest(dir: string): Manifest | undefined {
+  const path = join(dir, 'package.json');
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.size > LIMITS.inputFileBytes) throw fileTooLarge(path);
+  let text = '';
+  try {
+    text = readFileSync(path, 'utf8').replace(/^\ufeff/, '');
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value;
+    throw new Error('it must hold an object');
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position === undefined ? '' : `:${lineAt(text, Number(position))}`;
+    const message = `${path}${line}: not a valid manifest: ${messageOf(error)}`;
+    throw new ProofError('file-invalid', message, 'Correct it, and save it as UTF-8.', { cause: error });
+  }
+}
+
+/** The manager that the package names, or else the one of the workspace around it. */
+export function packageManagerOf(dir: string, manifest: Manifest): PackageManager {
+  const root = workspaceRootOf(dir);
+  const around = root && managerAt(root.dir, root.manifest);
+  return managerAt(dir, manifest) ?? around ?? 'npm';
+}
+
+function managerAt(dir: string, { packageManager, devEngines }: Manifest): PackageManager | undefined {
+  const engine = isObject(devEngines) ? textsOf(devEngines['packageManager']).get('name') : undefined;
+  const named = (typeof packageManager === 'string' ? packageManager.split('@')[0] : engine) ?? '';
+  if (named === 'npm' || named === 'pnpm' || named === 'yarn') return named;
+  return SIGNS.find(([file]) => existsSync(join(dir, file)))?.[1];
+}
+
+function workspaceRootOf(member: string): { dir: string; manifest: Manifest } | undefined {
+  const dir = dirname(member);
+  if (dir === member || existsSync(join(member, '.git'))) return undefined;
+  let manifest: Manifest = {};
+  try {
+    manifest = readProjectManifest(dir) ?? {};
+  } catch {
+    // A broken file further up may have nothing to do with this package.
+  }
+  const isRoot = manifest['workspaces'] !== undefined || existsSync(join(dir, 'pnpm-workspace.yaml'));
+  return isRoot ? { dir, manifest } : workspaceRootOf(dir);
+}

@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import type { Case, ExecStep, InspectStep, Step } from '../core/generated/types.js';
+import type { Exited, Observation, Shortfall } from '../core/observation.js';
+import { VERSION } from '../core/product.js';
+import { listSome } from '../core/text.js';
+import { invocationOf } from '../core/process/shell.js';
+import { startProcess } from '../core/process/spawn.js';
+import { userEnvironment } from '../core/process/tool.js';
+import { type Host, unsupported } from '../run/workspace/host.js';
+import { watchFiles } from '../run/workspace/watch-files.js';
+
+export interface InPlaceOptions {
+  dir: string;
+  /** The paths of the working tree that differ from the subject by now. */
+  changedFiles: () => Promise<string[]>;
+  inspect?: (step: InspectStep) => Promise<Observation>;
+  signal?: AbortSignal;
+}
+
+/** Runs goal checks in the working tree, unconfined, since they need the project's installed tools. */
+export function inPlaceHost({ dir, changedFiles, inspect, signal }: InPlaceOptions): Host {
+  function run({ env, timeout_ms }: Case, { command, stdin, cwd = '.' }: ExecStep): Promise<Exited> {
+    const running = startProcess({
+      ...invocationOf(command, stdin !== undefined),
+      cwd: resolve(dir, cwd),
+      env: { ...userEnvironment(), ...env },
+      stdin: stdin !== undefined,
+      timeoutMs: timeout_ms,
+      signal,
+    });
+    running.stdin?.end(stdin);
+    return running.finished;
+  }
+
+  function observe(testCase: Case, step: Step): Promise<Observation> {
+    if (step.type === 'exec') return watchFiles({ dir, bounds: dir }, step.expect, () => run(testCase, step));
+    return step.type === 'inspect' && inspect ? inspect(step) : unsupported('in-place', step);
+  }
+
+  return {
+    open: (testCase) =>
+      Promise.resolve({
+        environment: {
+          version: VERSION,
+          isolation: 'none',
+          network: true,
+          env: Object.keys(testCase.env ?? {}),
+          tools: {},
+          untested: ["It ran in the working tree with the user's environment, and nothing was confined."],
+        },
+        async perform(step) {
+          const observation = await observe(testCase, step);
+          const changed = await changedFiles();
+          return changed.length === 0 ? observation : { ...observation, shortfall: treeChanged(changed) };
+        },
+        close: () => Promise.resolve(),
+      }),
+  };
+}
+
+function treeChanged(paths: readonly string[]): Shortfall {
+  return {
+    reason: 'tree-changed',
+    detail: `the check changed the tree that it judges: ${listSome(paths, 10)}`,
+    next: 'Have git ignore what the check writes, or make the check leave the tree alone.',
+  };
+}

@@ -1,0 +1,52 @@
+import type { LoadedCase } from './config/cases.js';
+import { digestOfJson } from '../core/digest.js';
+import { parseDuration } from '../core/duration.js';
+import type { Case, CaseSource, Step } from '../core/generated/types.js';
+
+const DEFAULT_TIMEOUT = '60s';
+
+/** A case as its author wrote it, in the form that the runner takes. Defaults are filled in, so spelling one out changes nothing. */
+export function userCase({ id, source, fixture }: LoadedCase, family: string): Case {
+  const { kind, layer = 'behavior', files, env, pass_env, tools, hosts, os, dimension } = source;
+  const isBehavior = layer === 'behavior';
+  return {
+    id,
+    layer,
+    kind,
+    start: isBehavior ? 'installed' : 'unpacked',
+    steps: stepsOf(source),
+    untested: [source.untested].flat(),
+    timeout_ms: parseDuration(source.timeout ?? DEFAULT_TIMEOUT),
+    network: source.network ?? false,
+    control: isBehavior ? (source.control ?? true) : undefined,
+    trials: source.trials ?? 1,
+    min_pass: source.min_pass ?? 1,
+    fixture: fixture && digestOfJson(fixture),
+    family: isBehavior ? family : undefined,
+    files,
+    env,
+    pass_env,
+    tools,
+    hosts,
+    os,
+    dimension,
+  };
+}
+
+function stepsOf(source: CaseSource): Step[] {
+  const then = source.expect?.then ?? [];
+  const afterwards = typeof then === 'string' ? [then] : then;
+  return [
+    mainStep(source),
+    ...afterwards.map((command): Step => ({ type: 'exec', command, expect: {} })),
+    ...(source.manual ? [{ type: 'ask' as const, questions: [source.manual].flat() }] : []),
+  ];
+}
+
+function mainStep({ run = '', prompt, call, stdin, permissions, expect: written = {} }: CaseSource): Step {
+  const { then: _then, ...expect } = written;
+  if (call) return { type: 'call', call, expect: { is_error: false, ...expect } };
+  if (prompt)
+    return { type: 'prompt', prompt, permissions: permissions ?? ['read', 'write', 'exec'], expect };
+  return { type: 'exec', command: run, stdin, expect: { exit: 0, ...expect } };
+}

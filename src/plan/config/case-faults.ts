@@ -1,0 +1,139 @@
+import { posix } from 'node:path';
+import { matcherFault } from '../../checks/matcher.js';
+import { parseDuration } from '../../core/duration.js';
+import type { CaseSource, Expect, Matcher } from '../../core/generated/types.js';
+import { nearestName } from '../../core/nearest.js';
+import { parentsOf } from '../../core/walk.js';
+
+export interface CaseFault {
+  /** From the case to the key at fault. */
+  path: string[];
+  message: string;
+  next: string;
+}
+
+const SORTS = ['run', 'prompt', 'call'] as const;
+type Sort = (typeof SORTS)[number];
+
+/** Timers overflow at 24 days, and then fire at once. */
+const LONGEST_TIMEOUT = '168h';
+
+/** What each sort of case can observe. Any other key would be a check that cannot fail. */
+const EXPECTATIONS: Readonly<Record<Sort, readonly (keyof Expect)[]>> = {
+  run: ['exit', 'stdout', 'stderr', 'files', 'workspace', 'then'],
+  prompt: ['response', 'skill', 'max_tool_calls', 'exit', 'files', 'workspace', 'then'],
+  call: ['response', 'is_error', 'files', 'workspace', 'then'],
+};
+
+/** What is wrong with a case that meets its schema. */
+export function caseFaults(source: CaseSource, knownHosts: readonly string[]): CaseFault[] {
+  const given = SORTS.filter((sort) => source[sort] !== undefined);
+  const [sort] = given;
+  if (sort === undefined || given.length > 1) {
+    const found = sort === undefined ? 'none' : given.join(' and ');
+    const message = `the case "${source.id}" needs exactly one of run, prompt and call, and has ${found}`;
+    return [{ path: given.slice(1), message, next: 'Give it one command, one prompt or one tool call.' }];
+  }
+  return [
+    ...misplacedKeys(source, sort),
+    ...unknownHosts(source, knownHosts),
+    ...timeoutFaults(source),
+    ...pathFaults(source),
+    ...matcherFaults(source.expect ?? {}),
+  ];
+}
+
+function misplacedKeys(source: CaseSource, sort: Sort): CaseFault[] {
+  const allowed: readonly string[] = EXPECTATIONS[sort];
+  const misplaced = (path: string[], what: string, next: string): CaseFault => ({
+    path,
+    message: `${what} does not apply to a ${sort} case`,
+    next,
+  });
+  const faults = Object.keys(source.expect ?? {})
+    .filter((key) => !allowed.includes(key))
+    .map((key) =>
+      misplaced(['expect', key], `expect.${key}`, `A ${sort} case can expect ${allowed.join(', ')}.`),
+    );
+  if (source.stdin !== undefined && sort !== 'run') faults.push(misplaced(['stdin'], 'stdin', 'Remove it.'));
+  if (source.layer === 'package' && sort !== 'run') {
+    faults.push(misplaced(['layer'], 'layer: package', 'Remove it: nothing is installed in that layer.'));
+  }
+  if (source.permissions !== undefined && sort !== 'prompt') {
+    faults.push(misplaced(['permissions'], 'permissions', 'Remove it: it only limits an agent.'));
+  }
+  return faults;
+}
+
+/** A mistyped host would make the case run nowhere. */
+function unknownHosts({ hosts = [] }: CaseSource, known: readonly string[]): CaseFault[] {
+  return hosts.flatMap((host, index) => {
+    if (known.includes(host.replace(/@.+/, ''))) return [];
+    const message = `unknown host "${host}"; did you mean "${nearestName(host, known)}"?`;
+    return [{ path: ['hosts', String(index)], message, next: `The hosts are ${known.join(', ')}.` }];
+  });
+}
+
+function timeoutFaults({ timeout }: CaseSource): CaseFault[] {
+  if (timeout === undefined) return [];
+  const ms = parseDuration(timeout);
+  if (ms > 0 && ms <= parseDuration(LONGEST_TIMEOUT)) return [];
+  const message = `the timeout must be above zero and at most ${LONGEST_TIMEOUT}`;
+  return [{ path: ['timeout'], message, next: 'Write it as 500ms, 30s or 2m. A bare number is seconds.' }];
+}
+
+function pathFaults({ files = {}, expect = {} }: CaseSource): CaseFault[] {
+  const written = new Set(Object.keys(files).map((path) => posix.normalize(path)));
+  const globs = typeof expect.workspace === 'object' ? expect.workspace.only : [];
+  const outside = [
+    ...Object.keys(files).map((name) => ({ name, path: ['files', name] })),
+    ...Object.keys(expect.files ?? {}).map((name) => ({ name, path: ['expect', 'files', name] })),
+    ...globs.map((name) => ({ name, path: ['expect', 'workspace', 'only'] })),
+  ]
+    .filter(({ name }) => !isInsideWorkspace(name))
+    .map(({ name, path }) => ({
+      path,
+      message: `the path "${name}" is not inside the workspace`,
+      next: 'Write a relative path with no "..".',
+    }));
+  const folders = new Set([...written].flatMap(parentsOf));
+  const clashes = Object.keys(files)
+    .filter((name) => name.endsWith('/') || folders.has(posix.normalize(name)))
+    .map((name) => ({
+      path: ['files', name],
+      message: `"${name}" is a folder, so it cannot hold text`,
+      next: 'Name a file inside it; its folders are made for it.',
+    }));
+  return [...outside, ...clashes];
+}
+
+function isInsideWorkspace(path: string): boolean {
+  const steps = path.split(/[\\/]/);
+  const isRooted = /^([\\/]|[A-Za-z]:[\\/]|~\/)/.test(path);
+  return (
+    !isRooted && !steps.includes('..') && !path.includes('\0') && steps.some((step) => !/^\.?$/.test(step))
+  );
+}
+
+function matcherFaults({ stdout, stderr, response, files = {} }: Expect): CaseFault[] {
+  const matchers: [string[], Matcher | string | undefined][] = [
+    [['stdout'], stdout],
+    [['stderr'], stderr],
+    [['response'], response],
+    ...Object.entries(files).map(([name, wanted]): [string[], Matcher | string] => [['files', name], wanted]),
+  ];
+  return matchers.flatMap(([path, matcher]) => {
+    if (typeof matcher !== 'object') return [];
+    const message = matcherFault(matcher);
+    if (message === undefined) return [];
+    const { matches, schema } = matcher;
+    const key = matches && matcherFault({ matches }) ? ['matches'] : schema ? ['schema'] : [];
+    return [
+      {
+        path: ['expect', ...path, ...key],
+        message,
+        next: 'Correct it, or match plain text with "contains".',
+      },
+    ];
+  });
+}

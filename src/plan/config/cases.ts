@@ -1,0 +1,111 @@
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { CASES_FOLDER, isWithin, shownPath } from '../../core/folders.js';
+import type { CaseSource, FixtureFile } from '../../core/generated/types.js';
+import { expandGlob } from '../../core/glob.js';
+import { isObject } from '../../core/json.js';
+import { readText } from '../../core/read-text.js';
+import type { Project } from './project.js';
+import { errorAt, type YamlFile } from './yaml-file.js';
+
+export interface LoadedCase {
+  /** FAMILY/ID. */
+  id: string;
+  source: CaseSource;
+  line: number;
+  fixture?: FixtureFile[];
+}
+
+/** The cases of one file. */
+export interface Family {
+  name: string;
+  /** As a message shows it. */
+  file: string;
+  cases: LoadedCase[];
+}
+
+export interface ProjectCases {
+  families: Family[];
+  /** The files and folders that the cases came from, as absolute paths. */
+  paths: string[];
+}
+
+export async function loadCases(project: Project): Promise<ProjectCases> {
+  const { files, folders } = findCaseFiles(project);
+  if (files.length === 0) return { families: [], paths: [] };
+
+  const parsed = await parseOutsideFixtures(files, project.cwd);
+  const families = (await import('./family.js')).readFamilies(parsed, project.config);
+  return { families, paths: [...folders, ...parsed.keys(), ...fixturesBeside(parsed, project.dir)] };
+}
+
+function findCaseFiles({ dir, configDir, configSource }: Project): { files: string[]; folders: string[] } {
+  const globs = configSource?.value.cases;
+  if (!globs) {
+    const { files } = caseFilesAt(dir, `${CASES_FOLDER}/**/*.yaml`);
+    return { files, folders: [join(dir, CASES_FOLDER)] };
+  }
+  const files = new Set<string>();
+  const folders: string[] = [];
+  for (const [index, glob] of globs.entries()) {
+    const found = caseFilesAt(configDir, glob.replace(/^!/, ''));
+    if (glob.startsWith('!')) {
+      for (const path of found.files) files.delete(path);
+      continue;
+    }
+    if (found.files.length === 0) {
+      const next = 'Globs are relative to the config, as in "cases/**/*.yaml". Write cases: [] for none.';
+      throw errorAt(configSource, ['cases', index], `no case file matches "${glob}"`, next);
+    }
+    for (const path of found.files) files.add(path);
+    // Any other folder, such as src/, may hold the release as well.
+    if (basename(found.base) === CASES_FOLDER && !isWithin(found.base, dir)) folders.push(found.base);
+  }
+  return { files: [...files].sort(), folders };
+}
+
+/** A case that is saved as .yml or .YAML, or lies in a linked folder, must not drop out without a word. */
+function caseFilesAt(dir: string, glob: string): { base: string; files: string[] } {
+  return expandGlob(dir, glob.replace(/\*\.ya?ml$/, '*.{yaml,yml,YAML,YML}'), { followLinks: true });
+}
+
+/** A fixture that lies elsewhere, such as ../examples, may be part of the release as well. */
+function fixturesBeside(files: ReadonlyMap<string, YamlFile>, projectDir: string): string[] {
+  return [...files]
+    .filter(([path]) => dirname(path) !== projectDir)
+    .flatMap(([path, file]) =>
+      fixturesNamedIn(file, path).filter((folder) => isWithin(dirname(path), folder)),
+    );
+}
+
+/** A YAML file inside a fixture is data. Fixtures mostly lie below their case file, so the shallow go first. */
+async function parseOutsideFixtures(files: readonly string[], cwd: string): Promise<Map<string, YamlFile>> {
+  const { parseYaml } = await import('./yaml.js');
+  const parsed = new Map<string, YamlFile>();
+  const fixtures = new Set<string>();
+  const failures = new Map<string, unknown>();
+  const inFixture = (path: string): boolean =>
+    dirname(path) !== path && (fixtures.has(dirname(path)) || inFixture(dirname(path)));
+
+  for (const path of files.toSorted((a, b) => a.split(sep).length - b.split(sep).length)) {
+    if (inFixture(path)) continue;
+    try {
+      const shownAs = shownPath(cwd, path);
+      const file = parseYaml(await readText(path, shownAs), shownAs);
+      parsed.set(path, file);
+      for (const folder of fixturesNamedIn(file, path)) fixtures.add(folder);
+    } catch (error) {
+      failures.set(path, error);
+    }
+  }
+  for (const [path, error] of failures) if (!inFixture(path)) throw error;
+  return new Map([...parsed].filter(([path]) => !inFixture(path)));
+}
+
+function fixturesNamedIn({ value }: YamlFile, path: string): string[] {
+  const cases: unknown[] = isObject(value) && Array.isArray(value['cases']) ? value['cases'] : [];
+  return cases
+    .map((source) => (isObject(source) ? source['fixture'] : undefined))
+    .filter((fixture) => typeof fixture === 'string' || typeof fixture === 'number')
+    .map((fixture) => resolve(dirname(path), String(fixture)))
+    .filter((folder) => !isWithin(folder, path));
+}

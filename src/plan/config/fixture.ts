@@ -1,0 +1,54 @@
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { isWithin } from '../../core/folders.js';
+import type { FixtureFile } from '../../core/generated/types.js';
+import { formatLimit, LIMITS } from '../../core/limits.js';
+import { walkFiles } from '../../core/walk.js';
+
+type Refuse = (why: string, next: string) => never;
+
+export type ReadFixture = (folder: string, refuse: Refuse) => FixtureFile[];
+
+/** Reads each folder once, however many cases share it. */
+export function fixtureReader(): ReadFixture {
+  const known = new Map<string, FixtureFile[]>();
+  return (folder, refuse) => {
+    const files = known.get(folder) ?? readFixture(folder, refuse);
+    known.set(folder, files);
+    return files;
+  };
+}
+
+function readFixture(folder: string, refuse: Refuse): FixtureFile[] {
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) {
+    refuse('is not a folder', 'Name a folder, relative to this file.');
+  }
+  const root = realpathSync(folder);
+  let bytes = 0;
+  return [...walkFiles(root)].sort().map((path) => {
+    const stats = lstatSync(join(root, path));
+    bytes += stats.size + path.length;
+    if (bytes > LIMITS.fixtureBytes) {
+      const why = `is larger than the limit of ${formatLimit(LIMITS.fixtureBytes)}`;
+      refuse(why, 'Trim it, or let the case make its large files.');
+    }
+    if (stats.isSymbolicLink()) {
+      const link = readlinkSync(join(root, path));
+      if (staysWithin(root, join(root, path), link)) return { path, link };
+      return refuse(`has a link that leaves it: ${path}`, 'Put a copy of the target in its place.');
+    }
+    const base64 = readFileSync(join(root, path), 'base64');
+    return stats.mode & 0o100 ? { path, base64, executable: true } : { path, base64 };
+  });
+}
+
+/** It must hold wherever the fixture is copied, so a link may not climb out even to come back. */
+function staysWithin(root: string, path: string, link: string): boolean {
+  if (isAbsolute(link)) return false;
+  let place = dirname(path);
+  return link.split(/[\\/]/).every((step) => {
+    place = join(place, step);
+    if (existsSync(place)) place = realpathSync(place);
+    return isWithin(root, place);
+  });
+}

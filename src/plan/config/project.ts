@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import { ProofError } from '../../core/errors.js';
+import { CONFIG_NAMES, isWithin, shownPath, STATE_FOLDER } from '../../core/folders.js';
+import type { Config } from '../../core/generated/types.js';
+import type { PlaceOptions } from '../../core/options.js';
+import { stateFolderOf } from './state-folder.js';
+import type { YamlFile } from './yaml-file.js';
+
+/** Where a command finds its config, cases and ledgers. Every path is absolute. */
+export interface Project {
+  /** Where the command was started. */
+  cwd: string;
+  /** The subject's folder, or `cwd` when the subject is not a folder. */
+  dir: string;
+  configFile?: string;
+  /** What the config's paths are relative to. */
+  configDir: string;
+  config: Config;
+  /** The config with its lines, for errors that are found later. */
+  configSource?: YamlFile<Config>;
+  /** The config's `trust`, with its PEM paths resolved. */
+  trust: string[];
+  /** `.proofledger/`, which may not exist yet. */
+  stateFolder: string;
+  ledger: string;
+  goalsLedger: string;
+}
+
+export async function locateProject(options: PlaceOptions & { subject?: string }): Promise<Project> {
+  const cwd = resolve(options.cwd ?? '.');
+  const named = resolve(cwd, options.subject ?? '.');
+  const dir = (await stat(named).catch(() => undefined))?.isDirectory() ? named : cwd;
+  const configFile = options.config === undefined ? findConfig(dir, cwd) : resolve(cwd, options.config);
+  const configSource = configFile
+    ? await (await import('./config.js')).readConfig(configFile, shownPath(cwd, configFile))
+    : undefined;
+  const config = configSource?.value ?? {};
+  const configDir = configFile ? dirname(configFile) : dir;
+  const stateFolder = await stateFolderOf(dir);
+
+  // A config that spells out the default must share it between worktrees too.
+  const ownState = join(dir, STATE_FOLDER);
+  const configured = config.ledger ? resolve(configDir, config.ledger) : join(ownState, 'ledger');
+  const shared = isWithin(ownState, configured)
+    ? join(stateFolder, relative(ownState, configured))
+    : configured;
+  return {
+    cwd,
+    dir,
+    configFile,
+    configDir,
+    config,
+    configSource,
+    trust: (config.trust ?? []).map((key) => (key.startsWith('SHA256:') ? key : resolve(configDir, key))),
+    stateFolder,
+    ledger: resolve(cwd, options.ledger || process.env['PROOFLEDGER_LEDGER'] || shared),
+    goalsLedger: resolve(cwd, options.ledger || join(stateFolder, 'goals')),
+  };
+}
+
+function findConfig(dir: string, cwd: string): string | undefined {
+  const found = CONFIG_NAMES.map((name) => join(dir, name)).filter((path) => existsSync(path));
+  if (found.length < 2) return found[0];
+  const message = `there are two configs: ${found.map((path) => shownPath(cwd, path)).join(' and ')}`;
+  throw new ProofError('config-doubled', message, 'Remove one, or choose one with --config.');
+}

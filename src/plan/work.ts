@@ -1,0 +1,143 @@
+import type { Family } from './config/cases.js';
+import type { Omitted } from '../core/assessment.js';
+import { digestOfJson, sha256 } from '../core/digest.js';
+import { ProofError } from '../core/errors.js';
+import type { Case, Claim, Config, Digest, Model, Policy, Setup, Work } from '../core/generated/types.js';
+import { groupBy } from '../core/group.js';
+import type { Subject } from '../core/subject.js';
+import { userCase } from './behavior.js';
+import { type Contents, contentsOf } from '../ecosystems/contents.js';
+import { lifecycleCases, npmProbeCases } from './host.js';
+import { type ChosenHost, chooseHosts, hostLabel } from './hosts.js';
+import { type OutsideFaults, packageCases } from './package.js';
+import { hostsFor } from './placement.js';
+
+export interface WorkInput {
+  subject: Subject;
+  companions: readonly Subject[];
+  config: Config;
+  families: readonly Family[];
+  /** The --host flags. */
+  hosts?: readonly string[];
+  outside?: OutsideFaults;
+}
+
+export interface PlannedWork {
+  work: Work;
+  /** The user's model for each setup that has one. Its address and key stay out of the work, which is stored. */
+  models: Map<Digest, Model>;
+  omitted: Omitted;
+}
+
+/** Every claim of a subject, with the cases and setups that they name. It runs nothing. */
+export function planWork({ subject, companions, config, families, hosts, outside }: WorkInput): PlannedWork {
+  const contents = contentsOf(subject, config);
+  const choice = chooseHosts(config, hosts, contents.hosts);
+  const work = emptyWork();
+  const models = new Map<Digest, Model>();
+  const labelsOf = (list: readonly ChosenHost[]): string[] => list.map(({ spec }) => hostLabel(spec));
+  const omitted: Omitted = {
+    hosts: labelsOf(choice.usual).filter((label) => !labelsOf(choice.chosen).includes(label)),
+    cases: [],
+  };
+
+  function claim(testCase: Case, on: readonly ChosenHost[]): void {
+    const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
+    if (on.length === 0) omitted.cases.push(testCase.id);
+    for (const { spec, model: hostModel } of on) {
+      if (spec.name === 'npm' && !contents.npm) throw npmUnfit();
+      const model = isPrompt ? hostModel : undefined;
+      const added = addClaim(work, testCase, {
+        host: spec,
+        with: testCase.layer === 'package' ? [] : companions.map(({ release }) => release.digest).sort(),
+        model: model && { name: model.name, endpoint: sha256(model.base_url ?? '') },
+      });
+      if (model) models.set(added.setup, model);
+      if (isPrompt && !isUsable(model)) added.lacks_model = true;
+    }
+  }
+
+  for (const testCase of packageCases(contents, config.package, outside))
+    claim(testCase, choice.named('tree'));
+  for (const host of choice.chosen) {
+    for (const testCase of hostCases(host, contents, config)) claim(testCase, [host]);
+  }
+  for (const { name, file, cases } of families) {
+    for (const loaded of cases) {
+      const testCase = userCase(loaded, name);
+      if (testCase.fixture && loaded.fixture) work.fixtures[testCase.fixture] = loaded.fixture;
+      placing(`${file}:${loaded.line}`, () =>
+        claim(testCase, hostsFor(testCase, choice, subject.isNpmPackage)),
+      );
+    }
+  }
+  tellVersionsApart(work);
+  return { work, models, omitted };
+}
+
+export function emptyWork(): Work {
+  return { claims: [], cases: {}, setups: {}, fixtures: {} };
+}
+
+export function addClaim(work: Work, testCase: Case, setup: Setup): Claim {
+  const claim = claimOf(testCase, setup);
+  work.cases[claim.case] = testCase;
+  work.setups[claim.setup] = setup;
+  work.claims.push(claim);
+  return claim;
+}
+
+function claimOf(testCase: Case, setup: Setup): Claim {
+  const { id, layer, kind, trials = 1, min_pass = 1, untested, family, dimension, os } = testCase;
+  const digests = { case: digestOfJson(testCase), setup: digestOfJson(setup) };
+  return {
+    id,
+    layer,
+    kind,
+    host: setup.host.name,
+    ...digests,
+    trials,
+    min_pass,
+    untested,
+    family,
+    dimension,
+    os,
+  };
+}
+
+export function policyOf(config: Config): Policy {
+  return { require: { layers: ['package', 'host'], ...config.require }, waive: config.waive ?? [] };
+}
+
+function hostCases({ spec }: ChosenHost, { npm }: Contents, config: Config): Case[] {
+  if (spec.name === 'tree') return [];
+  const probes = spec.name === 'npm' && npm ? npmProbeCases(npm, config.package?.strict ?? false) : [];
+  return [...lifecycleCases(spec), ...probes];
+}
+
+function npmUnfit(): ProofError {
+  const next = 'Take npm out of the hosts, or set `pack: npm` to prove a private package.';
+  return new ProofError('host-unfit', 'the host npm needs an npm package, and the subject is a tree', next);
+}
+
+function tellVersionsApart({ claims, setups }: Work): void {
+  const versionOf = ({ setup }: Claim): string | undefined => setups[setup]?.host.version;
+  for (const namesakes of groupBy(claims, ({ host }) => host).values()) {
+    if (new Set(namesakes.map(versionOf)).size === 1) continue;
+    for (const claim of namesakes) claim.host_version = versionOf(claim);
+  }
+}
+
+function isUsable(model: Model | undefined): boolean {
+  return model !== undefined && (model.key_env === undefined || Boolean(process.env[model.key_env]?.trim()));
+}
+
+function placing(place: string, act: () => void): void {
+  try {
+    act();
+  } catch (error) {
+    throw error instanceof ProofError
+      ? new ProofError(error.code, `${place}: ${error.message}`, error.next)
+      : error;
+  }
+}

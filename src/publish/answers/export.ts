@@ -1,0 +1,89 @@
+import type { Assessment, ClaimStatus, Omitted } from '../../core/assessment.js';
+import type { ErrorFields } from '../../core/errors.js';
+import type { Policy, Release } from '../../core/generated/types.js';
+import type { Skipped } from '../../core/run-events.js';
+import type { LedgerFinding } from '../../ledger/entry.js';
+import type { AuditAnswer } from './ledger.js';
+
+export interface ExportAnswer {
+  /** Whether the gate is open. A release is exported either way. */
+  supported: boolean;
+  /** What its pages say first, such as "Failed", and why. */
+  title: string;
+  summary: string;
+  subject: Release;
+  claims: ClaimStatus[];
+  out: string;
+  /** The fingerprint of the key that signed. */
+  signer: string;
+  /** Whether a Sigstore identity signed too. */
+  keyless: boolean;
+  size: number;
+  checkpoint: string;
+  /** The shell command with which a reader checks it. */
+  verify: string;
+  warnings: string[];
+}
+
+/** The audit of an export. `ledger` is the SOURCE that was named. */
+export interface ExportAuditAnswer extends AuditAnswer {
+  /** Whether the records open the gate, as of the export, for the subject that the auditor means. */
+  supported: boolean;
+  /** Null when the statement cannot be read. */
+  subject: Release | null;
+  /** Computed from the records. Empty unless the export is intact. */
+  claims: ClaimStatus[];
+  /** Null unless the export is intact. */
+  export: ExportSummary | null;
+}
+
+export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'waivers' | 'history'> {
+  evaluated_at: string;
+  /** The fingerprint of the key that signed the statement. */
+  signer: string;
+  policy: Policy;
+  omitted: Omitted;
+  /** What a run on these bytes planned, and the statement makes no claim of. */
+  unclaimed: { id: string; host: string }[];
+  with: Release[];
+  /** Each host that the cited results ran on, with its system and isolation, in words. */
+  environments: string[];
+  /** Null without `--subject`. */
+  subject_matches: boolean | null;
+  /** proofledger's own files in that subject, which are no part of a tree. A folder ends in a slash. */
+  not_compared: string[];
+}
+
+/** One claim's outcomes, each `pass`, `fail` or `partial (REASON)`. */
+export interface ReplayedClaim {
+  id: string;
+  host: string;
+  recorded: string[];
+  replayed: string[];
+  /** Whether every outcome of the replay is among those recorded. */
+  same: boolean;
+  /** What the replay saw, where it did not pass. */
+  detail?: string;
+}
+
+export interface EnvironmentDifference {
+  /** Such as `node`, `isolation` or `host npm`. */
+  what: string;
+  recorded: string;
+  replayed: string;
+}
+
+export interface ReplayAnswer {
+  /** Whether the export is intact and every outcome is the same. A failure that comes again is the same. */
+  ok: boolean;
+  intact: boolean;
+  /** Whether the export's own gate was open. */
+  supported: boolean;
+  subject: Release | null;
+  findings: LedgerFinding[];
+  claims: ReplayedClaim[];
+  skipped: Skipped[];
+  environment: EnvironmentDifference[];
+  /** Set when the harness broke, so that some outcomes are unknown. */
+  error?: ErrorFields;
+}

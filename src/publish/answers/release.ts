@@ -1,0 +1,67 @@
+import type { Assessment, InterruptedRun, Omitted } from '../../core/assessment.js';
+import type { ErrorFields } from '../../core/errors.js';
+import type { Claim, Digest, Finding, Layer, Release, Result, Verdict } from '../../core/generated/types.js';
+import type { Skipped } from '../../core/run-events.js';
+import type { TrustBasis } from '../../core/trust.js';
+import type { LedgerFinding } from '../../ledger/entry.js';
+
+export interface RunAnswer {
+  /** No case failed or was vacuous, and the run was carried out. Only `gate` says that a release is proved. */
+  ok: boolean;
+  subject: Release;
+  /** The results that were appended, in the order of the plan. */
+  records: Result[];
+  /** The claims that the run took on. */
+  planned: Pick<Claim, 'id' | 'layer' | 'host' | 'host_version' | 'trials' | 'min_pass'>[];
+  skipped: Skipped[];
+  /** The cases that failed, and that a waiver covers. */
+  waived: string[];
+  /** The layers in which the subject has no case at all. */
+  empty_layers: Layer[];
+  /** What packing noticed. */
+  warnings: Finding[];
+  /** The plan's id; null in a dry run. */
+  run: Digest | null;
+  ledger: string;
+  /** With `keep`: the folder that holds the workspaces. */
+  kept?: string;
+  /** Why the run could not be carried out in full: a broken harness, or an interrupt. */
+  error?: ErrorFields;
+}
+
+export interface GateAnswer extends Assessment {
+  subject: Release;
+  ledger: string;
+  intact: boolean;
+  trusted: boolean;
+  trust: TrustBasis;
+  /** What is wrong with the ledger. */
+  findings: LedgerFinding[];
+  omitted: Omitted;
+  warnings: string[];
+  interrupted: InterruptedRun[];
+  /** The last seal's signed note, for a later `--since`. */
+  checkpoint: string | null;
+}
+
+export interface ReviewAnswer {
+  /** The id of the record. */
+  id: Digest;
+  signer: string;
+  questions: string[];
+  verdict: Verdict;
+  /** An earlier no, which stands whatever this review says. */
+  outweighed_by?: Verdict;
+}
+
+export interface PackAnswer {
+  subject: Release;
+  /** The archive's absolute path. */
+  out: string;
+  /** Of the archive file. `subject.digest` is of its content. */
+  sha256: Digest;
+  files: number;
+  /** proofledger's own files, which a tree leaves out. */
+  left_out: string[];
+  warnings: Finding[];
+}

@@ -1,0 +1,15 @@
+import type { Release } from '../../core/generated/types.js';
+
+export const REPORT_FORMATS = ['md', 'html', 'junit', 'tap', 'github'] as const;
+
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export interface ReportAnswer {
+  subject: Release;
+  format: ReportFormat;
+  /** The report's first words, such as `Proved` or `Failed`. */
+  verdict: string;
+  /** The absolute path of the file that was written, if one was. */
+  out: string | null;
+  text: string;
+}

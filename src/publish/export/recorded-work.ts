@@ -1,0 +1,76 @@
+import { valid } from 'semver';
+import { claimKey } from '../../core/assessment.js';
+import { digestOfJson } from '../../core/digest.js';
+import type { Case, Claim, Digest, Finding, Result, Work } from '../../core/generated/types.js';
+import { listOf } from '../../core/option-checks.js';
+import type { Grants } from '../../core/options.js';
+import type { Skipped } from '../../core/run-events.js';
+import { addClaim, emptyWork } from '../../plan/work.js';
+import { leaveOut } from '../../subject/own-files.js';
+import type { SoundExport } from './check.js';
+
+/** The export's claims as its plans stored them, less those that cannot or may not run here. */
+export function recordedWork(
+  exported: SoundExport,
+  recorded: ReadonlyMap<string, readonly Result[]>,
+  grants: Grants,
+): { work: Work; skipped: Skipped[] } {
+  const work = emptyWork();
+  const skipped: Skipped[] = [];
+  for (const claim of exported.basis.claims) {
+    const own = exported.works.find((candidate) => defines(candidate, claim));
+    const reason =
+      whyIncomparable(recorded.get(claimKey(claim)) ?? [], exported) ?? take(claim, own, work, grants);
+    if (reason) skipped.push({ id: claim.id, host: claim.host, reason });
+  }
+  return { work, skipped };
+}
+
+/** A run on a checkout also reads its git tags and proofledger's own files, and an archive has neither. */
+function whyIncomparable(trials: readonly Result[], { basis }: SoundExport): string | undefined {
+  if (trials.length === 0) return 'the export has no result for it';
+  const isOfCheckout = ({ code, path = '' }: Finding): boolean =>
+    code === 'version-tag-mismatch' || leaveOut([path], basis.left_out).kept.length === 0;
+  const failedOnCheckout = ({ result, observed_evidence: { findings } }: Result): boolean => {
+    const errors = findings.filter(({ severity }) => severity === 'error');
+    return result === 'fail' && errors.length > 0 && errors.every(isOfCheckout);
+  };
+  return trials.every(failedOnCheckout)
+    ? "it failed on its author's checkout, in what the archive does not hold"
+    : undefined;
+}
+
+function defines({ cases, setups, fixtures }: Work, claim: Claim): boolean {
+  const holds = (table: Record<Digest, object>, digest: Digest): boolean =>
+    digestOfJson(table[digest] ?? {}) === digest;
+  const fixture = cases[claim.case]?.fixture;
+  return (
+    holds(cases, claim.case) &&
+    holds(setups, claim.setup) &&
+    (fixture === undefined || holds(fixtures, fixture))
+  );
+}
+
+/** Adds a claim to the work, or says why not. */
+function take(claim: Claim, own: Work | undefined, work: Work, grants: Grants): string | undefined {
+  const [testCase, setup] = [own?.cases[claim.case], own?.setups[claim.setup]];
+  if (!own || !testCase || !setup) return 'its definition was withheld, or had a secret masked in it';
+  const { version } = setup.host;
+  // The version goes to npm, which would also take an address or another package there.
+  if (version !== undefined && !setup.host.commands && valid(version) !== version)
+    return 'its host has no exact version';
+  const obstacle = obstacleTo(testCase, grants);
+  if (obstacle) return obstacle;
+  addClaim(work, testCase, setup);
+  if (testCase.fixture) work.fixtures[testCase.fixture] = own.fixtures[testCase.fixture] ?? [];
+  return undefined;
+}
+
+function obstacleTo({ start, steps, network, pass_env = [] }: Case, grants: Grants): string | undefined {
+  const denied = pass_env.filter((name) => !listOf(grants.passEnv)?.includes(name));
+  if (start === 'in-place') return "it runs in its author's working tree";
+  if (steps.some(({ type }) => type === 'prompt')) return "it needs its author's model";
+  if (network && !grants.network) return 'it asks for the network, which --network allows';
+  if (denied.length === 0) return undefined;
+  return `it asks for your variables, which ${denied.map((name) => `--pass-env ${name}`).join(' ')} allows`;
+}

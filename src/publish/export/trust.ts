@@ -1,0 +1,44 @@
+import type { ExportBasis } from '../../core/generated/types.js';
+import { isObject } from '../../core/json.js';
+import type { Subject } from '../../core/subject.js';
+import type { Trust } from '../../core/trust.js';
+import type { LedgerFinding } from '../../ledger/entry.js';
+import { type Head, memberOf } from '../../ledger/head.js';
+import { readingOf, untrustedFinding } from '../../ledger/read.js';
+import { isFingerprint } from '../../ledger/signing/keys.js';
+import { readManifest } from '../../ecosystems/npm/read/manifest.js';
+import { NAMES } from './layout.js';
+
+/** The keys that an export rests on and the auditor does not trust: its statement's, and those that decide its ledger. */
+export function untrustedInExport({ key }: ExportBasis, head: Head, trust: Trust): LedgerFinding[] {
+  const member = memberOf(head, key.id);
+  if (member?.status === 'retired') {
+    return [{ code: 'untrusted', message: `${NAMES.bundle} is by ${key.id}, which its ledger has retired` }];
+  }
+  // A merge vouches for a key's lines, and not for what that key goes on to say.
+  const vouchers = member?.status === 'admitted' ? member.vouchers : [key.id];
+  const ofLedger = readingOf(head, [], trust).findings;
+  if (vouchers.some((id) => trust.keys.includes(id))) return ofLedger;
+  return [
+    untrustedFinding(NAMES.bundle, key.id, trust),
+    ...ofLedger.filter(({ message }) => !message.includes(key.id)),
+  ];
+}
+
+/** Adds the fingerprints under `proofledger.trust` in a package that came from the registry. */
+export function withPublishedTrust(trust: Trust, published: Subject): Trust {
+  const settings: unknown = readManifest(published)?.['proofledger'];
+  const listed = isObject(settings) ? [settings['trust']].flat() : [];
+  const keys = listed.filter((key): key is string => typeof key === 'string' && isFingerprint(key));
+  if (keys.length === 0) return trust;
+  const source = 'proofledger.trust in the published package.json';
+  return {
+    keys: [...new Set([...trust.keys, ...keys])],
+    source: trust.keys.length === 0 ? source : `${source}, and ${trust.source}`,
+  };
+}
+
+/** An identity that signed the statement vouches for the key in it, and for those that the key relied on. */
+export function trustFromIdentity({ key, pinned }: ExportBasis, identity: string): Trust {
+  return { keys: [...new Set([key.id, ...pinned])], source: `the Sigstore identity ${identity}` };
+}

@@ -1,0 +1,52 @@
+import { shortDigest } from '../../core/digest.js';
+import { releaseLabel } from '../../core/subject.js';
+import { headlineOf } from './headline.js';
+import type { ReportView } from './view.js';
+import { describeInterruption, describeOmitted, describeTrust, describeWaiver, WHY_PAST } from './wording.js';
+
+/** What JUnit and TAP have no test for, as pairs of a name and a value. */
+export function notesOf(view: ReportView): [string, string][] {
+  const { release, assessment, ledger } = view;
+  const { title, summary } = headlineOf(view);
+  const note = (name: string, value: string): [string, string] => [name, value];
+  return [
+    note('verdict', `${title}. ${summary}`),
+    note('release', releaseLabel(release)),
+    note('digest', release.digest),
+    note('signer', ledger?.signer ?? 'none'),
+    note('trust', describeTrust(view)),
+    note('evaluated', view.evaluatedAt),
+    ...assessment.layers.map(({ layer, status }) => note(`layer ${layer}`, status)),
+    ...assessment.waivers.map((waiver) =>
+      note(waiver.used ? 'waiver' : 'unused waiver', `${describeWaiver(waiver)}: ${waiver.reason}`),
+    ),
+    ...assessment.history.map(({ id, host, why, record }) =>
+      note('earlier failure', `${id} on ${host} ${WHY_PAST[why]} (record ${shortDigest(record)})`),
+    ),
+    ...view.interrupted.map((run) => note('interrupted run', `${run.date}: ${describeInterruption(run)}`)),
+    ...view.withheld.map(({ digest, reason }) => note('withheld', `${shortDigest(digest)}: ${reason}`)),
+    note('verify', view.verifyCommand),
+  ];
+}
+
+/** A test that is no claim. One with an `excuse` is not passed, and does not fail the report. */
+export interface GateTest {
+  type: 'unmet' | 'advisory' | 'omitted';
+  name: string;
+  excuse?: string;
+}
+
+/** What stands between the claims and a proved release. A report with no test at all would read as a pass. */
+export function gateTestsOf({ assessment: { claims, unmet }, omitted, trust }: ReportView): GateTest[] {
+  const lacking = claims.length === 0 ? [...unmet, 'There are no claims.'] : unmet;
+  const tests = lacking.map((what): GateTest => ({ type: 'unmet', name: `requirement: ${what}` }));
+  const omission = describeOmitted(omitted);
+  if (trust.advisory)
+    tests.push({
+      type: 'advisory',
+      name: 'the signer is trusted',
+      excuse: 'advisory: any signer was accepted',
+    });
+  if (omission) tests.push({ type: 'omitted', name: 'every host was judged', excuse: omission });
+  return tests;
+}

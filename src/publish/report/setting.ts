@@ -1,0 +1,36 @@
+import type { Result } from '../../core/generated/types.js';
+import { releaseLabel } from '../../core/subject.js';
+import type { CitedClaim } from './claims.js';
+import type { ReportView } from './view.js';
+
+/** Where the current results were made, as pairs of a label and a value. Nothing was shown anywhere else. */
+export function describeSetting(
+  { companions }: ReportView,
+  claims: readonly CitedClaim[],
+): [string, string][] {
+  const results = claims.flatMap((claim) => claim.results.map(({ predicate }) => predicate));
+  const distinct = (describe: (result: Result) => string | false, separator = ', '): string =>
+    [...new Set(results.map(describe).filter((text) => text !== false))].sort().join(separator);
+  const setting: [string, string][] = [
+    [
+      'Hosts',
+      distinct(
+        ({ host_and_version: { name, version } }) =>
+          name !== 'tree' && version !== null && `${name} ${version}`,
+      ),
+    ],
+    ['With', companions.map(releaseLabel).join(', ')],
+    ['Ran on', distinct(describeMachine, '; ')],
+    [
+      'Models',
+      distinct(({ model_if_relevant: model }) => model !== null && `${model.name} (${model.endpoint})`),
+    ],
+  ];
+  return setting.filter(([, value]) => value !== '');
+}
+
+function describeMachine({ environment_and_permissions: where, host_and_version: { node } }: Result): string {
+  const isolation =
+    where.isolation === 'bubblewrap' ? 'in a bubblewrap sandbox' : 'with files and network not confined';
+  return `${where.os} ${where.arch}, Node ${node}, ${isolation}`;
+}

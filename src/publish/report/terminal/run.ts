@@ -1,0 +1,157 @@
+import type { RunAnswer } from '../../answers/release.js';
+import { claimKeyOf, hostOfClaim, meetsMinPass, RELEASE_LAYERS } from '../../../core/assessment.js';
+import type { Layer, Result } from '../../../core/generated/types.js';
+import { groupBy } from '../../../core/group.js';
+import { count, listSome } from '../../../core/text.js';
+import { plainLine } from '../plain-text.js';
+import { LAYERS } from '../wording.js';
+import { renderRelease, shownLedger } from './release.js';
+import { explain, type Outputs, renderFindings } from './results.js';
+import { section } from './sections.js';
+import type { Style } from './style.js';
+import { renderUntested } from './untested.js';
+import { wrapped } from './wrap.js';
+
+/** Past this many in a layer, passes with nothing to say are counted and not listed. */
+const MOST_PASSES = 30;
+
+type Word = 'pass' | 'fail' | 'flaky' | 'partial';
+
+/** The results of one claim. */
+interface Row {
+  word: Word;
+  /** The one that best explains the word. */
+  telling: Result;
+  trials: Result[];
+  baseline: Result[];
+}
+
+export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): string[] {
+  const { subject, records, warnings } = answer;
+  const head = [
+    renderRelease(subject, style),
+    ...renderFindings(warnings, warnings.length, 'warning', style),
+  ];
+  if (answer.run === null) return wrapped([...head, ...renderPlan(answer, style)], style);
+  const shares = new Map(answer.planned.map(({ id, min_pass }) => [id, min_pass]));
+  const rows = [...groupBy(records, claimKeyOf).values()].flatMap((own) => rowOf(own, shares));
+  const lines = [
+    ...head,
+    ...RELEASE_LAYERS.flatMap((layer) => renderLayer(layer, rows, outputs, style)),
+    ...section('Not tested', renderUntested(answer, style), style),
+    '',
+    ...renderSummary(answer, rows, style),
+  ];
+  return wrapped(lines, style);
+}
+
+/** `shares` holds each case's `min_pass`. */
+function rowOf(results: readonly Result[], shares: ReadonlyMap<string, number>): Row[] {
+  const trials = results.filter(({ arm }) => !arm);
+  const [first] = trials;
+  if (!first) return [];
+  const [passes = [], failures = [], partials = []] = ['pass', 'fail', 'partial'].map((word) =>
+    trials.filter(({ result }) => result === word),
+  );
+  const min_pass = shares.get(first.case_id_or_command.id) ?? 1;
+  const holds = meetsMinPass({ min_pass }, passes.length, failures.length);
+  const telling = (holds ? (partials[0] ?? passes[0]) : failures[0]) ?? first;
+  const word = !holds && passes.length > 0 ? 'flaky' : telling.result;
+  return [{ word, telling, trials, baseline: results.filter(({ arm }) => arm) }];
+}
+
+function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style: Style): string[] {
+  const rows = all.filter(({ telling }) => telling.layer === layer);
+  const isQuiet = ({ word, telling }: Row): boolean =>
+    word === 'pass' && telling.observed_evidence.findings_total === 0;
+  const quiet = rows.filter(isQuiet).length;
+  const listed = quiet > MOST_PASSES ? rows.filter((row) => !isQuiet(row)) : rows;
+  const width = Math.max(
+    0,
+    ...listed.map(({ telling }) => Math.min(telling.case_id_or_command.id.length, 40)),
+  );
+  // One cause, such as a failed install, often explains many cases.
+  const explained = new Map<string, { id: string; host: string }>();
+  const lines = listed.flatMap((row) => {
+    const { id } = row.telling.case_id_or_command;
+    const why = explain(row.telling, outputs, style);
+    const earlier = why.length > 0 ? explained.get(why.join('\n')) : undefined;
+    if (earlier === undefined) explained.set(why.join('\n'), { id, host: row.telling.host_and_version.name });
+    const pointer = earlier && (earlier.id === id ? `as on ${earlier.host}` : `as for ${earlier.id}`);
+    const said = pointer === undefined ? why : [style.dim(plainLine(pointer))];
+    return [headOf(row, width, style), ...said.map((line) => `         ${line}`)];
+  });
+  const counted = quiet > MOST_PASSES ? [`${style.green('pass   ')}  ${count(quiet, 'case')}`] : [];
+  return section(
+    LAYERS[layer].title,
+    [...lines, ...counted].map((line) => `  ${line}`),
+    style,
+  );
+}
+
+function headOf({ word, telling, trials, baseline }: Row, width: number, style: Style): string {
+  const paint = { pass: style.green, fail: style.red, flaky: style.red, partial: style.yellow }[word];
+  const { name, version } = telling.host_and_version;
+  const tally = (results: Result[]): string =>
+    `${results.filter(({ result }) => result === 'pass').length} of ${results.length}`;
+  const notes = [
+    word === 'partial' && telling.reason,
+    name !== 'tree' && [name, version].join(' ').trim(),
+    (trials.length > 1 || baseline.length > 0) && `${tally(trials)} passed`,
+    baseline.length > 0 && `baseline ${tally(baseline)}`,
+  ].filter(Boolean);
+  const id = plainLine(telling.case_id_or_command.id);
+  const rest = notes.length > 0 ? `${id.padEnd(width)}  ${style.dim(plainLine(notes.join(', ')))}` : id;
+  return `${paint((word === 'fail' ? 'FAIL' : word).padEnd(7))}  ${rest}`;
+}
+
+function renderSummary(
+  { ok, error, ledger, kept, records, planned, skipped, waived }: RunAnswer,
+  rows: readonly Row[],
+  style: Style,
+): string[] {
+  const said = { fail: 'failed', flaky: 'flaky', vacuous: 'vacuous', partial: 'partial', pass: 'passed' };
+  const tally = Object.entries(said)
+    .map(([word, past]) => ({
+      past,
+      amount: rows.filter((row) => (row.telling.reason === 'vacuous' ? 'vacuous' : row.word) === word).length,
+    }))
+    .concat({ past: 'not run', amount: skipped.length + planned.length - rows.length })
+    .filter(({ amount }) => amount > 0)
+    .map(({ past, amount }) => `${amount} ${past}`);
+  const isClean = ok && rows.length > 0 && rows.every(({ word }) => word === 'pass');
+  const paint = isClean ? style.green : ok || error ? style.yellow : style.red;
+  return [
+    `${style.bold(paint(tally.join(', ') || 'No case ran'))}. Signed ${count(records.length, 'result')} into ${shownLedger(ledger)}.`,
+    ...(waived.length > 0
+      ? [
+          `A waiver covers ${plainLine(listSome(waived))}. Waivers count at \`proofledger gate\`, and not here.`,
+        ]
+      : []),
+    ...(kept ? [`The workspaces are in ${plainLine(kept)}.`] : []),
+    ...(ok ? [style.dim('Next: `proofledger gate` says whether that proves the release.')] : []),
+  ];
+}
+
+function renderPlan({ planned, skipped }: RunAnswer, style: Style): string[] {
+  const lineOf = ({ id, ...claim }: { id: string; host: string }, note: string): string =>
+    `  ${plainLine(claim.host === 'tree' ? id : `${id} on ${hostOfClaim(claim)}`)}${note}`;
+  return [
+    ...RELEASE_LAYERS.flatMap((layer) =>
+      section(
+        LAYERS[layer].title,
+        planned
+          .filter((claim) => claim.layer === layer)
+          .map((claim) => lineOf(claim, claim.trials > 1 ? `, ${claim.trials} trials` : '')),
+        style,
+      ),
+    ),
+    ...section(
+      'Would not run',
+      skipped.map((claim) => lineOf(claim, `: ${claim.reason}`)),
+      style,
+    ),
+    '',
+    `A dry run: ${count(planned.length, 'case')} would run. Nothing was run or recorded.`,
+  ];
+}

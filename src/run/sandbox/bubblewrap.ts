@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { HarnessError } from '../../core/errors.js';
+import type { Exited } from '../../core/observation.js';
+import { launchScript, quoted, type Reporting } from '../../core/process/launcher.js';
+import { type Launch, type Running, startProcess } from '../../core/process/spawn.js';
+import type { Reach, Sandbox } from './sandbox.js';
+import { networkMounts, readOnly, SANDBOX_UID, systemMounts } from './system-mounts.js';
+
+const CONFINEMENT = [
+  ['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
+  ['--cap-drop', 'ALL'],
+  ['--uid', SANDBOX_UID, '--gid', SANDBOX_UID],
+  ['--hostname', 'sandbox'],
+  ['--proc', '/proc', '--dev', '/dev'],
+].flat();
+
+/** What a launcher's shell adds to an empty environment. */
+const SHELL_VARIABLES = ['PWD', 'OLDPWD', 'SHLVL', '_'].flatMap((name) => ['--unsetenv', name]);
+
+export interface BubblewrapOptions {
+  bwrap: string;
+  /** A folder for the sandbox's own files. The first folder of `path` is in it. */
+  dir: string;
+  path: readonly string[];
+  hidden: readonly string[];
+  /** Whether commands without input are started by a launcher, which is quicker. */
+  launcher: boolean;
+}
+
+export function bubblewrapSandbox({ bwrap, dir, path, hidden, launcher }: BubblewrapOptions): Sandbox {
+  const system = [...systemMounts(join(dir, 'etc'), hidden), ...readOnly(dir)];
+
+  function start(launch: Launch, reach: Reach): Running {
+    const options = [
+      ...CONFINEMENT,
+      ...SHELL_VARIABLES,
+      ...(reach.tmp ? ['--bind', reach.tmp, '/tmp'] : ['--tmpfs', '/tmp']),
+      ...system,
+      ...(reach.network ? ['--share-net', ...networkMounts()] : []),
+      ...reach.readable.flatMap(readOnly),
+      ...reach.writable.flatMap((folder) => ['--bind', folder, folder]),
+      ...(reach.frozen ? readOnly(reach.frozen) : []),
+      ...Object.entries(launch.env).flatMap(([name, value = '']) => ['--setenv', name, value]),
+    ].concat('--remount-ro', '/', '--chdir', launch.cwd);
+    const args = ['--args', '3', '--json-status-fd', '4', '--', launch.program, ...launch.args];
+    if ([...options, ...args].some((word) => word.includes('\0'))) {
+      throw new HarnessError(
+        'a command, a variable or a path holds a NUL character',
+        'Remove it from the case.',
+      );
+    }
+    // The options go in on a descriptor, so that no passed secret shows in a process list. bubblewrap itself
+    // gets no environment, or a case's LD_PRELOAD would take effect outside the sandbox.
+    const outer = { ...launch, program: bwrap, args, cwd: '/', env: {} };
+    const running =
+      (launcher && !launch.stdin && startByLauncher(outer, options)) || startDirectly(outer, options);
+    return { ...running, finished: confirmStarted(running) };
+  }
+
+  return {
+    level: 'bubblewrap',
+    path,
+    unconfined: [],
+    start,
+    lend: (folder) => ({ path: folder, end: () => {} }),
+    // The kernel ends every process of the namespace with its first.
+    sweep: () => {},
+  };
+}
+
+/** printf is built into the shell, so its arguments show nowhere. */
+function startByLauncher(launch: Launch, options: readonly string[]): Reporting | undefined {
+  const command = quoted([launch.program, ...launch.args]);
+  return launchScript(`printf '%s\\0' ${quoted(options)} | ${command} 3<&0 </dev/null`, launch);
+}
+
+function startDirectly(launch: Launch, options: readonly string[]): Reporting {
+  const running = startProcess(launch, 2);
+  const [optionsChannel, statusChannel] = running.child.stdio.slice(3) as [Duplex, Duplex];
+  optionsChannel.on('error', () => {}).end(`${options.join('\0')}\0`);
+  optionsChannel.resume();
+  return { ...running, report: text(statusChannel).catch(() => '') };
+}
+
+/** bubblewrap's own failure looks like a failing case. It reports an exit code only for a command that ran. */
+async function confirmStarted({ finished, report }: Reporting): Promise<Exited> {
+  const exited = await finished;
+  if (!exited.exit || (await report).includes('"exit-code"')) return exited;
+  const cause = exited.stderr.text.trim().split('\n').at(-1);
+  throw new HarnessError(
+    `the sandbox could not be set up (${cause})`,
+    'Fix that, or use --isolation process.',
+  );
+}

@@ -1,0 +1,86 @@
+import {
+  constants,
+  copyFileSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  symlinkSync,
+} from 'node:fs';
+import { basename, join } from 'node:path';
+import { removeFolder } from '../../core/remove.js';
+import type { Loan } from './sandbox.js';
+
+/** Without EXCL the target is truncated first, and ext4 then writes each file to disk at once. */
+const AS_NEW_FILE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
+
+export function copyFile(source: string, target: string): void {
+  copyFileSync(source, target, AS_NEW_FILE);
+}
+
+/** Much quicker to make and to remove than a copy, but only for a file that nothing will write to. */
+export function linkFile(source: string, target: string): void {
+  try {
+    linkSync(source, target);
+  } catch {
+    copyFile(source, target);
+  }
+}
+
+/** Copies files with their modes, and links as they are. None of them may exist yet. */
+export function copyFolder(from: string, to: string, placeFile = copyFile): void {
+  mkdirSync(to, { recursive: true });
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) copyFolder(source, target, placeFile);
+    else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    else if (entry.isFile()) placeFile(source, target);
+  }
+}
+
+interface Copy {
+  path: string;
+  fingerprint: string;
+}
+
+/**
+ * Without mounts nothing is read-only, so each running case gets a copy of its own, kept below `dir`.
+ * A copy is lent again only if the last case left it untouched.
+ */
+export function copyLender(dir: string): (folder: string) => Loan {
+  const idle = new Map<string, Copy[]>();
+  let made = 0;
+
+  function makeCopy(folder: string): Copy {
+    const path = join(dir, String(made++), basename(folder));
+    copyFolder(folder, path);
+    return { path, fingerprint: fingerprintOf(path) };
+  }
+
+  return (folder) => {
+    const copies = idle.get(folder) ?? [];
+    idle.set(folder, copies);
+    const copy = copies.pop() ?? makeCopy(folder);
+    return {
+      path: copy.path,
+      end: () => (isUntouched(copy) ? copies.push(copy) : removeFolder(join(copy.path, '..'))),
+    };
+  };
+}
+
+function isUntouched({ path, fingerprint }: Copy): boolean {
+  try {
+    return fingerprintOf(path) === fingerprint;
+  } catch {
+    return false;
+  }
+}
+
+/** Any write moves a change time, and no program can set one back. */
+function fingerprintOf(path: string): string {
+  const stats = lstatSync(path);
+  const own = `${stats.ctimeMs}:${stats.size}:${stats.mode}`;
+  if (!stats.isDirectory()) return own;
+  return [own, ...readdirSync(path).map((name) => name + fingerprintOf(join(path, name)))].join('/');
+}

@@ -1,0 +1,49 @@
+import { delimiter } from 'node:path';
+import type { Case } from '../../core/generated/types.js';
+
+/** Windows cannot start a program without these. */
+const WINDOWS_NEEDS = ['SystemRoot', 'ComSpec', 'PATHEXT'];
+
+interface Folders {
+  home: string;
+  tmp: string;
+  path: readonly string[];
+}
+
+/** An environment built from nothing: no NODE_PATH, NODE_OPTIONS, npm_config_* or XDG_* of the user's gets in. */
+export function baseEnvironment({ home, tmp, path }: Folders, network: boolean): Record<string, string> {
+  return {
+    PATH: path.join(delimiter),
+    HOME: home,
+    TMPDIR: tmp,
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    TZ: 'UTC',
+    GIT_CONFIG_NOSYSTEM: '1',
+    // The machine's own npmrc is as much a leak as the user's.
+    npm_config_globalconfig: `${home}/.npmrc-global`,
+    npm_config_update_notifier: 'false',
+    // Or `npx greet` would fetch a published greet when the release lacks its own.
+    ...(!network && { npm_config_offline: 'true' }),
+    ...(process.platform === 'win32' && {
+      ...variables(WINDOWS_NEEDS),
+      USERPROFILE: home,
+      TEMP: tmp,
+      TMP: tmp,
+    }),
+  };
+}
+
+/** The variables that a case sets or hands through. */
+export function caseVariables({ env, pass_env = [] }: Case): Record<string, string> {
+  return { ...env, ...variables(pass_env.filter((name) => name.toUpperCase() !== 'PROOFLEDGER_KEY')) };
+}
+
+export function unsetVariables({ pass_env = [] }: Case): string[] {
+  return pass_env.filter((name) => process.env[name] === undefined);
+}
+
+function variables(names: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
+  );
+}

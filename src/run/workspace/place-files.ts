@@ -1,0 +1,38 @@
+import { lstatSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { HarnessError } from '../../core/errors.js';
+import { isWithin } from '../../core/folders.js';
+import type { FixtureFile } from '../../core/generated/types.js';
+
+/** Writes a case's fixture, and then its own files, into the workspace `dir`. */
+export function placeFiles(
+  dir: string,
+  fixture: readonly FixtureFile[],
+  texts: Readonly<Record<string, string>>,
+): void {
+  for (const { path, base64, executable, link } of fixture) {
+    const target = prepare(dir, path);
+    if (link !== undefined) symlinkSync(link, target);
+    else if (base64 === undefined) mkdirSync(target, { recursive: true });
+    else writeFileSync(target, Buffer.from(base64, 'base64'), { mode: executable ? 0o755 : 0o644 });
+  }
+  for (const [path, text] of Object.entries(texts)) {
+    writeFileSync(prepare(dir, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+
+/** Makes the parent folders of a path in the workspace, and clears its place. */
+function prepare(dir: string, path: string): string {
+  const target = resolve(dir, path);
+  let parent = dirname(target);
+  while (!lstatSync(parent, { throwIfNoEntry: false })) parent = dirname(parent);
+  if (target === dir || !isWithin(dir, realpathSync(parent))) {
+    throw new HarnessError(
+      `the case's file ${path} would lie outside its workspace`,
+      'Use a path inside it.',
+    );
+  }
+  mkdirSync(dirname(target), { recursive: true });
+  if (lstatSync(target, { throwIfNoEntry: false })?.isDirectory() === false) rmSync(target);
+  return target;
+}

@@ -1,0 +1,235 @@
+import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { HarnessError } from '../../core/errors.js';
+import type { Case, Command, ExecStep, Expect, Tools } from '../../core/generated/types.js';
+import type { Exited, Observation } from '../../core/observation.js';
+import { removeFolder } from '../../core/remove.js';
+import { invocationOf } from '../../core/process/shell.js';
+import type { Running } from '../../core/process/spawn.js';
+import { copyFolder } from '../sandbox/copies.js';
+import type { Loan } from '../sandbox/sandbox.js';
+import { linkTools } from '../sandbox/tools.js';
+import { baseEnvironment, caseVariables, unsetVariables } from './case-environment.js';
+import type { Arm, Environment, RunContext, Workspace } from './host.js';
+import { placeFiles } from './place-files.js';
+import { watchFiles } from './watch-files.js';
+
+const TOOL_TIMEOUT_MS = 60_000;
+
+export interface RunOptions {
+  /** Default: the workspace. */
+  cwd?: string;
+  env?: Record<string, string>;
+  stdin?: string;
+  /** Default: the case's. */
+  timeoutMs?: number;
+  /** Paths to show to this command alone. */
+  readable?: readonly string[];
+  /** Makes the workspace read-only, where the level allows. */
+  frozen?: boolean;
+}
+
+/** One trial's folders, and the means to run commands in them, sandboxed. Every host builds on it. */
+export class Workbench {
+  /** The trial's own, writable folder. It holds `dir` and `home`, and a host may add to it. */
+  readonly root: string;
+  /** The workspace, where commands start. */
+  readonly dir: string;
+  readonly home: string;
+  /** $PROOF_SUBJECT: the unpacked tree, read-only; on the absent arm, an empty folder. */
+  readonly subjectDir: string;
+  /** Holds a link to each tool. */
+  readonly toolsDir: string;
+  readonly environment: Environment;
+  readonly context: RunContext;
+  readonly #case: Case;
+  readonly #env: Record<string, string> = {};
+  readonly #path: string[] = [];
+  readonly #readable: string[] = [];
+  readonly #loans: Loan[] = [];
+  readonly #running = new Set<Running>();
+
+  private constructor(context: RunContext, testCase: Case, arm: Arm) {
+    this.context = context;
+    this.#case = testCase;
+    this.root = mkdtempSync(join(context.scratch, 'case-'));
+    this.dir = this.folder('work');
+    this.home = this.folder('home');
+    this.toolsDir = join(this.root, 'tools');
+    this.folder('tmp');
+    if (context.keep) nameAfterCase(this.dir, testCase, arm);
+    this.subjectDir = arm === 'subject' ? this.borrow(context.subject.dir) : this.folder('empty');
+    this.setEnv({ PROOF_SUBJECT: this.subjectDir });
+    this.environment = {
+      version: null,
+      isolation: context.sandbox.level,
+      network: testCase.network ?? false,
+      env: Object.keys(this.#variables()).sort(),
+      tools: {},
+      untested: [
+        ...context.sandbox.unconfined,
+        ...unsetVariables(testCase).map((name) => `${name} was not set, so it was not passed.`),
+      ],
+    };
+  }
+
+  /** `hostTools` are those that the host needs, besides the case's own. */
+  static async open(
+    context: RunContext,
+    testCase: Case,
+    arm: Arm,
+    hostTools: Tools = {},
+  ): Promise<Workbench> {
+    const bench = new Workbench(context, testCase, arm);
+    try {
+      await bench.#addTools({ ...hostTools, ...testCase.tools });
+      if (testCase.start === 'unpacked') copyFolder(bench.subjectDir, bench.dir);
+      placeFiles(bench.dir, context.fixtures[testCase.fixture ?? ''] ?? [], testCase.files ?? {});
+      return bench;
+    } catch (error) {
+      await bench.close();
+      throw error;
+    }
+  }
+
+  /** Makes a folder below `root`. */
+  folder(name: string): string {
+    const path = join(this.root, name);
+    mkdirSync(path, { recursive: true });
+    return path;
+  }
+
+  /** Shows a folder that other cases use too, and returns the path to use for it. No change reaches them. */
+  borrow(folder: string): string {
+    const loan = this.context.sandbox.lend(folder);
+    this.#loans.push(loan);
+    this.show(loan.path);
+    return loan.path;
+  }
+
+  /** Shows a path that is not the release's, such as a host's program, read-only where the level allows. */
+  show(path: string): void {
+    this.#readable.push(path);
+  }
+
+  /** Lets `require` and `import` in the workspace resolve from this node_modules, and puts its commands on PATH. */
+  useModules(modules: string): void {
+    if (modules !== join(this.root, 'node_modules'))
+      symlinkSync(modules, join(this.root, 'node_modules'), 'junction');
+    this.addToPath(join(modules, '.bin'));
+  }
+
+  addToPath(folder: string): void {
+    this.#path.unshift(folder);
+  }
+
+  setEnv(variables: Record<string, string>): void {
+    Object.assign(this.#env, variables);
+  }
+
+  run(command: Command, options: RunOptions = {}): Promise<Exited> {
+    const running = this.#start(command, options, options.stdin !== undefined);
+    running.stdin?.end(options.stdin);
+    return running.finished;
+  }
+
+  /** Starts a command to talk to. The caller must await `finished`, or catch its rejection. */
+  start(command: Command, options: Omit<RunOptions, 'stdin'> = {}): Running {
+    return this.#start(command, options, true);
+  }
+
+  /** Runs `act`, and adds what `expect` asks about the workspace's files. */
+  watch(expect: Expect, act: () => Promise<Observation>): Promise<Observation> {
+    return watchFiles({ dir: this.dir, bounds: this.root }, expect, act);
+  }
+
+  exec({ command, stdin, cwd = '.', expect }: ExecStep): Promise<Observation> {
+    return this.watch(expect, () => this.run(command, { stdin, cwd: resolve(this.dir, cwd) }));
+  }
+
+  /** This bench as a host's workspace. It runs commands itself, and hands every other step to `perform`. */
+  asWorkspace(version: string | null, perform: Workspace['perform']): Workspace {
+    this.environment.version = version;
+    return {
+      environment: this.environment,
+      perform: (step) => (step.type === 'exec' ? this.exec(step) : perform(step)),
+      close: () => this.close(),
+    };
+  }
+
+  async close(): Promise<void> {
+    for (const running of this.#running) running.stop();
+    await Promise.allSettled([...this.#running].map(({ finished }) => finished));
+    this.context.sandbox.sweep(this.root);
+    if (this.context.keep) return;
+    for (const loan of this.#loans) loan.end();
+    removeFolder(this.root);
+  }
+
+  #start(command: Command, options: RunOptions, stdin: boolean): Running {
+    const launch = {
+      ...invocationOf(command, options.stdin !== undefined),
+      cwd: options.cwd ?? this.dir,
+      env: { ...this.#variables(), ...options.env },
+      stdin,
+      timeoutMs: options.timeoutMs ?? this.#case.timeout_ms,
+      signal: this.context.signal,
+    };
+    const running = this.context.sandbox.start(launch, {
+      writable: [this.root],
+      readable: [...this.#readable, ...(options.readable ?? [])],
+      frozen: options.frozen ? this.dir : undefined,
+      tmp: this.#case.steps.length > 1 ? this.folder('system-tmp') : undefined,
+      network: this.environment.network,
+    });
+    const forget = (): boolean => this.#running.delete(running);
+    this.#running.add(running);
+    running.finished.then(forget, forget);
+    return running;
+  }
+
+  #variables(): Record<string, string> {
+    const folders = {
+      home: this.home,
+      tmp: join(this.root, 'tmp'),
+      path: [...this.#path, ...this.context.sandbox.path],
+    };
+    return {
+      ...baseEnvironment(folders, this.#case.network ?? false),
+      ...this.#env,
+      ...caseVariables(this.#case),
+    };
+  }
+
+  async #addTools(tools: Tools): Promise<void> {
+    if (Object.keys(tools).length === 0) return;
+    this.#readable.push(...linkTools(Object.keys(tools), this.toolsDir, this.context.hidden));
+    this.addToPath(this.toolsDir);
+    for (const [name, command] of Object.entries(tools)) {
+      const { exit, stdout, stderr } = await this.run(command, {
+        cwd: this.home,
+        timeoutMs: TOOL_TIMEOUT_MS,
+      });
+      const version = (stdout.text.trim() || stderr.text.trim()).split('\n')[0] ?? '';
+      if (exit !== 0) {
+        const next = `Check that \`${command}\` prints a version and needs nothing from your home folder.`;
+        throw new HarnessError(
+          `the tool ${name} does not run in the sandbox: ${version || `exit ${exit}`}`,
+          next,
+        );
+      }
+      this.environment.tools[name] = version;
+    }
+  }
+}
+
+/** Links to a kept workspace from the run's folder, under a name that a person can find. */
+function nameAfterCase(dir: string, { id }: Case, arm: Arm): void {
+  const root = dirname(dir);
+  const name = [
+    id.replaceAll('/', '.').slice(0, 60),
+    ...(arm === 'absent' ? ['absent'] : []),
+    basename(root),
+  ];
+  symlinkSync(dir, join(dirname(root), name.join('.')), 'junction');
+}

@@ -1,0 +1,177 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { PRODUCT_ROOT } from '../../../src/core/product.js';
+import { SET_UP_CASE } from '../../../src/run/workspace/host.js';
+import { mcpHost } from '../../../src/ecosystems/mcp/host/host.js';
+import { MCP_WORDING } from '../../../src/ecosystems/mcp/host/wording.js';
+import { openSandbox } from '../../../src/run/sandbox/open.js';
+import { family, prove } from '../../support/results.js';
+import { checkCoverage, treeOf } from '../../support/trees.js';
+import { tempFolder, world } from '../../support/world.js';
+
+const SERVER = readFileSync(join(PRODUCT_ROOT, 'test/fixtures/mcp/server.js'), 'utf8');
+const PACKAGE = {
+  'package.json': { name: 'tiny-mcp', version: '1.0.0', type: 'module', bin: { tiny: 'server.js' } },
+  'server.js': SERVER,
+};
+const seen = [];
+const byText = (a, b) => a.localeCompare(b);
+
+async function proveOnMcp(user, ...flags) {
+  const run = await prove(user, ['--host', 'mcp', ...flags]);
+  const findings = Object.values(run.results).flatMap(({ observed_evidence }) => observed_evidence.findings);
+  seen.push(...findings.map(({ code }) => code));
+  return run;
+}
+
+function callCases(rows) {
+  return {
+    'cases/a.yaml': family(Object.fromEntries(rows.map(([id, call, more]) => [id, { call, ...more }]))),
+  };
+}
+
+t.test('each faulty server is named, and a healthy one beside them is not', async (t) => {
+  const servers = (...faults) => Object.fromEntries(faults.map((fault) => [fault, ['tiny', fault]]));
+  const failing = async (mcp_servers) => {
+    const user = world(t, { ...PACKAGE, 'proof.yaml': { mcp_servers } });
+    const { code, results } = await proveOnMcp(user, '--only', 'host/lifecycle');
+    t.equal(code, 1);
+    const { findings } = results['host/lifecycle'].observed_evidence;
+    return findings.map(({ code, message }) => `${/"(\w+)"/.exec(message)[1]} ${code}`).toSorted(byText);
+  };
+  const atOnce = await failing({
+    ...servers('healthy', 'banner', 'logger', 'crash', 'guard', 'unlucky'),
+    typo: ['tinny'],
+  });
+  t.strictSame(atOnce, [
+    'banner mcp-stdout-noise',
+    'crash mcp-server-died',
+    'guard mcp-never-served',
+    'logger mcp-stdout-noise',
+    'typo mcp-command-missing',
+    'unlucky mcp-server-died',
+  ]);
+  // A case stops at its first failing step, and either step may see these, so each has a run of its own.
+  t.strictSame(await failing(servers('brief')), ['brief mcp-server-died']);
+  t.strictSame(await failing(servers('late')), ['late mcp-stdout-noise']);
+});
+
+t.test('a server that never answers is stopped', async (t) => {
+  const scratch = tempFolder(t);
+  const sandbox = await openSandbox({ isolation: 'process', scratch, hidden: [], commands: [] });
+  const context = { subject: treeOf(t, { 'server.mjs': SERVER }), fixtures: {}, sandbox, scratch };
+  const host = mcpHost(context, { name: 'mcp', mcp_servers: { mute: ['node', 'server.mjs', 'mute'] } });
+  const workspace = await host.open({ ...SET_UP_CASE, timeout_ms: 500 }, 'subject');
+  await workspace.perform({ type: 'host', action: 'install' });
+  const { findings } = await workspace.perform({ type: 'host', action: 'list' });
+  await workspace.close();
+  t.match(findings, [{ code: 'mcp-server-silent' }]);
+  seen.push(findings[0].code);
+});
+
+const refused = { expect: { is_error: true } };
+const write = { tool: 'write', arguments: { words: 'hi' } };
+const CALLS = [
+  [
+    'writes',
+    write,
+    {
+      env: { SUFFIX: '!' },
+      expect: {
+        response: { equals: 'wrote hi!' },
+        files: { 'out.txt': { equals: 'hi' } },
+        workspace: { only: ['out.txt'] },
+        // oxlint-disable-next-line unicorn/no-thenable
+        then: 'grep hi out.txt',
+      },
+    },
+    'pass',
+  ],
+  ['refuses', { tool: 'refuse' }, refused, 'pass'],
+  ['refusal-is-no-success', { tool: 'refuse' }, {}, 'fail'],
+  ['success-is-no-refusal', write, refused, 'fail'],
+  ['changes-the-workspace', write, { expect: { workspace: 'unchanged' } }, 'fail'],
+  ['protocol-error', { tool: 'reject' }, refused, 'fail mcp-protocol-error'],
+  ['invalid-result', { tool: 'garble' }, {}, 'fail mcp-protocol-error'],
+  ['dies', { tool: 'die' }, refused, 'fail mcp-server-died'],
+  ['mistyped', { tool: 'refuze' }, refused, 'fail mcp-tool-missing'],
+  ['chatters', { tool: 'chatter' }, {}, 'fail mcp-stdout-noise'],
+  ['hangs', { tool: 'hang' }, { ...refused, timeout: '2s' }, 'fail'],
+  ['floods', { tool: 'flood' }, {}, 'partial harness'],
+  ['unknown-server', { server: 'other', tool: 'refuse' }, {}, 'partial harness'],
+];
+
+for (const isolation of ['auto', 'process']) {
+  t.test(`calls, with isolation ${isolation}`, async (t) => {
+    const user = world(t, { ...PACKAGE, ...callCases(CALLS) });
+    const { results, gists } = await proveOnMcp(user, '--layer', 'behavior', '--isolation', isolation);
+    for (const [id, , , want] of CALLS) t.equal(gists[`a/${id as string}`], want, id);
+    t.equal(results['a/refuses'].observed_evidence.control, 'failed');
+    t.match(results['a/hangs'].observed_evidence.checks, [{ observed: 'timed out' }]);
+  });
+}
+
+t.test("a plugin's servers run from the released bytes", async (t) => {
+  const user = world(t, {
+    '.claude-plugin/plugin.json': { name: 'a' },
+    '.mcp.json': {
+      own: { command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'], env: { SUFFIX: '${UNSET:-?}' } },
+      far: { type: 'http', url: 'https://example.invalid/mcp' },
+      other: { command: 'npx', args: ['-y', 'another-package'] },
+    },
+    '.codex-plugin/plugin.json': {
+      mcpServers: { own: { command: 'node', args: ['./server.mjs'], cwd: '.' } },
+    },
+    'server.mjs': SERVER,
+    ...callCases([
+      ['writes', write, { files: { 'server.mjs': 'broken' }, expect: { response: { equals: 'wrote hi?' } } }],
+    ]),
+  });
+  const { results, gists } = await proveOnMcp(user);
+  t.strictSame(
+    ['host/lifecycle', 'host/absent', 'a/writes'].map((id) => gists[id]),
+    ['pass', 'pass', 'pass'],
+  );
+  t.match(results['host/lifecycle'].untested_boundary.join('\n'), /"far"[^]*"other"/);
+  t.ok(results['host/lifecycle'].evidence.tools, 'the tool list is kept');
+});
+
+t.test('a server that wants a key is not shown, and has not failed', async (t) => {
+  const own = { command: 'npx', args: ['-y', 'tiny-mcp@latest', 'keyed'], env: { KEY: '${API_KEY}' } };
+  const user = world(t, {
+    ...PACKAGE,
+    '.mcp.json': { mcpServers: { own } },
+    ...callCases([['with-key', write, { env: { API_KEY: 'test' } }]]),
+  });
+  const { gists } = await proveOnMcp(user);
+  t.strictSame(
+    ['host/lifecycle', 'a/with-key'].map((id) => gists[id]),
+    ['partial not-shown', 'pass'],
+  );
+});
+
+t.test('a server that asks for a variable is told how to get one', async (t) => {
+  const user = world(t, { ...PACKAGE, 'proof.yaml': { mcp_servers: { own: ['tiny', 'asking'] } } });
+  const { gists, results } = await proveOnMcp(user, '--only', 'host/lifecycle');
+  t.equal(gists['host/lifecycle'], 'partial not-shown');
+  user.write({ 'proof.yaml': results['host/lifecycle'].observed_evidence.next.split('`')[1] });
+  const advised = await proveOnMcp(user, '--layer', 'host');
+  t.strictSame(advised.gists, { 'host/lifecycle': 'pass', 'host/absent': 'pass' });
+});
+
+t.test('a server with no `initialize` is met in the newer way', async (t) => {
+  const example = (name) => readFileSync(join(PRODUCT_ROOT, 'examples/mcp-server', name), 'utf8');
+  const user = world(t, {
+    'package.json': example('package.json'),
+    'server.js': example('server.js').replace(
+      'return server;\n})',
+      "return server;\n}, { legacy: 'reject' })",
+    ),
+  });
+  const { results, gists } = await proveOnMcp(user, '--only', 'host/lifecycle');
+  t.equal(gists['host/lifecycle'], 'pass');
+  t.match(JSON.stringify(results['host/lifecycle'].observed_evidence.checks), /protocol 2026/);
+});
+
+t.test('codes', async (t) => checkCoverage(t, MCP_WORDING, 'skills.md', seen));
