@@ -1,7 +1,7 @@
 import { formatDuration } from '../core/duration.js';
 import type { Case, Check, Finding, Step } from '../core/generated/types.js';
 import { formatLimit, LIMITS } from '../core/limits.js';
-import type { Observation, Outcome, Shortfall } from '../core/observation.js';
+import type { Observation, Outcome, PartialCause } from '../core/observation.js';
 import type { Clean } from './excerpt.js';
 import { expectationsOf } from './step-expectations.js';
 
@@ -10,17 +10,17 @@ export interface StepOutcome {
   observation: Observation;
   checks: Check[];
   findings: Finding[];
-  shortfall?: Shortfall;
+  partialReason?: PartialCause;
   failed: boolean;
 }
 
-const TRUNCATED: Shortfall = {
+const TRUNCATED: PartialCause = {
   reason: 'truncated',
   detail: `an expectation could not see all of an output, which is past ${formatLimit(LIMITS.outputBytes)}`,
   next: 'Reduce the output inside the command, for example with grep, wc or sha256sum.',
 };
 
-const NOTHING_OBSERVED: Shortfall = {
+const NOTHING_OBSERVED: PartialCause = {
   reason: 'not-shown',
   detail: 'the host has none of the steps that this case observes',
   next: 'Give the host a `list` or an `invoke` command.',
@@ -52,7 +52,8 @@ export function evaluateStep(
     observation,
     checks: checks.map((check) => ({ ...check, ...placed(step, index, check) })),
     findings,
-    shortfall: observation.shortfall ?? (checks.some(({ ok }) => ok === null) ? TRUNCATED : undefined),
+    partialReason:
+      observation.partialReason ?? (checks.some(({ ok }) => ok === null) ? TRUNCATED : undefined),
     failed: hasErrors || checks.some(({ ok }) => ok === false),
   };
 }
@@ -70,9 +71,10 @@ export function evaluate(testCase: Case, steps: readonly StepOutcome[]): Outcome
 
   const observedNothing =
     skipped.length > 0 || (checks.length === 0 && !testCase.steps.some(isDecidedByFindings));
-  const shortfall =
-    steps.find((step) => step.shortfall)?.shortfall ?? (observedNothing ? NOTHING_OBSERVED : undefined);
-  return { result: shortfall ? 'partial' : 'pass', shortfall, checks, findings, untested };
+  const partialReason =
+    steps.find((step) => step.partialReason)?.partialReason ??
+    (observedNothing ? NOTHING_OBSERVED : undefined);
+  return { result: partialReason ? 'partial' : 'pass', partialReason, checks, findings, untested };
 }
 
 /** Every expectation of a case, in words. */
@@ -92,7 +94,7 @@ export function describeExpectations(testCase: Case, clean: Clean): string[] {
 function checksOf(step: Step, observation: Observation, hasErrors: boolean, clean: Clean): Check[] {
   // A host's findings already say why the release is not as expected, and a waiver can name them.
   if (step.type === 'host' && hasErrors) return [];
-  const mayBeUnobserved = hasErrors || step.type === 'host' || observation.shortfall !== undefined;
+  const mayBeUnobserved = hasErrors || step.type === 'host' || observation.partialReason !== undefined;
   return expectationsOf(step, clean).flatMap((expectation) => {
     const sightings = expectation.test(observation);
     if (!sightings && mayBeUnobserved) return [];

@@ -17,7 +17,7 @@ import { loadSigner, type Signer } from '../ledger/signing/signer.js';
 import { markOf } from '../subject/archive-mark.js';
 import { readManifest } from '../ecosystems/npm/read/manifest.js';
 import { leaveOut } from '../subject/own-files.js';
-import { type JudgedRelease, withJudgedRelease } from './shared/judge-release.js';
+import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
 import { trustFor } from './shared/ledger-access.js';
 import { reportViewOf } from './shared/report-view.js';
 
@@ -34,7 +34,7 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
   const { ledger } = project;
   const target = targetOf(options.out, project.cwd, ledger);
   const keyless = keylessOf(options);
-  return withJudgedRelease(options, async (judged) => {
+  return withAssessedRelease(options, async (judged) => {
     const { subject, companions, work, records, assessment } = judged;
     const { intact, findings, checkpoint, size, head } = records.reading;
     if (!intact) throw damageError(ledger, findings);
@@ -92,7 +92,7 @@ function keylessOf({ sigstore, fulcioUrl, rekorUrl }: ExportOptions): KeylessSer
   );
 }
 
-async function signerFor({ project, records }: JudgedRelease, { as }: SignOptions): Promise<Signer> {
+async function signerFor({ project, records }: AssessedRelease, { as }: SignOptions): Promise<Signer> {
   const signer = await loadSigner(as);
   if (memberOf(records.reading.head, signer.key.id)?.status !== 'retired') return signer;
   const message = `your key ${signer.key.id} is retired in ${project.ledger}, so no audit would accept its export`;
@@ -100,7 +100,7 @@ async function signerFor({ project, records }: JudgedRelease, { as }: SignOption
 }
 
 /** A tree from `pack --out` no longer knows what it left out, and nor do its plans. Its project does. */
-async function leftOutOf({ subject, project, records }: JudgedRelease): Promise<string[]> {
+async function leftOutOf({ subject, project, records }: AssessedRelease): Promise<string[]> {
   if (markOf(subject.archive) !== 'tree') return [];
   const recorded = records.plans
     .filter(({ trusted, predicate }) => trusted && predicate.subject.digest === subject.release.digest)
@@ -113,7 +113,7 @@ async function leftOutOf({ subject, project, records }: JudgedRelease): Promise<
 
 /** With no path of this machine. */
 function auditCommand(
-  { subject, records }: JudgedRelease,
+  { subject, records }: AssessedRelease,
   target: Target,
   pinned: readonly string[],
   { key }: Signer,
@@ -132,7 +132,7 @@ function auditCommand(
 }
 
 function warningsOf(
-  { subject, records }: JudgedRelease,
+  { subject, records }: AssessedRelease,
   { path, isArchive }: Target,
   { key }: Signer,
 ): string[] {

@@ -1,6 +1,6 @@
 import type { GateAnswer } from '../publish/answers/release.js';
 import type { JudgeOptions } from '../core/options.js';
-import { hasBuild, withJudgedRelease } from './shared/judge-release.js';
+import { hasBuild, withAssessedRelease } from './shared/assess-release.js';
 
 export type GateOptions = JudgeOptions;
 
@@ -9,7 +9,7 @@ const BUILDS_AGAIN =
 
 /** Says whether the ledger supports every required claim for these bytes. It runs no case. */
 export function gate(options: GateOptions = {}): Promise<GateAnswer> {
-  return withJudgedRelease(options, (judged) => {
+  return withAssessedRelease(options, (judged) => {
     const { subject, project, assessment, records, trust, omitted } = judged;
     const { ok, ...standing } = assessment;
     const { intact, trusted, findings, checkpoint } = records.reading;

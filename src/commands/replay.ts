@@ -18,7 +18,7 @@ import { untrustedInExport } from '../publish/export/trust.js';
 import { harnessFault } from '../run/harness-fault.js';
 import { execute } from '../run/execute.js';
 import { selectTrials } from '../run/select.js';
-import { openStage, type StageOptions } from '../run/stage.js';
+import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { resolveTrust } from '../ledger/signing/trust.js';
 
@@ -75,10 +75,17 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       );
     }
 
-    const stage = await openReplayStage({ ...options, subject, companions, work, scratch, projectDir: cwd });
+    const environment = await openReplayEnvironment({
+      ...options,
+      subject,
+      companions,
+      work,
+      scratch,
+      projectDir: cwd,
+    });
     const { results } = await execute(
       { subject, policy: basis.policy, work, trials: selected.trials },
-      stage,
+      environment,
       { jobs, signal, onEvent },
     );
     signal?.throwIfAborted();
@@ -100,9 +107,9 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
   });
 }
 
-async function openReplayStage(options: StageOptions): ReturnType<typeof openStage> {
-  if (options.isolation === 'process') return openStage(options);
-  return openStage({ ...options, isolation: 'bubblewrap' }).catch((error: unknown) => {
+async function openReplayEnvironment(options: RunEnvironmentOptions): ReturnType<typeof openRunEnvironment> {
+  if (options.isolation === 'process') return openRunEnvironment(options);
+  return openRunEnvironment({ ...options, isolation: 'bubblewrap' }).catch((error: unknown) => {
     if (!(error instanceof ProofError)) throw error;
     const next = `${error.next} Or pass --isolation process, which lets them reach your files and network.`;
     throw new ProofError(error.code, `replay runs a stranger's commands, and ${error.message}`, next);

@@ -16,7 +16,7 @@ import { renderMarkdown } from '../publish/report/markdown.js';
 import { renderTap } from '../publish/report/tap.js';
 import type { ReportView } from '../publish/report/view.js';
 import { ARCHIVE_ENDING, withoutCredentials } from '../subject/spec.js';
-import { type JudgedRelease, withJudgedRelease } from './shared/judge-release.js';
+import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
 import { reportViewOf, sealOf } from './shared/report-view.js';
 
 export interface ReportOptions extends JudgeOptions {
@@ -45,7 +45,7 @@ const BY_ENDING: readonly [RegExp, ReportFormat][] = [
 export async function report(options: ReportOptions = {}): Promise<ReportAnswer> {
   const format = formatOf(options);
   const out = options.out === undefined ? null : targetOf(options.out, options.cwd);
-  return withJudgedRelease(options, async (judged) => {
+  return withAssessedRelease(options, async (judged) => {
     const { dir } = judged.project;
     const view = await reportViewOf(judged, gateCommand(judged, options));
     const text = RENDERERS[format](view, slashedPath(findCheckout(dir) ?? dir, dir));
@@ -80,7 +80,7 @@ function targetOf(out: string, cwd = '.'): string {
 
 /** The gate that a report shows, with no path of this machine. */
 function gateCommand(
-  { subject, records }: JudgedRelease,
+  { subject, records }: AssessedRelease,
   { subject: spec = '.', host, with: companions, advisory }: ReportOptions,
 ): string {
   const { source } = subject.release;

@@ -13,7 +13,7 @@ import { openWriter } from '../ledger/writer.js';
 import { execute } from '../run/execute.js';
 import { harnessFault } from '../run/harness-fault.js';
 import { checkSelection, selectTrials, type Trial } from '../run/select.js';
-import { openStage } from '../run/stage.js';
+import { openRunEnvironment } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { loadSigner } from '../ledger/signing/signer.js';
 import { type PlannedRelease, planRelease } from './shared/plan-release.js';
@@ -52,7 +52,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       projectDir: project.dir,
       hidden: [project.cwd, project.ledger, project.stateFolder],
     };
-    const stage = await openStage({
+    const environment = await openRunEnvironment({
       subject,
       companions,
       work,
@@ -64,7 +64,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       onEvent,
     });
     const writer = await openWriter(project.ledger, await loadSigner(options.as));
-    const intent = {
+    const request = {
       subject,
       companions: companions.map((each) => each.release),
       policy,
@@ -72,7 +72,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       trials,
       shard,
     };
-    const { run: id, results } = await execute(intent, stage, { writer, jobs, signal, onEvent });
+    const { run: id, results } = await execute(request, environment, { writer, jobs, signal, onEvent });
 
     const claimed = resultsByClaim(work.claims, results);
     const hasFailed = claimed.some(isFailed);

@@ -20,7 +20,7 @@ export interface Exited {
 }
 
 /** Why a step could not show what it set out to, though nothing failed. */
-export interface Shortfall {
+export interface PartialCause {
   reason: PartialReason;
   detail: string;
   next: string;
@@ -46,7 +46,7 @@ export interface Observation extends Partial<Exited> {
   findings?: Finding[];
   /** What the step knows that it left out. */
   untested?: string[];
-  shortfall?: Shortfall;
+  partialReason?: PartialCause;
   /** Texts to keep as evidence, by label, such as a transcript or a lockfile. */
   attachments?: Record<string, string>;
 }
@@ -54,7 +54,7 @@ export interface Observation extends Partial<Exited> {
 export interface Outcome {
   result: Result['result'];
   /** Set when the result is partial. */
-  shortfall?: Shortfall;
+  partialReason?: PartialCause;
   checks: Check[];
   /** Under `strict`, warnings have become errors. */
   findings: Finding[];

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Case, ExecStep, InspectStep, Step } from '../core/generated/types.js';
-import type { Exited, Observation, Shortfall } from '../core/observation.js';
+import type { Exited, Observation, PartialCause } from '../core/observation.js';
 import { VERSION } from '../core/product.js';
 import { listSome } from '../core/text.js';
 import { invocationOf } from '../core/process/shell.js';
@@ -51,14 +51,14 @@ export function inPlaceHost({ dir, changedFiles, inspect, signal }: InPlaceOptio
         async perform(step) {
           const observation = await observe(testCase, step);
           const changed = await changedFiles();
-          return changed.length === 0 ? observation : { ...observation, shortfall: treeChanged(changed) };
+          return changed.length === 0 ? observation : { ...observation, partialReason: treeChanged(changed) };
         },
         close: () => Promise.resolve(),
       }),
   };
 }
 
-function treeChanged(paths: readonly string[]): Shortfall {
+function treeChanged(paths: readonly string[]): PartialCause {
   return {
     reason: 'tree-changed',
     detail: `the check changed the tree that it judges: ${listSome(paths, 10)}`,

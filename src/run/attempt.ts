@@ -1,7 +1,7 @@
 import { evaluate, evaluateStep, type StepOutcome } from '../checks/evaluate.js';
 import { messageOf, ProofError } from '../core/errors.js';
 import type { AskStep, Case, Step } from '../core/generated/types.js';
-import type { Observation, Outcome, Shortfall } from '../core/observation.js';
+import type { Observation, Outcome, PartialCause } from '../core/observation.js';
 import type { Arm, Environment, Host, Workspace } from './workspace/host.js';
 import { commandLine } from '../core/process/shell.js';
 import type { Cleaner } from '../core/redact/cleaner.js';
@@ -14,7 +14,7 @@ export interface Attempt {
   environment?: Environment;
 }
 
-export interface Venue {
+export interface TrialContext {
   host: Host;
   clean: Cleaner;
   signal?: AbortSignal;
@@ -26,7 +26,7 @@ type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
 export async function attempt(
   testCase: Case,
   arm: Arm,
-  { host, clean, signal }: Venue,
+  { host, clean, signal }: TrialContext,
   perform: Performer = (workspace, step) => workspace.perform(step),
 ): Promise<Attempt> {
   const steps: StepOutcome[] = [];
@@ -40,7 +40,7 @@ export async function attempt(
       // A command that the interrupt ended has not failed.
       signal?.throwIfAborted();
       steps.push(done);
-      if (done.failed || done.shortfall) break;
+      if (done.failed || done.partialReason) break;
     }
     return { steps, outcome: evaluate(testCase, steps), environment: workspace.environment };
   } catch (error) {
@@ -48,7 +48,7 @@ export async function attempt(
     const outcome = {
       ...evaluate(testCase, steps),
       result: 'partial' as const,
-      shortfall: harnessShortfall(error),
+      partialReason: harnessPartialReason(error),
     };
     return { steps, outcome, environment: workspace?.environment };
   } finally {
@@ -58,7 +58,7 @@ export async function attempt(
 
 function awaitingReview({ id }: Case, { questions }: AskStep): Observation {
   return {
-    shortfall: {
+    partialReason: {
       reason: 'manual',
       detail: `a reviewer has yet to answer: ${questions.join(' ')}`,
       next: `Answer with \`proofledger ${commandLine(['review', id])} --pass --reason "..."\`, or --fail.`,
@@ -66,7 +66,7 @@ function awaitingReview({ id }: Case, { questions }: AskStep): Observation {
   };
 }
 
-function harnessShortfall(error: unknown): Shortfall {
+function harnessPartialReason(error: unknown): PartialCause {
   if (process.env['PROOFLEDGER_DEBUG']) console.error(error);
   const next =
     error instanceof ProofError

@@ -1,52 +1,57 @@
 import type { Case, Observed, Step } from '../core/generated/types.js';
-import { type Observation, type Outcome, outputOf, type Shortfall } from '../core/observation.js';
+import { type Observation, type Outcome, outputOf, type PartialCause } from '../core/observation.js';
 import type { Workspace } from './workspace/host.js';
-import { attempt, type Venue } from './attempt.js';
+import { attempt, type TrialContext } from './attempt.js';
 
 export interface Controlled {
   outcome: Outcome;
   control?: Observed['control'];
 }
 
-const PASSES_WITHOUT: Shortfall = {
+const PASSES_WITHOUT: PartialCause = {
   reason: 'vacuous',
   detail: 'it also passes with the release absent, so it proves nothing about the release',
   next: 'Expect something that only the release does: its output, or its own exit code. Drop `|| true` and `!`.',
 };
 
-const HOLDS_ALREADY: Shortfall = {
+const HOLDS_ALREADY: PartialCause = {
   reason: 'vacuous',
   detail: 'its expectations already hold on the untouched workspace, so an agent that does nothing passes',
   next: 'Expect something that only the work brings about: a file, a `then` command or the response.',
 };
 
-const EXPECTS_NOTHING: Shortfall = {
+const EXPECTS_NOTHING: PartialCause = {
   reason: 'vacuous',
   detail: 'it expects nothing, so it passes whatever the agent does',
   next: 'Say what must not happen, such as `skill: unused` or `workspace: unchanged`.',
 };
 
 /** A case that would pass anyway proves nothing, so a pass stands only if its control fails. */
-export async function applyControl(testCase: Case, outcome: Outcome, venue: Venue): Promise<Controlled> {
+export async function applyControl(
+  testCase: Case,
+  outcome: Outcome,
+  trialContext: TrialContext,
+): Promise<Controlled> {
   const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
   if (testCase.control === false)
     return noting(outcome, 'Its control is off: it may pass without the release.');
-  const wouldPass = outcome.result === 'pass' || outcome.shortfall?.reason === 'manual';
+  const wouldPass = outcome.result === 'pass' || outcome.partialReason?.reason === 'manual';
   if (!testCase.control || !wouldPass) return { outcome };
   if (isPrompt && testCase.kind === 'negative') {
     if (testCase.steps.every(expectsNothing))
-      return { outcome: { ...outcome, result: 'partial', shortfall: EXPECTS_NOTHING } };
+      return { outcome: { ...outcome, result: 'partial', partialReason: EXPECTS_NOTHING } };
     return noting(outcome, 'A negative prompt has no control: an agent that does nothing may pass it.');
   }
 
   const checked = { ...testCase, steps: testCase.steps.filter(({ type }) => type !== 'ask') };
   const { outcome: control } = isPrompt
-    ? await attempt(checked, 'subject', venue, withIdleAgent)
-    : await attempt(checked, 'absent', venue);
+    ? await attempt(checked, 'subject', trialContext, withIdleAgent)
+    : await attempt(checked, 'absent', trialContext);
   if (control.result === 'fail') return { outcome, control: 'failed' };
-  if (control.shortfall) return { outcome: { ...outcome, result: 'partial', shortfall: control.shortfall } };
-  const shortfall = isPrompt ? HOLDS_ALREADY : PASSES_WITHOUT;
-  return { outcome: { ...outcome, result: 'partial', shortfall }, control: 'passed' };
+  if (control.partialReason)
+    return { outcome: { ...outcome, result: 'partial', partialReason: control.partialReason } };
+  const partialReason = isPrompt ? HOLDS_ALREADY : PASSES_WITHOUT;
+  return { outcome: { ...outcome, result: 'partial', partialReason }, control: 'passed' };
 }
 
 function expectsNothing(step: Step): boolean {

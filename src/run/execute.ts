@@ -10,13 +10,13 @@ import { statementSubject } from '../ledger/records/statement.js';
 import { attempt } from './attempt.js';
 import type { Cleaning } from './cleaning.js';
 import { applyControl } from './control.js';
-import { type DraftPlan, draftPlan, type Intent } from './plan.js';
+import { type DraftPlan, draftPlan, type RunRequest } from './plan.js';
 import { Recorder } from './recorder.js';
 import { type FinishedTrial, recordableOf } from './result.js';
 import type { Trial } from './select.js';
 
 /** Where a run's cases are performed. */
-export interface Stage extends Cleaning {
+export interface RunEnvironment extends Cleaning {
   isolation: Isolation;
   /** By the digest of its setup. */
   hostFor: (setup: Digest) => Host;
@@ -41,16 +41,16 @@ export interface Execution {
 
 /** The one runner: appends a plan, performs its trials, and appends their results. An abort ends it early. */
 export async function execute(
-  intent: Intent,
-  stage: Stage,
+  request: RunRequest,
+  environment: RunEnvironment,
   options: ExecuteOptions = {},
 ): Promise<Execution> {
-  const { subject, work, trials } = intent;
+  const { subject, work, trials } = request;
   const { writer, jobs = availableParallelism(), signal, onEvent, onTrial } = options;
-  const { isolation, clean } = stage;
+  const { isolation, clean } = environment;
   signal?.throwIfAborted();
   const resources = statementSubject(subject.release, subject.archiveSha256);
-  const run = await announce(draftPlan(intent, isolation, stage.mask), resources, writer);
+  const run = await announce(draftPlan(request, isolation, environment.mask), resources, writer);
   onEvent?.({ type: 'planned', subject: subject.release, trials: trials.length, isolation });
 
   const facts = { run, release: subject.release, resources, isolation, clean };
@@ -60,7 +60,7 @@ export async function execute(
     await inParallel(slowestFirst(trials), jobs, async (trial) => {
       signal?.throwIfAborted();
       onEvent?.({ type: 'started', id: trial.claim.id, host: trial.claim.host });
-      const finished = await performTrial(trial, work, stage, signal);
+      const finished = await performTrial(trial, work, environment, signal);
       const { result, texts } = recordableOf(finished, facts);
       results.set(trial, result);
       onTrial?.(finished, result);
@@ -95,15 +95,20 @@ function slowestFirst(trials: readonly Trial[]): Trial[] {
 async function performTrial(
   trial: Trial,
   work: Work,
-  stage: Stage,
+  environment: RunEnvironment,
   signal?: AbortSignal,
 ): Promise<FinishedTrial> {
   const testCase = work.cases[trial.claim.case] as Case;
   const setup = work.setups[trial.claim.setup] as Setup;
-  const venue = { host: stage.hostFor(trial.claim.setup), clean: stage.clean, signal };
+  const trialContext = {
+    host: environment.hostFor(trial.claim.setup),
+    clean: environment.clean,
+    signal,
+  };
   const started = performance.now();
-  const attempted = await attempt(testCase, trial.arm, venue);
+  const attempted = await attempt(testCase, trial.arm, trialContext);
   const durationMs = performance.now() - started;
-  const controlled = trial.arm === 'subject' ? await applyControl(testCase, attempted.outcome, venue) : {};
+  const controlled =
+    trial.arm === 'subject' ? await applyControl(testCase, attempted.outcome, trialContext) : {};
   return { ...trial, ...attempted, ...controlled, testCase, setup, durationMs };
 }

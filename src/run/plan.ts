@@ -11,7 +11,7 @@ import { storedWork } from '../ledger/records/stored-work.js';
 import type { Trial } from './select.js';
 
 /** What a run sets out to do. A working tree has no archive. */
-export interface Intent {
+export interface RunRequest {
   subject: Pick<Subject, 'release' | 'files' | 'leftOut'> & { archiveSha256?: Digest };
   companions?: readonly Release[];
   policy: Policy;
@@ -26,8 +26,12 @@ export interface DraftPlan {
   files: string[];
 }
 
-export function draftPlan(intent: Intent, isolation: Isolation, mask: (text: string) => string): DraftPlan {
-  const { subject, work, trials } = intent;
+export function draftPlan(
+  request: RunRequest,
+  isolation: Isolation,
+  mask: (text: string) => string,
+): DraftPlan {
+  const { subject, work, trials } = request;
   const evidence = {
     work: storedWork(work, mask),
     taken: JSON.stringify(takenBy(trials)),
@@ -39,12 +43,12 @@ export function draftPlan(intent: Intent, isolation: Isolation, mask: (text: str
     proofledger: VERSION,
     subject: subject.release,
     left_out: [...subject.leftOut],
-    with: [...(intent.companions ?? [])],
-    policy: intent.policy,
+    with: [...(request.companions ?? [])],
+    policy: request.policy,
     environment: { os: process.platform, arch: process.arch, node: process.versions.node, isolation },
     claims: work.claims.length,
     results: trials.length,
-    shard: intent.shard,
+    shard: request.shard,
     evidence: Object.fromEntries(Object.entries(evidence).map(([label, text]) => [label, sha256(text)])),
   };
   return { plan, files: Object.values(evidence) };

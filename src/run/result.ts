@@ -56,7 +56,7 @@ function naming(result: Result, texts: Record<string, string>): Result {
 
 function resultOf(trial: FinishedTrial, { run, release, isolation, clean }: RunFacts): Result {
   const { claim, testCase, setup, outcome, environment } = trial;
-  const { shortfall } = outcome;
+  const { partialReason } = outcome;
   const findings = keptFindings(outcome.findings, clean);
   const untested = [...testCase.untested, ...outcome.untested, ...(environment?.untested ?? [])];
   return {
@@ -92,13 +92,13 @@ function resultOf(trial: FinishedTrial, { run, release, isolation, clean }: RunF
       findings_total: findings.length,
       errors_total: findings.filter(({ severity }) => severity === 'error').length,
       output: [],
-      detail: shortfall && clean(shortfall.detail),
-      next: shortfall && clean(shortfall.next),
+      detail: partialReason && clean(partialReason.detail),
+      next: partialReason && clean(partialReason.next),
       control: trial.control,
       duration_ms: Math.round(trial.durationMs),
     },
     result: outcome.result,
-    reason: shortfall?.reason,
+    reason: partialReason?.reason,
     untested_boundary: [...new Set(untested.map(clean))],
     layer: claim.layer,
     kind: claim.kind,

@@ -69,6 +69,6 @@ export async function runScriptedAgent(t, options) {
     const { stdout, stderr, exit, requests } = await session.converse(talk, prompt, model, turn);
     return { exit, stdout: stdout.text, stderr: stderr.text, requests };
   } finally {
-    await session.bench.close();
+    await session.trialFolder.close();
   }
 }

@@ -8,8 +8,8 @@ import { userCase } from '../../plan/behavior.js';
 import { planWork } from '../../plan/work.js';
 import { attempt } from '../../run/attempt.js';
 import { applyControl } from '../../run/control.js';
-import type { Stage } from '../../run/execute.js';
-import { openStage, type StageOptions } from '../../run/stage.js';
+import type { RunEnvironment } from '../../run/execute.js';
+import { openRunEnvironment, type RunEnvironmentOptions } from '../../run/environment.js';
 import type { Tool } from './mcp.js';
 import type { Attempt, Probe } from './starter.js';
 
@@ -25,19 +25,19 @@ export interface Prober {
   listTools(): Promise<ServerListing>;
 }
 
-type ProberOptions = Omit<StageOptions, 'work'> & { config: Config; hasServers: boolean };
+type ProberOptions = Omit<RunEnvironmentOptions, 'work'> & { config: Config; hasServers: boolean };
 
 /** Tries cases as a run would, in its sandbox and on one shared install. Nothing reaches a ledger. */
 export async function openProber({ config, hasServers, ...options }: ProberOptions): Promise<Prober> {
   const { subject, companions, signal } = options;
   const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(hasServers ? ['mcp'] : [])];
   const { work } = planWork({ subject, companions, config, families: [], hosts });
-  const stage = await openStage({ ...options, work });
+  const environment = await openRunEnvironment({ ...options, work });
 
   function attemptSource(source: CaseSource): Promise<Tried> {
     const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
     return attemptOn(
-      stage,
+      environment,
       setupOf(work, host),
       userCase({ id: source.id, source, line: 1 }, 'starter'),
       signal,
@@ -56,28 +56,38 @@ export async function openProber({ config, hasServers, ...options }: ProberOptio
     async listTools() {
       const claim = work.claims.find(({ id, host }) => id === 'host/lifecycle' && host === 'mcp');
       if (claim === undefined) return { tools: new Map() };
-      const { output, outcome } = await attemptOn(stage, claim.setup, work.cases[claim.case] as Case, signal);
+      const { output, outcome } = await attemptOn(
+        environment,
+        claim.setup,
+        work.cases[claim.case] as Case,
+        signal,
+      );
       const listed = (parseJsonObject(output['tools'] ?? '') ?? {}) as Record<string, Tool[]>;
-      const fault = outcome.findings[0]?.message ?? outcome.shortfall?.detail;
-      return { tools: new Map(Object.entries(listed)), fault: fault && stage.clean(fault) };
+      const fault = outcome.findings[0]?.message ?? outcome.partialReason?.detail;
+      return { tools: new Map(Object.entries(listed)), fault: fault && environment.clean(fault) };
     },
   };
 }
 
 type Tried = Attempt & { outcome: Outcome };
 
-async function attemptOn(stage: Stage, setup: Digest, testCase: Case, signal?: AbortSignal): Promise<Tried> {
-  const venue = { host: stage.hostFor(setup), clean: stage.clean, signal };
-  const { steps, outcome: first } = await attempt(testCase, 'subject', venue);
-  const { outcome } = await applyControl(testCase, first, venue);
-  if (outcome.shortfall?.reason === 'harness')
-    throw new HarnessError(outcome.shortfall.detail, outcome.shortfall.next);
+async function attemptOn(
+  environment: RunEnvironment,
+  setup: Digest,
+  testCase: Case,
+  signal?: AbortSignal,
+): Promise<Tried> {
+  const trialContext = { host: environment.hostFor(setup), clean: environment.clean, signal };
+  const { steps, outcome: first } = await attempt(testCase, 'subject', trialContext);
+  const { outcome } = await applyControl(testCase, first, trialContext);
+  if (outcome.partialReason?.reason === 'harness')
+    throw new HarnessError(outcome.partialReason.detail, outcome.partialReason.next);
 
   const output: Record<string, string> = {};
   for (const { observation } of steps) {
     Object.assign(output, observation.attachments);
     for (const name of ['stdout', 'stderr', 'response'] as const)
-      output[name] = stage.clean(observation[name]?.text ?? '');
+      output[name] = environment.clean(observation[name]?.text ?? '');
   }
   const { exit, timedOut } = steps[0]?.observation ?? {};
   return {

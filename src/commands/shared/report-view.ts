@@ -8,13 +8,13 @@ import type { Reading } from '../../ledger/read.js';
 import { rootOf } from '../../ledger/tree.js';
 import { readJsonEvidence } from '../../ledger/records/read.js';
 import type { LedgerSeal, OutputText, ReportView } from '../../publish/report/view.js';
-import type { JudgedRelease } from './judge-release.js';
+import type { AssessedRelease } from './assess-release.js';
 
 /** The characters of one output that a report holds: few of a pass, so that hundreds of cases stay one light page. */
 const SHOWN = { pass: 4000, partial: 20_000, fail: 20_000 };
 
 /** All that a report says of a judged release. `verifyCommand` is the command that it offers its reader. */
-export async function reportViewOf(judged: JudgedRelease, verifyCommand: string): Promise<ReportView> {
+export async function reportViewOf(judged: AssessedRelease, verifyCommand: string): Promise<ReportView> {
   const { subject, companions, project, assessment, omitted, records, policy, trust, now } = judged;
   const { release } = subject;
   const { reading } = records;
@@ -83,7 +83,7 @@ async function readOutputs(
 
 /** From the plans, and not from the case files: there a passed secret is masked, and an edited case is as it was. */
 async function readInputs(
-  { project, records }: JudgedRelease,
+  { project, records }: AssessedRelease,
   results: readonly SignedResult[],
 ): Promise<ReportView['inputs']> {
   const runs = new Set(results.map(({ predicate }) => predicate.run));

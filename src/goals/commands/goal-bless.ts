@@ -3,7 +3,7 @@ import type { GoalContract, MeasuredTree } from '../../core/generated/types.js';
 import type { AccessOptions, PlaceOptions, Supplied } from '../../core/options.js';
 import { openGoals } from '../access.js';
 import { loadContract } from '../judge/contract.js';
-import { blessingDraft, foldCourse, keptTreeOf } from '../judge/course.js';
+import { blessingDraft, foldJudgeHistory, keptTreeOf } from '../judge/history.js';
 import { measureTree } from '../judge/measure.js';
 import { firedIn } from '../judge/rules.js';
 import { suppliedReadings } from '../judge/supplied.js';
@@ -39,7 +39,7 @@ export async function goalBless(options: GoalBlessOptions = {}): Promise<GoalBle
     const blessing = { state, contract, by: 'bless', evidence } as const;
 
     let before = contract;
-    await writer.appendIf(foldCourse(project), (course) => {
+    await writer.appendIf(foldJudgeHistory(project), (course) => {
       before = course?.blessing.contract ?? contract;
       return [blessingDraft(project, blessing)];
     });

@@ -3,7 +3,7 @@ import { ProofError } from '../../core/errors.js';
 import type { AccessOptions, PlaceOptions, Supplied } from '../../core/options.js';
 import { openGoals, requireIntact } from '../access.js';
 import { loadContract } from '../judge/contract.js';
-import { blessingDraft, foldCourse, judgementDraft, keptTreeOf } from '../judge/course.js';
+import { blessingDraft, foldJudgeHistory, judgementDraft, keptTreeOf } from '../judge/history.js';
 import { measureTree } from '../judge/measure.js';
 import { reportOf } from '../judge/report.js';
 import { checkDriftAnswers, suppliedReadings } from '../judge/supplied.js';
@@ -24,7 +24,7 @@ export async function goalJudge(options: GoalJudgeOptions = {}): Promise<GoalJud
   const { drift = {}, signal } = options;
   const project = await locateGoals(options);
   const written = await loadContract(project);
-  const fold = foldCourse(project);
+  const fold = foldJudgeHistory(project);
   const { state: course, reading } = await fold.read();
   requireIntact(project, reading);
   if (!course) {

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { parseDuration } from '../../core/duration.js';
 import type { Case, GoalContract, MeasuredTree, Reading } from '../../core/generated/types.js';
 import type { Cleaner } from '../../core/redact/cleaner.js';
-import { settle, type Settled, type Site, withdrawFlaky } from '../settle.js';
+import { settle, type Settled, type Site, withdrawFlaky } from '../run-checks.js';
 import { cleanerFor, goalCase } from '../workspace.js';
 
 const UNTESTED = [

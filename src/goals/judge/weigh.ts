@@ -1,13 +1,13 @@
 import { type Drift, DRIFT_QUESTIONS, type DriftAnswers, type DriftId } from '../answers/judge.js';
 import type { MeasuredTree } from '../../core/generated/types.js';
-import type { Course } from './course.js';
+import type { JudgeHistory } from './history.js';
 import { type Facts, firedIn } from './rules.js';
 import { scoreCriteria, weightedMean } from './score.js';
 import { termsOf } from './terms.js';
 
 /** Compares a candidate with the blessed state and with the candidates before it, under the blessed contract. */
 export function weigh(
-  course: Course,
+  course: JudgeHistory,
   candidate: MeasuredTree,
   answers: DriftAnswers,
   contractChanges: string[],
@@ -54,7 +54,7 @@ function driftOf(answers: DriftAnswers, seen: DriftAnswers): Drift[] {
 
 /** Otherwise one early gain that was never accepted would count again in every later iteration. */
 function isBestSoFar(
-  { blessing, blessingId, judgements }: Course,
+  { blessing, blessingId, judgements }: JudgeHistory,
   candidate: MeasuredTree,
   name: string,
 ): boolean {

@@ -3,7 +3,7 @@ import { ProofError } from '../../core/errors.js';
 import type { Case, Mission, Step } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 import { VERSION } from '../../core/product.js';
-import { settle, type Settled, type Site, withdrawFlaky } from '../settle.js';
+import { settle, type Settled, type Site, withdrawFlaky } from '../run-checks.js';
 import { snapshotTree } from '../snapshot.js';
 import { goalCase } from '../workspace.js';
 import { bindCriteria, type Binding, FRESHNESS, untestedIn } from './binding.js';

@@ -11,5 +11,5 @@ export function failed(code: string, message: string, fix = ''): Observation {
 }
 
 export function pending(reason: PartialReason, detail: string, next = ''): Observation {
-  return { shortfall: { reason, detail, next } };
+  return { partialReason: { reason, detail, next } };
 }

@@ -12,7 +12,7 @@ import { foldLedger } from '../../ledger/fold.js';
 import { predicateOf } from '../../ledger/records/known-types.js';
 import { statementSubject } from '../../ledger/records/statement.js';
 import { maskKnownSecrets } from '../../core/redact/patterns.js';
-import type { Site } from '../settle.js';
+import type { Site } from '../run-checks.js';
 import { failed, passed, pending } from './observations.js';
 
 const FOLDER = '.mission/evals';

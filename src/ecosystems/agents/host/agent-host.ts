@@ -52,16 +52,17 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
         const observed = await (version ??= versionOf(session, spec));
         let failure = await addNpmParts(session, arm);
         if (!failure && testCase.start === 'installed' && arm === 'subject') {
-          const { findings, shortfall, untested = [], ...rest } = await judged(session, INSTALL);
-          session.bench.environment.untested.push(...untested);
-          if (findings?.length || shortfall) failure = { findings, shortfall, attachments: logOf(rest) };
+          const { findings, partialReason, untested = [], ...rest } = await judged(session, INSTALL);
+          session.trialFolder.environment.untested.push(...untested);
+          if (findings?.length || partialReason)
+            failure = { findings, partialReason, attachments: logOf(rest) };
         }
         return stalled(
-          session.bench.asWorkspace(observed, (step) => perform(session, step)),
+          session.trialFolder.asWorkspace(observed, (step) => perform(session, step)),
           failure,
         );
       } catch (error) {
-        await session.bench.close();
+        await session.trialFolder.close();
         throw error;
       }
     },
@@ -102,7 +103,7 @@ async function proveHost(
       );
     }
   } finally {
-    await session.bench.close();
+    await session.trialFolder.close();
   }
 }
 

@@ -34,8 +34,8 @@ const talk: Talk = {
   wire: responses,
   scriptedModel: 'scripted',
 
-  launch({ model, key, permissions, network, probing }, { bench }) {
-    const { isolation } = bench.environment;
+  launch({ model, key, permissions, network, probing }, { trialFolder }) {
+    const { isolation } = trialFolder.environment;
     const ownSandbox = permissions.includes('write') ? 'workspace-write' : 'read-only';
     const settings = {
       model_provider: 'relay',
@@ -70,10 +70,10 @@ const talk: Talk = {
   },
   // Codex has no tool for skills. A mention with a path, as its picker writes one, tells namesakes apart.
   // The path ends at the first closing bracket.
-  summon: (skill, { bench }) => ({
+  summon: (skill, { trialFolder }) => ({
     mention:
-      skill.handle === skill.name && !bench.home.includes(')')
-        ? `[$skill](${join(bench.home, SKILLS, folderNameOf(skill), 'SKILL.md')})`
+      skill.handle === skill.name && !trialFolder.home.includes(')')
+        ? `[$skill](${join(trialFolder.home, SKILLS, folderNameOf(skill), 'SKILL.md')})`
         : `$${skill.handle}`,
   }),
   unwrap(text, { handle }) {

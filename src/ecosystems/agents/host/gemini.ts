@@ -28,14 +28,14 @@ const talk: Talk = {
   wire: generateContent,
   scriptedModel: 'gemini-2.5-flash',
 
-  launch(turn, { bench }) {
+  launch(turn, { trialFolder }) {
     const { model, key } = turn;
     const { withheld } = shareOut(TOOLS, turn);
     const rules = withheld.map(
       (tool) => `[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`,
     );
-    placeFiles(bench.root, [], { 'policy.toml': rules.join('\n') });
-    const policy = join(bench.root, 'policy.toml');
+    placeFiles(trialFolder.root, [], { 'policy.toml': rules.join('\n') });
+    const policy = join(trialFolder.root, 'policy.toml');
     return {
       args: ['--model', model, '--output-format=stream-json', '--approval-mode=yolo', '--policy', policy],
       env: { GEMINI_API_KEY: key, GOOGLE_GEMINI_BASE_URL: MODEL_ADDRESS },

@@ -52,7 +52,7 @@ async function install(session: Session): Promise<Showing> {
   const { channels } = session;
   for (const channel of channels) await channel.install();
   const untested = [...channels.flatMap((channel) => channel.untested ?? []), ...leftOut(session)];
-  if (channels.every(({ units }) => units.length === 0)) return { untested, shortfall: ALL_REMOTE };
+  if (channels.every(({ units }) => units.length === 0)) return { untested, partialReason: ALL_REMOTE };
   return { ...(await look(session, 'holds', 'installed', 'not-installed')), untested };
 }
 

@@ -14,18 +14,18 @@ import type { Session } from './session.js';
  * Resolves to what went wrong, if anything did.
  */
 export async function addNpmParts(session: Session, arm: Arm): Promise<Observation | undefined> {
-  const { bench, subject } = session;
+  const { trialFolder, subject } = session;
   if (!subject.isNpmPackage) return undefined;
-  const { failed, observation } = await npmInstaller(bench.context).lendTo(bench, arm);
+  const { failed, observation } = await npmInstaller(trialFolder.context).lendTo(trialFolder, arm);
   if (failed) return observation;
-  bench.environment.untested.push(
+  trialFolder.environment.untested.push(
     "The npm package's dependencies and commands were at hand, as after `npm install`. A host that installs from git may have neither.",
   );
   const rules = arm === 'subject' ? ownNpxRules(session) : [];
   if (rules.length === 0) return undefined;
   const npx = commandLine(['node', `${requireNpm().dir}/bin/npx-cli.js`]);
-  addCommand(bench, 'npx', [...rules, `exec ${npx} "$@"`].join('\n'));
-  bench.environment.untested.push(
+  addCommand(trialFolder, 'npx', [...rules, `exec ${npx} "$@"`].join('\n'));
+  trialFolder.environment.untested.push(
     '`npx` started this release, and not the version that the registry would give.',
   );
   return undefined;

@@ -6,7 +6,7 @@ import { commandLine } from '../../../core/process/shell.js';
 import type { Arm, RunContext } from '../../../run/workspace/host.js';
 import { installPinned } from '../../npm/host/pinned.js';
 import { placeFiles } from '../../../run/workspace/place-files.js';
-import { Workbench } from '../../../run/workspace/workbench.js';
+import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Agent, Program } from './agent.js';
 import { Session } from './session.js';
 
@@ -20,27 +20,28 @@ export async function openSession(
   testCase: Case,
   arm: Arm,
 ): Promise<Session> {
-  const bench = await Workbench.open(context, testCase, arm, { git: 'git --version', ...spec.tools });
+  const trialFolder = await TrialFolder.open(context, testCase, arm, { git: 'git --version', ...spec.tools });
   try {
-    const program = await provide(bench, agent.program, spec.version ?? '');
+    const program = await provide(trialFolder, agent.program, spec.version ?? '');
     for (const helper of agent.helpers ?? []) {
-      await provide(bench, helper, helper.version);
-      bench.environment.tools[helper.package] = helper.version;
+      await provide(trialFolder, helper, helper.version);
+      trialFolder.environment.tools[helper.package] = helper.version;
     }
-    bench.setEnv({ ...QUIET, ...agent.env });
-    placeFiles(bench.home, [], agent.files ?? {});
+    trialFolder.setEnv({ ...QUIET, ...agent.env });
+    placeFiles(trialFolder.home, [], agent.files ?? {});
     // Hosts look for skills and instructions as far up as the root of the repository that they are in.
-    if (context.sandbox.level !== 'bubblewrap') await bench.run(['git', 'init', '--quiet', bench.root]);
-    return new Session(spec.name, bench, agent, program);
+    if (context.sandbox.level !== 'bubblewrap')
+      await trialFolder.run(['git', 'init', '--quiet', trialFolder.root]);
+    return new Session(spec.name, trialFolder, agent, program);
   } catch (error) {
-    await bench.close();
+    await trialFolder.close();
     throw error;
   }
 }
 
 /** Resolves to the argv that starts the program. */
-async function provide(bench: Workbench, program: Program, version: string): Promise<string[]> {
-  const modules = await installPinned(bench.context, program.package, version);
+async function provide(trialFolder: TrialFolder, program: Program, version: string): Promise<string[]> {
+  const modules = await installPinned(trialFolder.context, program.package, version);
   const file = program.files.map((path) => join(modules, path)).find((path) => existsSync(path));
   if (file === undefined) {
     throw new HarnessError(
@@ -49,15 +50,15 @@ async function provide(bench: Workbench, program: Program, version: string): Pro
     );
   }
   const argv = /\.[cm]?js$/.test(file) ? ['node', file] : [file];
-  bench.show(modules);
-  addCommand(bench, program.command, `exec ${commandLine(argv)} "$@"`);
+  trialFolder.show(modules);
+  addCommand(trialFolder, program.command, `exec ${commandLine(argv)} "$@"`);
   return argv;
 }
 
-export function addCommand(bench: Workbench, name: string, script: string): void {
-  const bin = bench.folder(`commands/${name}`);
+export function addCommand(trialFolder: TrialFolder, name: string, script: string): void {
+  const bin = trialFolder.folder(`commands/${name}`);
   placeFiles(bin, [], { [name]: `#!/bin/sh\n${script}\n` });
-  bench.addToPath(bin);
+  trialFolder.addToPath(bin);
 }
 
 /** A native program, as a package for one platform holds it. */

@@ -16,13 +16,13 @@ export async function runPrompt(
   model: Model,
   step: PromptStep,
 ): Promise<Observation> {
-  const { bench, agent } = session;
+  const { trialFolder, agent } = session;
   const { base_url: baseUrl = talk.wire.defaultBaseUrl, key_env: keyEnv } = model;
   const endpoint = { baseUrl, key: keyEnv && process.env[keyEnv]?.trim() };
-  bench.environment.model = { name: model.name, endpoint: isLocal(endpoint) ? 'local' : 'remote' };
+  trialFolder.environment.model = { name: model.name, endpoint: isLocal(endpoint) ? 'local' : 'remote' };
   const relay = relayTo(talk.wire, endpoint);
 
-  return bench.watch(step.expect, async () => {
+  return trialFolder.watch(step.expect, async () => {
     const turn = { model: model.name, permissions: step.permissions };
     // Not even `pass_env` hands the key in.
     const hidden = keyEnv === undefined ? {} : { [keyEnv]: '' };
@@ -37,7 +37,7 @@ export async function runPrompt(
       command: `${agent.program.command}: ${step.prompt}`,
       attachments: { transcript: stdout.text },
     };
-    if (requests.length === 0) return { ...evidence, stderr, shortfall: neverAsked(transcript.answer) };
+    if (requests.length === 0) return { ...evidence, stderr, partialReason: neverAsked(transcript.answer) };
     return {
       ...evidence,
       ...exited,
@@ -61,7 +61,7 @@ function hostFault(host: string, conversation: Conversation, error?: string): Ha
   );
 }
 
-function neverAsked(answer: string): Observation['shortfall'] {
+function neverAsked(answer: string): Observation['partialReason'] {
   return {
     reason: 'not-shown',
     detail: `the host answered without asking the model${answer && `: ${answer.slice(0, 200)}`}`,
@@ -82,9 +82,9 @@ function usesSkill(requests: readonly ModelRequest[], skills: readonly HostedSki
   );
 }
 
-function unenforced(permissions: readonly Permission[], { name, bench }: Session): string[] {
+function unenforced(permissions: readonly Permission[], { name, trialFolder }: Session): string[] {
   const may = (permission: Permission): boolean => permissions.includes(permission);
-  const isConfined = bench.environment.isolation === 'bubblewrap';
+  const isConfined = trialFolder.environment.isolation === 'bubblewrap';
   const notes: [boolean, string][] = [
     [
       may('exec') && !may('read'),

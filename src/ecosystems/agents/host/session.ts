@@ -6,7 +6,7 @@ import { cutMiddle } from '../../../core/text.js';
 import { commandLine } from '../../../core/process/shell.js';
 import { type Conversation, converse } from './model/conversation.js';
 import type { Answerer } from './model/model-server.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Agent, Channel, HostedServer, HostedSkill, Talk, Turn } from './agent.js';
 import { lastWords } from './last-words.js';
 
@@ -17,23 +17,23 @@ export class Refusal extends Error {}
 export class Session {
   /** The host's name, as `--host` takes it. */
   readonly name: string;
-  readonly bench: Workbench;
+  readonly trialFolder: TrialFolder;
   readonly agent: Agent;
   readonly channels: Channel[];
   /** The argv that starts the host. */
   readonly #program: string[];
   #log: { command: string; exited: Exited }[] = [];
 
-  constructor(name: string, bench: Workbench, agent: Agent, program: string[]) {
+  constructor(name: string, trialFolder: TrialFolder, agent: Agent, program: string[]) {
     this.name = name;
-    this.bench = bench;
+    this.trialFolder = trialFolder;
     this.agent = agent;
     this.#program = program;
     this.channels = agent.channels(this);
   }
 
   get subject(): Subject {
-    return this.bench.context.subject;
+    return this.trialFolder.context.subject;
   }
 
   get skills(): HostedSkill[] {
@@ -52,7 +52,7 @@ export class Session {
   /** Runs a command that must succeed, and that the evidence names as `shown`. */
   async run(shown: string[], argv = shown): Promise<Exited> {
     const command = commandLine(shown);
-    const exited = await this.bench.run(argv);
+    const exited = await this.trialFolder.run(argv);
     this.#log.push({ command, exited });
     if (exited.exit === 0) return exited;
     const ending = exited.timedOut ? 'timed out' : `exited ${describeExit(exited)}`;
@@ -67,8 +67,8 @@ export class Session {
     turn: Omit<Turn, 'key' | 'network'>,
     env: Record<string, string> = {},
   ): Promise<Conversation> {
-    return converse(this.bench, talk.wire, answer, (key) => {
-      const launch = talk.launch({ ...turn, key, network: this.bench.environment.network }, this);
+    return converse(this.trialFolder, talk.wire, answer, (key) => {
+      const launch = talk.launch({ ...turn, key, network: this.trialFolder.environment.network }, this);
       return {
         argv: [...this.#program, ...launch.args],
         env: { ...env, ...launch.env },

@@ -38,7 +38,7 @@ function installer(session: Session, all: Skill[]): Channel {
     },
     async remove() {
       // It knows a skill by the folder that it made, whose name keeps only the ASCII of the skill's.
-      await session.ask('remove', ...readdirSync(join(session.bench.home, STORE)), '--global', '--yes');
+      await session.ask('remove', ...readdirSync(join(session.trialFolder.home, STORE)), '--global', '--yes');
     },
   };
 }

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describeExit } from '../../../checks/exit.js';
 import type { Case, Command, HostCommands, HostSpec, HostStep } from '../../../core/generated/types.js';
-import type { Exited, Observation, Shortfall } from '../../../core/observation.js';
+import type { Exited, Observation, PartialCause } from '../../../core/observation.js';
 import { commandLine } from '../../../core/process/shell.js';
 import { copyFolder } from '../../../run/sandbox/copies.js';
 import {
@@ -13,7 +13,7 @@ import {
   unsupported,
 } from '../../../run/workspace/host.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
-import { Workbench } from '../../../run/workspace/workbench.js';
+import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 
 const PROGRAM_NOT_FOUND = /^bash: (?:line \d+: )?(?:exec: )?([\w.+-]+): (?:command )?not found$/m;
 const WITH_IS_UNUSED = 'The subjects of `with`: a host defined by its commands does not install them.';
@@ -31,22 +31,22 @@ export function commandsHost(
   { name, version, tools }: HostSpec,
   commands: HostCommands,
 ): Host {
-  const openBench = (testCase: Case, arm: 'subject' | 'absent'): Promise<Workbench> =>
-    Workbench.open(context, testCase, arm, tools);
-  const versionOn = ({ environment }: Workbench): string | null =>
+  const openTrialFolder = (testCase: Case, arm: 'subject' | 'absent'): Promise<TrialFolder> =>
+    TrialFolder.open(context, testCase, arm, tools);
+  const versionOn = ({ environment }: TrialFolder): string | null =>
     environment.tools[name] ?? version ?? Object.values(environment.tools)[0] ?? null;
 
   let shared: Promise<SharedInstall> | undefined;
   async function installOnce(): Promise<SharedInstall> {
-    // This bench is never closed, since its install is used until the run's folder goes.
-    const bench = await openBench(SET_UP_CASE, 'subject');
-    const site = prepareSite(bench);
-    const { findings, shortfall, stdout, stderr } = await install(bench, commands.install);
+    // This trial folder is never closed, since its install is used until the run's folder goes.
+    const trialFolder = await openTrialFolder(SET_UP_CASE, 'subject');
+    const site = prepareSite(trialFolder);
+    const { findings, partialReason, stdout, stderr } = await install(trialFolder, commands.install);
     const attachments = { install: `${stdout?.text}${stderr?.text}` };
     return {
       site,
-      tools: bench.toolsDir,
-      failure: (findings ?? shortfall) && { findings, shortfall, attachments },
+      tools: trialFolder.toolsDir,
+      failure: (findings ?? partialReason) && { findings, partialReason, attachments },
     };
   }
 
@@ -54,13 +54,13 @@ export function commandsHost(
     async open(testCase, arm) {
       const installed =
         testCase.start === 'installed' && arm === 'subject' ? await (shared ??= installOnce()) : undefined;
-      const bench = await openBench(testCase, arm);
-      if (testCase.start === 'bare') prepareSite(bench);
-      else if (installed) useInstall(bench, installed);
-      else usePrefix(bench, bench.folder('prefix'));
-      if (context.companions.length > 0) bench.environment.untested.push(WITH_IS_UNUSED);
-      const workspace = bench.asWorkspace(versionOn(bench), (step) =>
-        step.type === 'host' ? act(bench, commands, step) : unsupported(name, step),
+      const trialFolder = await openTrialFolder(testCase, arm);
+      if (testCase.start === 'bare') prepareSite(trialFolder);
+      else if (installed) useInstall(trialFolder, installed);
+      else usePrefix(trialFolder, trialFolder.folder('prefix'));
+      if (context.companions.length > 0) trialFolder.environment.untested.push(WITH_IS_UNUSED);
+      const workspace = trialFolder.asWorkspace(versionOn(trialFolder), (step) =>
+        step.type === 'host' ? act(trialFolder, commands, step) : unsupported(name, step),
       );
       return stalled(workspace, installed?.failure);
     },
@@ -68,60 +68,66 @@ export function commandsHost(
 }
 
 /** The install gets a copy of the release to build in, and the copy stays, in case the prefix links into it. */
-function prepareSite(bench: Workbench): string {
-  const { dir, archive } = bench.context.subject;
-  const site = bench.folder('site');
+function prepareSite(trialFolder: TrialFolder): string {
+  const { dir, archive } = trialFolder.context.subject;
+  const site = trialFolder.folder('site');
   const copies = { PROOF_SUBJECT: join(site, 'subject'), PROOF_ARCHIVE: join(site, basename(archive)) };
   copyFolder(dir, copies.PROOF_SUBJECT);
   copyFileSync(archive, copies.PROOF_ARCHIVE);
-  bench.setEnv(copies);
-  usePrefix(bench, bench.folder('site/prefix'));
+  trialFolder.setEnv(copies);
+  usePrefix(trialFolder, trialFolder.folder('site/prefix'));
   return site;
 }
 
-function useInstall(bench: Workbench, { site, tools }: SharedInstall): void {
-  if (existsSync(tools)) bench.show(tools);
-  usePrefix(bench, join(bench.borrow(site), 'prefix'));
+function useInstall(trialFolder: TrialFolder, { site, tools }: SharedInstall): void {
+  if (existsSync(tools)) trialFolder.show(tools);
+  usePrefix(trialFolder, join(trialFolder.borrow(site), 'prefix'));
 }
 
-function usePrefix(bench: Workbench, prefix: string): void {
-  bench.setEnv({ PROOF_PREFIX: prefix });
-  bench.addToPath(join(prefix, 'bin'));
+function usePrefix(trialFolder: TrialFolder, prefix: string): void {
+  trialFolder.setEnv({ PROOF_PREFIX: prefix });
+  trialFolder.addToPath(join(prefix, 'bin'));
 }
 
 async function act(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   commands: HostCommands,
   { action, present }: HostStep,
 ): Promise<Observation> {
   const { discover, list, invoke, remove } = commands;
   switch (action) {
     case 'discover':
-      return probe(bench, discover, action);
+      return probe(trialFolder, discover, action);
     case 'install': {
       // Exit 0 from the install shows nothing unless something can then look for the release.
-      const installed = await install(bench, commands.install);
+      const installed = await install(trialFolder, commands.install);
       return (list ?? invoke) && installed.exit === 0
         ? { ...installed, present: true, saw: 'the install command succeeded' }
         : installed;
     }
     case 'list':
-      return probe(bench, list, action);
+      return probe(trialFolder, list, action);
     case 'invoke':
-      return probe(bench, present ? invoke : (invoke ?? list), action);
+      return probe(trialFolder, present ? invoke : (invoke ?? list), action);
     case 'remove': {
-      if (!remove) return probe(bench, undefined, action);
-      const removed = mustSucceed(remove, action, await bench.run(remove));
-      return removed.findings ? removed : { ...removed, ...(await probe(bench, list ?? invoke, 'list')) };
+      if (!remove) return probe(trialFolder, undefined, action);
+      const removed = mustSucceed(remove, action, await trialFolder.run(remove));
+      return removed.findings
+        ? removed
+        : { ...removed, ...(await probe(trialFolder, list ?? invoke, 'list')) };
     }
     default:
       return unsupported('defined by commands', { type: 'host', action });
   }
 }
 
-async function probe(bench: Workbench, command: Command | undefined, action: string): Promise<Observation> {
+async function probe(
+  trialFolder: TrialFolder,
+  command: Command | undefined,
+  action: string,
+): Promise<Observation> {
   if (!command) return { untested: [`The host has no \`${action}\` command.`] };
-  const exited = await bench.run(command);
+  const exited = await trialFolder.run(command);
   return {
     ...exited,
     command: commandLine(command),
@@ -131,16 +137,16 @@ async function probe(bench: Workbench, command: Command | undefined, action: str
 }
 
 /** An install may have to compile, so it gets longer than other steps. */
-async function install(bench: Workbench, command: Command): Promise<Observation> {
-  const exited = await bench.run(command, { timeoutMs: SET_UP_CASE.timeout_ms });
-  const shortfall = exited.exit === 0 ? undefined : excuseFor(command, exited);
-  return shortfall
-    ? { ...exited, command: commandLine(command), shortfall }
+async function install(trialFolder: TrialFolder, command: Command): Promise<Observation> {
+  const exited = await trialFolder.run(command, { timeoutMs: SET_UP_CASE.timeout_ms });
+  const partialReason = exited.exit === 0 ? undefined : excuseFor(command, exited);
+  return partialReason
+    ? { ...exited, command: commandLine(command), partialReason }
     : mustSucceed(command, 'install', exited);
 }
 
 /** An install that fails for want of what the sandbox withholds has shown nothing about the release. */
-function excuseFor(command: Command, { exit, stdout, stderr }: Exited): Shortfall | undefined {
+function excuseFor(command: Command, { exit, stdout, stderr }: Exited): PartialCause | undefined {
   const program = exit === 127 ? PROGRAM_NOT_FOUND.exec(stderr.text)?.[1] : undefined;
   if (
     program !== undefined &&

@@ -2,15 +2,15 @@ import type { InspectStep, Step } from '../../../core/generated/types.js';
 import type { Observation } from '../../../core/observation.js';
 import { VERSION } from '../../../core/product.js';
 import { type Host, type RunContext, unsupported, type Workspace } from '../../../run/workspace/host.js';
-import { Workbench } from '../../../run/workspace/workbench.js';
+import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 
 /** The host that only unpacks. Package cases run on it, and so do the cases of a subject that no host fits. */
 export function treeHost(context: RunContext, inspect: (step: InspectStep) => Promise<Observation>): Host {
   return {
     async open(testCase, arm) {
       if (testCase.steps.every(({ type }) => type === 'inspect')) return readingOnly(context, inspect);
-      const bench = await Workbench.open(context, testCase, arm);
-      return bench.asWorkspace(VERSION, (step) => unsupported('tree', step));
+      const trialFolder = await TrialFolder.open(context, testCase, arm);
+      return trialFolder.asWorkspace(VERSION, (step) => unsupported('tree', step));
     },
   };
 }

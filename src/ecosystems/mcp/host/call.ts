@@ -3,7 +3,7 @@ import type { CallStep, ToolCall } from '../../../core/generated/types.js';
 import { type Observation, outputOf } from '../../../core/observation.js';
 import { listSome } from '../../../core/text.js';
 import { diagnose } from './diagnose.js';
-import { launchOf, type Stage } from './launch.js';
+import { launchOf, type ServerContext } from './launch.js';
 import { type Roster, serverNamed } from './servers.js';
 import { converse, NO_DEADLINE, toolsOf } from './session.js';
 import { finding } from './wording.js';
@@ -11,11 +11,15 @@ import { finding } from './wording.js';
 const EXIT_MS = 1000;
 
 /** Calls one tool on a fresh server. Only a tool's own result sets `isError`: any other failure is a finding. */
-export function performCall(stage: Stage, roster: Roster, { call, expect }: CallStep): Promise<Observation> {
+export function performCall(
+  serverContext: ServerContext,
+  roster: Roster,
+  { call, expect }: CallStep,
+): Promise<Observation> {
   const server = serverNamed(roster, call.server);
-  return stage.bench.watch(expect, async () => {
-    const launch = launchOf(stage, server);
-    const session = await converse(stage.bench, launch, { exitMs: EXIT_MS }, (client) =>
+  return serverContext.trialFolder.watch(expect, async () => {
+    const launch = launchOf(serverContext, server);
+    const session = await converse(serverContext.trialFolder, launch, { exitMs: EXIT_MS }, (client) =>
       callListed(client, call),
     );
     const { stdout, stderr } = session.exited;

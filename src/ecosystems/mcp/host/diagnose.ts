@@ -3,14 +3,14 @@ import { describeExit } from '../../../checks/exit.js';
 import { HarnessError, messageOf } from '../../../core/errors.js';
 import type { Finding } from '../../../core/generated/types.js';
 import { formatLimit, LIMITS } from '../../../core/limits.js';
-import type { Observation, Shortfall } from '../../../core/observation.js';
+import type { Observation, PartialCause } from '../../../core/observation.js';
 import { listSome } from '../../../core/text.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
 import type { Session } from './session.js';
 import { finding } from './wording.js';
 
 /** What kept a session from being a clean one. */
-export type Trouble = Pick<Observation, 'findings' | 'shortfall' | 'timedOut'>;
+export type Trouble = Pick<Observation, 'findings' | 'partialReason' | 'timedOut'>;
 
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
@@ -32,8 +32,8 @@ export function diagnose(session: Session<unknown>): Trouble | undefined {
   if (stray === undefined) {
     if ('answer' in outcome && (!endedEarly || exited.timedOut)) return undefined;
     if (exited.timedOut && endedEarly) return { timedOut: true };
-    const shortfall = endedEarly ? excuseFor(session) : undefined;
-    if (shortfall !== undefined) return { shortfall };
+    const partialReason = endedEarly ? excuseFor(session) : undefined;
+    if (partialReason !== undefined) return { partialReason };
   }
   return { findings: [faultOf(session)] };
 }
@@ -62,7 +62,7 @@ function faultOf({ launch, outcome, stray, exited, endedEarly, received }: Sessi
 }
 
 /** A server that ends for want of something that the sandbox withholds has shown nothing, good or bad. */
-function excuseFor({ launch, exited, outcome }: Session<unknown>): Shortfall | undefined {
+function excuseFor({ launch, exited, outcome }: Session<unknown>): PartialCause | undefined {
   if (!('error' in outcome) || !outcome.duringHandshake || exited.exit === 0) return undefined;
   const { server, argv, unset, given } = launch;
   const stderr = exited.stderr.text;

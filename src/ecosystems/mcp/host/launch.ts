@@ -4,12 +4,12 @@ import type { Case } from '../../../core/generated/types.js';
 import { below, locate } from '../../../subject/locate.js';
 import { SCRIPT_FILE } from '../read/servers.js';
 import { caseVariables } from '../../../run/workspace/case-environment.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Server } from './servers.js';
 
 /** Where one trial starts its servers. */
-export interface Stage {
-  bench: Workbench;
+export interface ServerContext {
+  trialFolder: TrialFolder;
   testCase: Case;
   /** The folder that holds the release once it is installed. */
   release: string;
@@ -30,9 +30,9 @@ export interface ServerLaunch {
 const VARIABLE = /\$\{([^{}:]+)(?::-([^{}]*))?\}|\$(PROOF_SUBJECT)\b/g;
 
 /** Fills in what an agent host would. It knows every host's variables: `package/plugins` judges who knows which. */
-export function launchOf({ bench, testCase, release }: Stage, server: Server): ServerLaunch {
+export function launchOf({ trialFolder, testCase, release }: ServerContext, server: Server): ServerLaunch {
   const root = join(release, server.root);
-  const data = bench.folder('plugin-data');
+  const data = trialFolder.folder('plugin-data');
   const exported = {
     CLAUDE_PLUGIN_ROOT: root,
     PLUGIN_ROOT: root,
@@ -45,9 +45,9 @@ export function launchOf({ bench, testCase, release }: Stage, server: Server): S
       ...exported,
       extensionPath: root,
       PROOF_SUBJECT: release,
-      CLAUDE_PROJECT_DIR: bench.dir,
-      workspacePath: bench.dir,
-      HOME: bench.home,
+      CLAUDE_PROJECT_DIR: trialFolder.dir,
+      workspacePath: trialFolder.dir,
+      HOME: trialFolder.home,
       '/': sep,
       pathSeparator: sep,
       ...fromCase,
@@ -68,10 +68,10 @@ export function launchOf({ bench, testCase, release }: Stage, server: Server): S
   const env = { ...(server.path === undefined ? {} : exported), ...Object.fromEntries(declared) };
   const folder = server.cwd === undefined ? undefined : resolve(root, expand(server.cwd));
   const argv = anchored(server.argv.map(expand), folder ?? root, (word) => {
-    return locate(bench.context.subject, below(server.root, word)).kind === 'file';
+    return locate(trialFolder.context.subject, below(server.root, word)).kind === 'file';
   });
   // Without the release its folder is gone. The server must then fail to start, and not the sandbox.
-  const cwd = folder !== undefined && existsSync(folder) ? folder : bench.dir;
+  const cwd = folder !== undefined && existsSync(folder) ? folder : trialFolder.dir;
   const assigned = argv.flatMap((word) => /^\w+(?==)/.exec(word) ?? []);
   const given = new Set([...Object.keys({ ...fromCase, ...env }), ...assigned]);
   return { server, argv, cwd, env, unset: [...unset], given };

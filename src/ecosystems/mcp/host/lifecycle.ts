@@ -6,23 +6,27 @@ import { removeFolder } from '../../../core/remove.js';
 import { listSome } from '../../../core/text.js';
 import { copyFolder } from '../../../run/sandbox/copies.js';
 import { npmInstaller } from '../../npm/host/install.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { listServers, lookForServers, watchServers } from './probe.js';
 import type { Roster } from './servers.js';
 
 type Actions = Partial<Record<HostAction, (step: HostStep) => Promise<Observation>>>;
 
 /** An MCP client installs nothing itself. So npm installs a package, and any other release is copied, as a plugin is. */
-export function mcpLifecycle(bench: Workbench, testCase: Case, { servers, untested }: Roster): Actions {
-  const { subject } = bench.context;
-  const installed = join(bench.root, subject.isNpmPackage ? 'node_modules' : 'release');
+export function mcpLifecycle(
+  trialFolder: TrialFolder,
+  testCase: Case,
+  { servers, untested }: Roster,
+): Actions {
+  const { subject } = trialFolder.context;
+  const installed = join(trialFolder.root, subject.isNpmPackage ? 'node_modules' : 'release');
   const release = subject.isNpmPackage ? join(installed, subject.release.name) : installed;
-  const stage = { bench, testCase, release };
+  const serverContext = { trialFolder, testCase, release };
   const whereabouts = (): Observation => {
     const present = existsSync(release);
     return { present, saw: present ? "the release's files are in place" : "the release's files are gone" };
   };
-  if (subject.isNpmPackage) bench.addToPath(join(installed, '.bin'));
+  if (subject.isNpmPackage) trialFolder.addToPath(join(installed, '.bin'));
 
   return {
     discover() {
@@ -36,17 +40,17 @@ export function mcpLifecycle(bench: Workbench, testCase: Case, { servers, untest
 
     async install() {
       if (!subject.isNpmPackage) {
-        copyFolder(bench.subjectDir, bench.folder('release'));
+        copyFolder(trialFolder.subjectDir, trialFolder.folder('release'));
         return whereabouts();
       }
-      const { failed, observation } = await npmInstaller(bench.context).installInto(bench);
+      const { failed, observation } = await npmInstaller(trialFolder.context).installInto(trialFolder);
       return failed ? observation : { ...observation, ...whereabouts() };
     },
 
-    list: () => listServers(stage, servers),
+    list: () => listServers(serverContext, servers),
 
     invoke: ({ present }) =>
-      present === false ? lookForServers(stage, servers) : watchServers(stage, servers),
+      present === false ? lookForServers(serverContext, servers) : watchServers(serverContext, servers),
 
     remove() {
       removeFolder(installed);

@@ -3,7 +3,7 @@ import { formatDuration } from '../../../core/duration.js';
 import { type Observation, outputOf } from '../../../core/observation.js';
 import { count, listSome } from '../../../core/text.js';
 import { diagnose, type Trouble } from './diagnose.js';
-import { launchOf, type Stage } from './launch.js';
+import { launchOf, type ServerContext } from './launch.js';
 import type { Server } from './servers.js';
 import { converse, type Patience, type Session, toolsOf } from './session.js';
 import { finding } from './wording.js';
@@ -20,8 +20,11 @@ const BRIEFLY = { exitMs: 200 };
 const WATCHFULLY = { lingerMs: 1000, exitMs: 2000 };
 
 /** Each server must shake hands and list its tools. */
-export async function listServers(stage: Stage, servers: readonly Server[]): Promise<Observation> {
-  const sessions = await visit(stage, servers, BRIEFLY);
+export async function listServers(
+  serverContext: ServerContext,
+  servers: readonly Server[],
+): Promise<Observation> {
+  const sessions = await visit(serverContext, servers, BRIEFLY);
   const listings = listingsOf(sessions);
   const described = [...listings].map(([name, { tools }]) => {
     const names = tools.length > 0 ? ` (${listSome(tools.map((tool) => tool.name))})` : '';
@@ -29,26 +32,32 @@ export async function listServers(stage: Stage, servers: readonly Server[]): Pro
   });
   const tools = Object.fromEntries([...listings].map(([name, listing]) => [name, listing.tools]));
   return {
-    ...judge(stage, sessions, described.join('; ')),
+    ...judge(serverContext, sessions, described.join('; ')),
     attachments: { tools: JSON.stringify(tools, null, 2) },
   };
 }
 
 /** Each server must also stay up, with nothing but messages on stdout, until it is asked to end. */
-export async function watchServers(stage: Stage, servers: readonly Server[]): Promise<Observation> {
-  const sessions = await visit(stage, servers, WATCHFULLY);
+export async function watchServers(
+  serverContext: ServerContext,
+  servers: readonly Server[],
+): Promise<Observation> {
+  const sessions = await visit(serverContext, servers, WATCHFULLY);
   const described = [...listingsOf(sessions)].map(
     ([name, { protocol }]) => `${name} serves protocol ${protocol}`,
   );
   return {
-    ...judge(stage, sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
+    ...judge(serverContext, sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
     untested: ['What the tools do: only a `call` case calls one.'],
   };
 }
 
 /** Without the release, no server may say anything at all. */
-export async function lookForServers(stage: Stage, servers: readonly Server[]): Promise<Observation> {
-  const sessions = await visit(stage, servers, BRIEFLY);
+export async function lookForServers(
+  serverContext: ServerContext,
+  servers: readonly Server[],
+): Promise<Observation> {
+  const sessions = await visit(serverContext, servers, BRIEFLY);
   const alive = sessions.filter(({ received, stray, exited }) => received > 0 || stray || exited.timedOut);
   const names = alive.map(({ launch }) => launch.server.name);
   return {
@@ -58,22 +67,27 @@ export async function lookForServers(stage: Stage, servers: readonly Server[]): 
 }
 
 async function visit(
-  stage: Stage,
+  serverContext: ServerContext,
   servers: readonly Server[],
   patience: Patience,
 ): Promise<Session<Listing>[]> {
-  const answerMs = deadlineOf(stage);
-  const launches = servers.map((server) => launchOf(stage, server));
+  const answerMs = deadlineOf(serverContext);
+  const launches = servers.map((server) => launchOf(serverContext, server));
   // Manifests for different agent hosts often come to the same command.
   const distinct = new Map(
     launches.map((launch) => [JSON.stringify([launch.server.name, launch.argv]), launch]),
   );
   const sessions: Session<Listing>[] = [];
   for (const launch of distinct.values()) {
-    const session = await converse(stage.bench, launch, { ...patience, answerMs }, async (client) => ({
-      protocol: client.getNegotiatedProtocolVersion(),
-      tools: await toolsOf(client),
-    }));
+    const session = await converse(
+      serverContext.trialFolder,
+      launch,
+      { ...patience, answerMs },
+      async (client) => ({
+        protocol: client.getNegotiatedProtocolVersion(),
+        tools: await toolsOf(client),
+      }),
+    );
     sessions.push(session);
   }
   return sessions;
@@ -87,26 +101,39 @@ function listingsOf(sessions: readonly Session<Listing>[]): Map<string, Listing>
   );
 }
 
-function judge(stage: Stage, sessions: readonly Session<Listing>[], saw: string): Observation {
-  const troubles = sessions.flatMap((session) => troubleOf(stage, session) ?? []);
+function judge(
+  serverContext: ServerContext,
+  sessions: readonly Session<Listing>[],
+  saw: string,
+): Observation {
+  const troubles = sessions.flatMap((session) => troubleOf(serverContext, session) ?? []);
   const stderr = outputOf(sessions.map(({ exited }) => exited.stderr.text).join(''));
   if (troubles.length === 0) return { stderr, present: true, saw };
   const findings = troubles.flatMap((trouble) => trouble.findings ?? []);
-  return { stderr, findings, shortfall: troubles.find(({ shortfall }) => shortfall)?.shortfall };
+  return {
+    stderr,
+    findings,
+    partialReason: troubles.find(({ partialReason }) => partialReason)?.partialReason,
+  };
 }
 
 /** The deadline here is ours and not the case's, so a miss is a finding that names the server. */
-function troubleOf(stage: Stage, session: Session<Listing>): Trouble | undefined {
+function troubleOf(serverContext: ServerContext, session: Session<Listing>): Trouble | undefined {
   const trouble = diagnose(session);
   if (!trouble?.timedOut) return trouble;
   const { name: server, path } = session.launch.server;
   return {
     findings: [
-      finding('mcp-server-silent', 'error', { server, waited: formatDuration(deadlineOf(stage)) }, { path }),
+      finding(
+        'mcp-server-silent',
+        'error',
+        { server, waited: formatDuration(deadlineOf(serverContext)) },
+        { path },
+      ),
     ],
   };
 }
 
-function deadlineOf({ testCase }: Stage): number {
+function deadlineOf({ testCase }: ServerContext): number {
   return Math.min(ANSWER_MS, testCase.timeout_ms);
 }

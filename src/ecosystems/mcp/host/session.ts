@@ -2,7 +2,7 @@ import { Client, ProtocolError, type RequestOptions, type Tool } from '@modelcon
 import type { Exited } from '../../../core/observation.js';
 import { VERSION } from '../../../core/product.js';
 import type { Running } from '../../../core/process/spawn.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { ServerLaunch } from './launch.js';
 import { type Stray, StrictTransport } from './transport.js';
 
@@ -35,16 +35,16 @@ export const NO_DEADLINE: RequestOptions = { timeout: 2 ** 31 - 1 };
 
 /** Starts a server, connects the official client, lets `talk` use it, and ends the server. */
 export async function converse<Answer>(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   launch: ServerLaunch,
   patience: Patience,
   talk: Talk<Answer>,
 ): Promise<Session<Answer>> {
-  const first = await attempt(bench, launch, patience, 'legacy', talk);
+  const first = await attempt(trialFolder, launch, patience, 'legacy', talk);
   if (!wasRefused(first)) return first;
   // A server that speaks only the protocol's newer revisions has no `initialize`. Older ones may end
   // on any other first request, so `initialize` is tried first, and each try has a process of its own.
-  const second = await attempt(bench, launch, patience, 'auto', talk);
+  const second = await attempt(trialFolder, launch, patience, 'auto', talk);
   return 'error' in second.outcome && second.outcome.duringHandshake ? first : second;
 }
 
@@ -58,13 +58,13 @@ function wasRefused({ outcome, stray }: Session<unknown>): boolean {
 }
 
 async function attempt<Answer>(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   launch: ServerLaunch,
   { answerMs, lingerMs, exitMs }: Patience,
   mode: 'legacy' | 'auto',
   talk: Talk<Answer>,
 ): Promise<Session<Answer>> {
-  const running = bench.start(launch.argv, { cwd: launch.cwd, env: launch.env, timeoutMs: answerMs });
+  const running = trialFolder.start(launch.argv, { cwd: launch.cwd, env: launch.env, timeoutMs: answerMs });
   const transport = new StrictTransport(running);
   const client = new Client({ name: 'proofledger', version: VERSION }, { versionNegotiation: { mode } });
   let outcome: Session<Answer>['outcome'];

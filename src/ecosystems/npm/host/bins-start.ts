@@ -38,16 +38,16 @@ export type Starter = (argv: readonly string[], options?: StartOptions) => Promi
 const START_TIMEOUT_MS = 15_000;
 
 export function starterFor(installed: Installed): Starter {
-  const { bench } = installed;
-  const watcher = `--require ${JSON.stringify(join(placeScripts(bench), 'watch.cjs'))}`;
+  const { trialFolder } = installed;
+  const watcher = `--require ${JSON.stringify(join(placeScripts(trialFolder), 'watch.cjs'))}`;
   let starts = 0;
   return async (argv, { nodeFlags = [], projectVersion } = {}) => {
-    const cwd = bench.folder(`start-${++starts}`);
+    const cwd = trialFolder.folder(`start-${++starts}`);
     if (projectVersion !== undefined) {
       writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'project', version: projectVersion }));
     }
     const env = { NODE_OPTIONS: [watcher, ...nodeFlags].join(' ') };
-    const exited = await bench.run([...argv], { cwd, env, stdin: ' ', timeoutMs: START_TIMEOUT_MS });
+    const exited = await trialFolder.run([...argv], { cwd, env, stdin: ' ', timeoutMs: START_TIMEOUT_MS });
     const { reports, printed } = splitReports(exited.stderr.text);
     const seen = reports[0];
     const stdout = stripVTControlCharacters(exited.stdout.text).trim();

@@ -5,7 +5,7 @@ import type { Observation } from '../../../core/observation.js';
 import { errorIf } from '../../../core/wording.js';
 import { isOptionalPeer } from '../read/audience.js';
 import { binsOf } from '../read/manifest.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { starterFor, type Start, type Starter } from './bins-start.js';
 import { checkVersion, PROJECT_VERSION } from './bins-version.js';
 import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
@@ -36,8 +36,8 @@ const ASKS_FOR_INPUT =
 const ABSENT_INTERPRETER = /env: .?(\w[\w.-]*).?: No such file/;
 
 /** `host/bins`: each command is linked, and starts through its link. Its exit code proves nothing. */
-export async function probeBins(bench: Workbench, modules: string): Promise<Observation> {
-  const installed = installedIn(bench, modules);
+export async function probeBins(trialFolder: TrialFolder, modules: string): Promise<Observation> {
+  const installed = installedIn(trialFolder, modules);
   const start = starterFor(installed);
   const attempts: Attempt[] = [];
   for (const [name, path] of binsOf(installed.manifest, installed.subject)) {

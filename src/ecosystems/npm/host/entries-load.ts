@@ -33,9 +33,12 @@ const MOST_PROCESSES = 12;
 const MOST_STOPS_AT_GLOBAL = 3;
 
 export async function loadEntries(installed: Installed, entries: readonly Entry[]): Promise<Load[]> {
-  const script = join(placeScripts(installed.bench), 'load.cjs');
+  const script = join(placeScripts(installed.trialFolder), 'load.cjs');
   // Some code looks for the project that it is loaded in, and a real consumer has one.
-  writeFileSync(join(installed.bench.dir, 'package.json'), '{ "name": "project", "version": "1.0.0" }\n');
+  writeFileSync(
+    join(installed.trialFolder.dir, 'package.json'),
+    '{ "name": "project", "version": "1.0.0" }\n',
+  );
   const loader: Loader = (batch, flags) => loadBatch(installed, [...flags, script], batch);
   const oldest = oldestNodeFlags(installed.manifest);
   const byWay = WAYS.map(async (way) => {
@@ -123,7 +126,7 @@ async function loadInOneProcess(
     budgetMs: PROCESS_BUDGET_MS,
     stopAtGlobal,
   });
-  const { exit, timedOut, stderr } = await installed.bench.run(['node', ...args], {
+  const { exit, timedOut, stderr } = await installed.trialFolder.run(['node', ...args], {
     stdin,
     timeoutMs: PROCESS_TIMEOUT_MS,
   });

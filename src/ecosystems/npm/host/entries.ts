@@ -4,7 +4,7 @@ import { entriesOf, type Entry } from '../read/entries.js';
 import { isScript, ships } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
 import { whyMainIsUnused } from '../read/main.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { judgeEntry } from './entries-judge.js';
 import { loadEntries } from './entries-load.js';
 import { installedIn, specifierOf, type Installed } from './probe/inside.js';
@@ -14,8 +14,8 @@ import { observationOf } from './probe/observation.js';
 const MOST_OF_A_PATTERN = 20;
 
 /** `host/entries`: each entry loads by `import` and `require`, where it offers them. */
-export async function probeEntries(bench: Workbench, modules: string): Promise<Observation> {
-  const installed = installedIn(bench, modules);
+export async function probeEntries(trialFolder: TrialFolder, modules: string): Promise<Observation> {
+  const installed = installedIn(trialFolder, modules);
   const offered = entriesOf(installed.manifest, installed.subject);
   const skipped = offered.flatMap((entry) => {
     const excuse = whyNotLoaded(installed, entry);

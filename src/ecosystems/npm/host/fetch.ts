@@ -61,7 +61,7 @@ async function explain(context: RunContext, dir: string, fetch: Fetch): Promise<
     const detail = `npm does not install ${label} on this platform: ${causeOf(fetch)}`;
     return {
       attachments,
-      shortfall: { reason: 'not-shown', detail, next: 'Run on a platform that it supports.' },
+      partialReason: { reason: 'not-shown', detail, next: 'Run on a platform that it supports.' },
     };
   }
   // On some specifiers that it cannot read, npm exits 1 and names no code.

@@ -8,7 +8,7 @@ import { copyFile, copyFolder } from '../../../run/sandbox/copies.js';
 import { binsOf, readManifest } from '../read/manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../../../run/workspace/host.js';
 import { installPinned } from './pinned.js';
-import { Workbench } from '../../../run/workspace/workbench.js';
+import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { fetchRelease } from './fetch.js';
 import { runScripts, scriptedPackages, unbuiltDependencies } from './scripts.js';
 
@@ -54,33 +54,37 @@ export class NpmInstaller {
     return (this.#fetched ??= this.npm().then((npm) => fetchRelease(this.#context, npm)));
   }
 
-  /** An install of the bench's own, at its root, which it may change and remove. */
-  async installInto(bench: Workbench, placeFile = copyFile): Promise<Install> {
+  /** An install of the trial folder's own, at its root, which it may change and remove. */
+  async installInto(trialFolder: TrialFolder, placeFile = copyFile): Promise<Install> {
     const { failed, observation, modules } = await this.#installOnce();
     if (!failed) {
-      bench.show((await this.npm()).dir);
-      bench.environment.untested.push(...unpublished(this.#context));
-      copyFolder(dirname(modules), bench.root, placeFile);
+      trialFolder.show((await this.npm()).dir);
+      trialFolder.environment.untested.push(...unpublished(this.#context));
+      copyFolder(dirname(modules), trialFolder.root, placeFile);
     }
     return { failed, observation };
   }
 
   /**
-   * Gives the bench the install that all cases share, and resolves to its node_modules.
+   * Gives the trial folder the install that all cases share, and resolves to its node_modules.
    * On the absent arm that holds everything of `with`, and not the release.
    */
-  async lendTo(bench: Workbench, arm: Arm): Promise<SharedInstall> {
+  async lendTo(trialFolder: TrialFolder, arm: Arm): Promise<SharedInstall> {
     const shared = await this.#installOnce();
     if (shared.failed && arm === 'subject') return shared;
-    const modules = arm === 'subject' ? bench.borrow(shared.modules) : this.#absentModules(bench, shared);
-    bench.useModules(modules);
-    bench.environment.untested.push(...unpublished(this.#context), ...(shared.observation.untested ?? []));
+    const modules =
+      arm === 'subject' ? trialFolder.borrow(shared.modules) : this.#absentModules(trialFolder, shared);
+    trialFolder.useModules(modules);
+    trialFolder.environment.untested.push(
+      ...unpublished(this.#context),
+      ...(shared.observation.untested ?? []),
+    );
     return { failed: false, observation: {}, modules };
   }
 
-  #absentModules(bench: Workbench, { failed, modules }: SharedInstall): string {
-    if (failed || this.#context.companions.length === 0) return bench.folder('node_modules');
-    return bench.borrow((this.#withoutRelease ??= this.#copyWithoutRelease(modules)));
+  #absentModules(trialFolder: TrialFolder, { failed, modules }: SharedInstall): string {
+    if (failed || this.#context.companions.length === 0) return trialFolder.folder('node_modules');
+    return trialFolder.borrow((this.#withoutRelease ??= this.#copyWithoutRelease(modules)));
   }
 
   async #findNpm(): Promise<NpmProgram> {
@@ -100,16 +104,16 @@ export class NpmInstaller {
     const scripted = scriptedPackages(fetched);
     if (unbuilt || scripted.length === 0) {
       const modules = join(fetched.dir, 'node_modules');
-      return { failed: unbuilt !== undefined, observation: { shortfall: unbuilt }, modules };
+      return { failed: unbuilt !== undefined, observation: { partialReason: unbuilt }, modules };
     }
-    // This bench is never closed, since its install is used until the run's folder goes.
-    const bench = await Workbench.open(this.#context, SET_UP_CASE, 'absent');
+    // This trial folder is never closed, since its install is used until the run's folder goes.
+    const trialFolder = await TrialFolder.open(this.#context, SET_UP_CASE, 'absent');
     const npm = await this.npm();
-    bench.show(npm.dir);
-    copyFolder(fetched.dir, bench.dir);
-    const observation = await runScripts(bench, npm, scripted);
-    const failed = Boolean(observation.findings ?? observation.shortfall);
-    return { failed, observation, modules: join(bench.dir, 'node_modules') };
+    trialFolder.show(npm.dir);
+    copyFolder(fetched.dir, trialFolder.dir);
+    const observation = await runScripts(trialFolder, npm, scripted);
+    const failed = Boolean(observation.findings ?? observation.partialReason);
+    return { failed, observation, modules: join(trialFolder.dir, 'node_modules') };
   }
 
   #copyWithoutRelease(modules: string): string {

@@ -10,7 +10,7 @@ import { listSome } from '../../../core/text.js';
 import { copyFile, linkFile } from '../../../run/sandbox/copies.js';
 import { ALWAYS_ON_PATH } from '../../../run/sandbox/system-path.js';
 import { binsOf, readManifest } from '../read/manifest.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { NpmInstaller } from './install.js';
 import { finding } from './wording.js';
 
@@ -23,21 +23,21 @@ const found = { package: within(require.resolve.paths(name + '/'), name + '/pack
 for (const command of commands) found.commands[command] = within(process.env.PATH.split(path.delimiter), command);
 console.log(JSON.stringify(found));`;
 
-/** The five actions of npm, on a consumer's project at the root of the bench. */
+/** The five actions of npm, on a consumer's project at the root of the trial folder. */
 export function npmLifecycle(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   installer: NpmInstaller,
 ): Record<string, (step: HostStep) => Promise<Observation>> {
-  const { subject, companions } = bench.context;
+  const { subject, companions } = trialFolder.context;
   const { name } = subject.release;
   const label = releaseLabel(subject.release);
-  const installed = (): boolean => existsSync(join(bench.root, 'node_modules', name, 'package.json'));
-  bench.addToPath(join(bench.root, 'node_modules/.bin'));
+  const installed = (): boolean => existsSync(join(trialFolder.root, 'node_modules', name, 'package.json'));
+  trialFolder.addToPath(join(trialFolder.root, 'node_modules/.bin'));
 
   async function npm(...args: string[]): Promise<Observation> {
     const { cli } = await installer.npm();
     return {
-      ...(await bench.run(['node', cli, ...args], { cwd: bench.root })),
+      ...(await trialFolder.run(['node', cli, ...args], { cwd: trialFolder.root })),
       command: `npm ${args.join(' ')}`,
     };
   }
@@ -59,7 +59,7 @@ export function npmLifecycle(
     },
 
     async install() {
-      const { failed, observation } = await installer.installInto(bench, placeFile);
+      const { failed, observation } = await installer.installInto(trialFolder, placeFile);
       return failed
         ? observation
         : {
@@ -86,14 +86,14 @@ export function npmLifecycle(
     async invoke({ present: expected }) {
       const bins = binsOf(readManifest(subject) ?? {}, subject);
       const commands = [...bins.keys()];
-      const exited = await bench.run(['node', '-e', LOOK_UP, '--', name, ...commands]);
+      const exited = await trialFolder.run(['node', '-e', LOOK_UP, '--', name, ...commands]);
       const found = parseJsonObject(exited.stdout.text) as Found | undefined;
       if (!found)
         throw new HarnessError(
           `node does not run in the sandbox: ${exited.stderr.text.trim()}`,
           'Try --isolation process.',
         );
-      const isOwn = (path?: string): boolean => path !== undefined && isWithin(bench.root, path);
+      const isOwn = (path?: string): boolean => path !== undefined && isWithin(trialFolder.root, path);
       const answering = commands.filter(
         (command) =>
           isOwn(found.commands[command]) || (found.commands[command] && !ALWAYS_ON_PATH.has(command)),

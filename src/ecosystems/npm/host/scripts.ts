@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Exited, Observation, Shortfall } from '../../../core/observation.js';
+import type { Exited, Observation, PartialCause } from '../../../core/observation.js';
 import { removeFolder } from '../../../core/remove.js';
 import { listSome } from '../../../core/text.js';
 import type { NpmProgram } from '../../../core/process/npm.js';
 import { SET_UP_CASE } from '../../../run/workspace/host.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Fetched, LockedPackage } from './fetch.js';
 import { finding } from './wording.js';
 
@@ -28,7 +28,7 @@ export function scriptedPackages({ dir, packages }: Fetched): Scripted[] {
 }
 
 /** A git dependency is built by its `prepare` script while it is fetched, and we run no code then. */
-export function unbuiltDependencies({ dir, packages }: Fetched): Shortfall | undefined {
+export function unbuiltDependencies({ dir, packages }: Fetched): PartialCause | undefined {
   const names = Object.entries(packages)
     .filter(([folder, { resolved }]) => resolved?.startsWith('git') && hasPrepareScript(join(dir, folder)))
     .map(([folder]) => folder.replace(/.*node_modules\//, ''));
@@ -45,38 +45,38 @@ function hasPrepareScript(folder: string): boolean {
   return existsSync(path) && /"prepare"\s*:/.test(readFileSync(path, 'utf8'));
 }
 
-/** Runs the install scripts of a consumer's project in the bench's workspace, by name and in the sandbox. */
+/** Runs the install scripts of a consumer's project in the trial folder's workspace, by name and in the sandbox. */
 export async function runScripts(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   npm: NpmProgram,
   packages: readonly Scripted[],
 ): Promise<Observation> {
   const untested: string[] = [];
   // As in a real install, an optional package whose script fails is left out.
   for (const optional of packages.filter((scripted) => scripted.optional)) {
-    if ((await rebuild(bench, npm, [optional])).exit === 0) continue;
-    removeFolder(join(bench.dir, optional.folder));
+    if ((await rebuild(trialFolder, npm, [optional])).exit === 0) continue;
+    removeFolder(join(trialFolder.dir, optional.folder));
     untested.push(`The optional dependency ${optional.name}, whose install script failed here.`);
   }
   const required = packages.filter((scripted) => !scripted.optional);
   if (required.length === 0) return { untested };
 
-  const exited = await rebuild(bench, npm, required);
+  const exited = await rebuild(trialFolder, npm, required);
   const output = `${exited.stdout.text}${exited.stderr.text}`;
   const observation = { untested, attachments: { 'install scripts': output } };
   return exited.exit === 0 ? observation : { ...observation, ...explain(exited, output, required) };
 }
 
-function rebuild(bench: Workbench, npm: NpmProgram, packages: readonly Scripted[]): Promise<Exited> {
+function rebuild(trialFolder: TrialFolder, npm: NpmProgram, packages: readonly Scripted[]): Promise<Exited> {
   const env: Record<string, string> = { npm_config_dangerously_allow_all_scripts: 'true' };
   // With Node's own headers at hand, node-gyp needs no download.
   const prefix = dirname(dirname(realpathSync(process.execPath)));
   if (existsSync(join(prefix, 'include/node'))) {
-    bench.show(join(prefix, 'include/node'));
+    trialFolder.show(join(prefix, 'include/node'));
     env['npm_config_nodedir'] = prefix;
   }
   const command = ['node', npm.cli, 'rebuild', '--foreground-scripts', ...packages.map(({ name }) => name)];
-  return bench.run(command, { env, timeoutMs: SET_UP_CASE.timeout_ms });
+  return trialFolder.run(command, { env, timeoutMs: SET_UP_CASE.timeout_ms });
 }
 
 function explain({ timedOut }: Exited, output: string, packages: readonly Scripted[]): Observation {
@@ -86,12 +86,18 @@ function explain({ timedOut }: Exited, output: string, packages: readonly Script
   if (wantedNetwork(output)) {
     const detail = `the install script of ${name} needs the network, which it does not get`;
     return {
-      shortfall: { reason: 'network', detail, next: 'Ship what it downloads, or waive this with a reason.' },
+      partialReason: {
+        reason: 'network',
+        detail,
+        next: 'Ship what it downloads, or waive this with a reason.',
+      },
     };
   }
   if (NO_COMPILER.test(output)) {
     const detail = `${name} compiles on install, and this machine lacks the tools`;
-    return { shortfall: { reason: 'harness', detail, next: 'Install python3, make and a C++ compiler.' } };
+    return {
+      partialReason: { reason: 'harness', detail, next: 'Install python3, make and a C++ compiler.' },
+    };
   }
   const command = /^npm (?:error|ERR!) command (?:sh -c )(.+)$/m.exec(output)?.[1];
   const failed = finding(

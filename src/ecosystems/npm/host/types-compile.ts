@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { HarnessError, messageOf } from '../../../core/errors.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 
 export interface Diagnostic {
   /** With forward slashes, relative to the workspace. */
@@ -19,13 +19,13 @@ const DIAGNOSTIC = /^(.+?)\((\d+),\d+\): error TS(\d+): (.*(?:\n +.*)*)/gm;
 
 /** Type-checks the workspace's files with the real compiler. Undefined when it takes too long. */
 export async function compile(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   files: readonly string[],
   resolution: Resolution,
 ): Promise<Diagnostic[] | undefined> {
   const { folder, program, version } = findCompiler();
-  bench.show(folder);
-  bench.environment.tools.typescript = version;
+  trialFolder.show(folder);
+  trialFolder.environment.tools.typescript = version;
   const compilerOptions = {
     module: resolution === 'bundler' ? 'preserve' : resolution,
     moduleResolution: resolution,
@@ -36,8 +36,8 @@ export async function compile(
     skipDefaultLibCheck: true,
   };
   const project = `tsconfig.${resolution}.json`;
-  writeFileSync(join(bench.dir, project), JSON.stringify({ compilerOptions, files }));
-  const { exit, timedOut, stdout, stderr } = await bench.run(
+  writeFileSync(join(trialFolder.dir, project), JSON.stringify({ compilerOptions, files }));
+  const { exit, timedOut, stdout, stderr } = await trialFolder.run(
     [program, '--project', project, '--pretty', 'false'],
     {
       timeoutMs: COMPILE_TIMEOUT_MS,

@@ -6,7 +6,7 @@ import { entriesOf } from '../read/entries.js';
 import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS, type Way } from '../read/exports.js';
 import { ships } from '../read/files.js';
 import { declarationBeside } from '../read/manifest.js';
-import type { Workbench } from '../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { installedIn, specifierOf, type Installed } from './probe/inside.js';
 import { compile } from './types-compile.js';
 import { judgeTypes, isResolutionFault, type Consumer } from './types-judge.js';
@@ -18,8 +18,8 @@ const STATEMENTS: Readonly<Record<Way, (name: string, specifier: string) => stri
 };
 
 /** `host/types`: where declarations are promised, a TypeScript consumer resolves them. */
-export async function probeTypes(bench: Workbench, modules: string): Promise<Observation> {
-  const installed = installedIn(bench, modules);
+export async function probeTypes(trialFolder: TrialFolder, modules: string): Promise<Observation> {
+  const installed = installedIn(trialFolder, modules);
   const promised = WAYS.map((way) => ({ way, subpaths: typedSubpaths(installed, way) }));
   const consumers = promised.map(({ way, subpaths }) =>
     writeConsumer(installed, way, subpaths.slice(0, MOST_SUBPATHS)),
@@ -27,15 +27,15 @@ export async function probeTypes(bench: Workbench, modules: string): Promise<Obs
   const files = consumers.map(({ file }) => file);
   const command = 'tsc, on a new project that imports each entry with declarations';
 
-  const strict = await compile(bench, files, 'nodenext');
+  const strict = await compile(trialFolder, files, 'nodenext');
   const lenient = strict?.some((each) => isResolutionFault(installed, each))
-    ? await compile(bench, files, 'bundler')
+    ? await compile(trialFolder, files, 'bundler')
     : strict;
   if (strict === undefined || lenient === undefined) {
     const detail = 'TypeScript did not finish checking the declarations in time';
     return {
       command,
-      shortfall: {
+      partialReason: {
         reason: 'not-shown',
         detail,
         next: 'Run again on a quieter machine, or waive this with a reason.',
@@ -83,6 +83,6 @@ function writeConsumer(installed: Installed, way: Way, subpaths: readonly string
   const file = way === 'import' ? 'consumer.mts' : 'consumer.cts';
   const specifiers = subpaths.map((subpath) => specifierOf(installed, subpath));
   const lines = specifiers.map((specifier, index) => STATEMENTS[way](`entry${index}`, specifier));
-  writeFileSync(join(installed.bench.dir, file), lines.join(''));
+  writeFileSync(join(installed.trialFolder.dir, file), lines.join(''));
   return { file, way, specifiers };
 }

@@ -55,7 +55,7 @@ for (const host of ALL_HOSTS) {
     for (const channel of session.channels) channel.remove = async () => {};
     t.equal(await presentAfter('remove', false), true, 'after a removal that only says so');
     t.equal(await presentAfter('invoke', false), true);
-    await session.bench.close();
+    await session.trialFolder.close();
   });
 }
 

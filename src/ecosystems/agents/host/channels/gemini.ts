@@ -13,7 +13,7 @@ import { byOwnName, skillsHeld } from './skill-folder.js';
 
 /** Undefined when the subject has no gemini-extension.json. */
 export function geminiExtensions(session: Session): Channel | undefined {
-  const { subject, bench } = session;
+  const { subject, trialFolder } = session;
   const extensions = readPlugins(subject).flatMap((plugin) => {
     const manifest = plugin.manifests.gemini;
     return manifest ? { plugin, name: textOf(manifest.data.name) ?? '', path: manifest.path } : [];
@@ -28,7 +28,7 @@ export function geminiExtensions(session: Session): Channel | undefined {
     servers: extensions.flatMap(({ plugin, name }) => serversOf(subject, plugin, 'gemini', name)),
     async discover() {
       for (const { plugin } of extensions) {
-        await session.ask('extensions', 'validate', join(bench.subjectDir, plugin.root));
+        await session.ask('extensions', 'validate', join(trialFolder.subjectDir, plugin.root));
       }
       return extensions;
     },
@@ -36,14 +36,14 @@ export function geminiExtensions(session: Session): Channel | undefined {
       for (const { plugin } of extensions) {
         // Gemini clones only an extension that is at the root of its repository.
         const source = plugin.root
-          ? join(bench.subjectDir, plugin.root)
+          ? join(trialFolder.subjectDir, plugin.root)
           : await publish(session, 'extension');
         await session.ask('extensions', 'install', source, '--consent', '--skip-settings');
       }
     },
     holds: () =>
       Promise.resolve(
-        extensions.filter(({ name }) => existsSync(join(bench.home, '.gemini/extensions', name))),
+        extensions.filter(({ name }) => existsSync(join(trialFolder.home, '.gemini/extensions', name))),
       ),
     async list() {
       const { stdout, stderr } = await session.ask('extensions', 'list', '--output-format', 'json');

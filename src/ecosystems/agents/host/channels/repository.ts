@@ -21,16 +21,25 @@ const COMMIT = `
  * clones it as it would for a user. Given a folder it would run from there, and never miss what a clone leaves out.
  */
 export async function publish(
-  { bench }: Session,
+  { trialFolder }: Session,
   name: string,
   added: Record<string, string> = {},
 ): Promise<string> {
   // Most hosts refuse file://, so git is told where this address really is.
   const url = `https://release.invalid/proofledger/${name}.git`;
-  const overlay = bench.folder(`published/${name}`);
+  const overlay = trialFolder.folder(`published/${name}`);
   placeFiles(overlay, [], added);
-  const repository = join(bench.root, 'published', `${name}.git`);
-  const made = await bench.run(['sh', '-ec', COMMIT, 'sh', repository, bench.subjectDir, overlay, url]);
+  const repository = join(trialFolder.root, 'published', `${name}.git`);
+  const made = await trialFolder.run([
+    'sh',
+    '-ec',
+    COMMIT,
+    'sh',
+    repository,
+    trialFolder.subjectDir,
+    overlay,
+    url,
+  ]);
   if (made.exit === 0) return url;
   throw new HarnessError(
     `git could not make a repository of the release: ${lastWords(made)}`,

@@ -12,8 +12,8 @@ const COPY = 'mkdir -p "$2" && cp -RL "$1/." "$2" || true';
 
 /** For a host with no installer for bare skills: they are copied into `folder`, below its home, as a user would. */
 export function skillFolder(session: Session, folder: string, skills: HostedSkill[]): Channel {
-  const { bench } = session;
-  const placeOf = (skill: Skill): string => join(bench.home, folder, folderNameOf(skill));
+  const { trialFolder } = session;
+  const placeOf = (skill: Skill): string => join(trialFolder.home, folder, folderNameOf(skill));
   return {
     units: skills,
     skills,
@@ -22,7 +22,7 @@ export function skillFolder(session: Session, folder: string, skills: HostedSkil
     ],
     async install() {
       for (const skill of skills) {
-        const paths = [join(bench.subjectDir, skill.folder), placeOf(skill)];
+        const paths = [join(trialFolder.subjectDir, skill.folder), placeOf(skill)];
         await session.run(['cp', '-RL', ...paths], ['sh', '-c', COPY, 'sh', ...paths]);
       }
     },
@@ -44,11 +44,11 @@ export function byOwnName(skills: readonly Skill[]): HostedSkill[] {
 
 /** The skills whose released SKILL.md lies in some folder of `folder`, so that a namesake cannot answer for one. */
 export function skillsHeld(
-  { bench, subject }: Session,
+  { trialFolder, subject }: Session,
   folder: string,
   skills: readonly Skill[],
 ): Promise<Unit[]> {
-  const parent = join(bench.home, folder);
+  const parent = join(trialFolder.home, folder);
   const folders = existsSync(parent) ? readdirSync(parent) : [];
   const fileNames = [...new Set(skills.map(({ path }) => posix.basename(path)))];
   const held = new Set(folders.flatMap((name) => fileNames.map((file) => textIn(join(parent, name, file)))));

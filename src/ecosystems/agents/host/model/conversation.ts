@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Exited } from '../../../../core/observation.js';
 import { removeFolder } from '../../../../core/remove.js';
-import type { RunOptions, Workbench } from '../../../../run/workspace/workbench.js';
+import type { RunOptions, TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { type Answerer, modelServer } from './model-server.js';
 import type { ModelRequest, Wire } from './wire.js';
 
@@ -28,7 +28,7 @@ export interface HostRun extends Omit<RunOptions, 'readable'> {
  * which opens nothing but this conversation.
  */
 export async function converse(
-  bench: Workbench,
+  trialFolder: TrialFolder,
   wire: Wire,
   answer: Answerer,
   runWith: (key: string) => HostRun,
@@ -44,7 +44,7 @@ export async function converse(
     copyFileSync(new URL('supervisor.js', import.meta.url), supervisor);
     const { argv, ...options } = runWith(key);
     const command = ['node', supervisor, socket, MODEL_ADDRESS, ...argv];
-    return { ...(await bench.run(command, { ...options, readable: [dir] })), requests };
+    return { ...(await trialFolder.run(command, { ...options, readable: [dir] })), requests };
   } finally {
     server.close().closeAllConnections();
     removeFolder(dir);

@@ -7,7 +7,7 @@ import { sentenceAbout } from '../channels/plugin-parts.js';
 import { finding, hasErrors } from '../findings.js';
 import type { Session } from '../session.js';
 import { quotes, shareOf, squeezed } from './body.js';
-import { brokeOff, hear, type Hearing, silence } from './hearing.js';
+import { brokeOff, hear, type CapturedRequests, silence } from './captured-requests.js';
 import { notInvoked } from './nothing-to-invoke.js';
 import { judgeServers, toolsByServer } from './servers.js';
 
@@ -48,7 +48,7 @@ export async function probePresence(session: Session, talk: Talk): Promise<Showi
     hostWorks:
       (!hasErrors(ofSkills) || callable.some(({ listing, share }) => listing !== undefined && share > 0)) &&
       (!hasErrors(servers.findings) || servers.offered > 0),
-    shortfall: servers.shortfall,
+    partialReason: servers.partialReason,
     untested: [
       'The model was scripted, so nothing shows that a real one would choose a skill or a tool.',
       ...sentenceAbout('Skills that neither the model nor the user may call for', uncallable),
@@ -74,7 +74,7 @@ export async function probeAbsence(session: Session, talk: Talk): Promise<Observ
   };
 }
 
-function sight(skill: HostedSkill, talk: Talk, { opening, later }: Hearing): Sighting {
+function sight(skill: HostedSkill, talk: Talk, { opening, later }: CapturedRequests): Sighting {
   const [best] = later
     .flatMap((text) => talk.unwrap(text, skill) ?? [])
     .map((sent) => ({ sent, share: shareOf(skill.body, sent) }))
@@ -82,7 +82,12 @@ function sight(skill: HostedSkill, talk: Talk, { opening, later }: Hearing): Sig
   return { skill, listing: opening?.texts.find((text) => talk.offers(text, skill)), share: 0, ...best };
 }
 
-function judgeSkill(sighting: Sighting, session: Session, talk: Talk, { opening }: Hearing): Finding[] {
+function judgeSkill(
+  sighting: Sighting,
+  session: Session,
+  talk: Talk,
+  { opening }: CapturedRequests,
+): Finding[] {
   const { skill, listing, sent, share } = sighting;
   const [name, place] = [{ name: skill.handle }, { path: skill.path }];
   if (listing === undefined && !talk.isUnlisted?.(skill, session)) {
@@ -113,7 +118,7 @@ function isOurs({ skill: { description }, listing = '', share }: Sighting): bool
 function evidenceOf(
   session: Session,
   talk: Talk,
-  hearing: Hearing,
+  hearing: CapturedRequests,
   sightings: readonly Sighting[],
 ): Observation {
   const skills = sightings.map(({ skill, listing, sent }) => ({
@@ -124,7 +129,7 @@ function evidenceOf(
   const servers = Object.fromEntries(
     [...toolsByServer(session, talk, hearing.tools)].map(([{ name }, tools]) => [name, tools]),
   );
-  session.bench.environment.model = { name: 'scripted', endpoint: 'scripted' };
+  session.trialFolder.environment.model = { name: 'scripted', endpoint: 'scripted' };
   return {
     command: `${session.agent.program.command} with the scripted model`,
     stderr: hearing.first.stderr,

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../core/generated/types.js';
 import { textsOf } from '../../../../core/json.js';
-import type { Shortfall } from '../../../../core/observation.js';
+import type { PartialCause } from '../../../../core/observation.js';
 import { below, locate } from '../../../../subject/locate.js';
 import { ROOT_VARIABLE } from '../../../mcp/read/servers.js';
 import { readManifest } from '../../../npm/read/manifest.js';
@@ -8,13 +8,13 @@ import type { HostedServer, Talk } from '../agent.js';
 import { sentenceAbout } from '../channels/plugin-parts.js';
 import { finding } from '../findings.js';
 import type { Session } from '../session.js';
-import type { Hearing } from './hearing.js';
+import type { CapturedRequests } from './captured-requests.js';
 
 export interface ServerVerdict {
   /** How many servers had their tools offered. */
   offered: number;
   findings: Finding[];
-  shortfall?: Shortfall;
+  partialReason?: PartialCause;
   untested: string[];
 }
 
@@ -23,7 +23,11 @@ const USER_VARIABLE = /\$\{(?!CLAUDE_|PLUGIN_|HOME\}|PATH\}|workspacePath|pathSe
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'bun.lock', 'bun.lockb'];
 
 /** No tool is called, since any may have side effects. */
-export async function judgeServers(session: Session, talk: Talk, hearing: Hearing): Promise<ServerVerdict> {
+export async function judgeServers(
+  session: Session,
+  talk: Talk,
+  hearing: CapturedRequests,
+): Promise<ServerVerdict> {
   const connected = (talk.readOutput(hearing.first.stdout.text).connected ?? []).map(plain);
   const verdict: ServerVerdict = { offered: 0, findings: [], untested: [] };
   const toolless: string[] = [];
@@ -32,8 +36,8 @@ export async function judgeServers(session: Session, talk: Talk, hearing: Hearin
     else if (server.origin !== 'release') continue;
     else if (connected.includes(prefixOf(talk, server))) toolless.push(server.name);
     else {
-      const shortfall = await excuseFor(server, session);
-      if (shortfall) verdict.shortfall ??= shortfall;
+      const partialReason = await excuseFor(server, session);
+      if (partialReason) verdict.partialReason ??= partialReason;
       else verdict.findings.push(finding('server-not-offered', 'error', server, { path: server.path }));
     }
   }
@@ -76,15 +80,18 @@ function plain(name: string): string {
 async function excuseFor(
   { name, argv, env, root }: HostedServer,
   session: Session,
-): Promise<Shortfall | undefined> {
-  const { subject, bench } = session;
-  const lacking = (reason: Shortfall['reason'], what: string, next: string): Shortfall => ({
+): Promise<PartialCause | undefined> {
+  const { subject, trialFolder } = session;
+  const lacking = (reason: PartialCause['reason'], what: string, next: string): PartialCause => ({
     reason,
     detail: `the MCP server ${name} offered no tools, and it needs ${what}`,
     next,
   });
   const [program = ''] = argv;
-  if (/^[\w.-]+$/.test(program) && (await bench.run(['sh', '-c', 'command -v "$0"', program])).exit !== 0) {
+  if (
+    /^[\w.-]+$/.test(program) &&
+    (await trialFolder.run(['sh', '-c', 'command -v "$0"', program])).exit !== 0
+  ) {
     return lacking('not-shown', `${program}, which the sandbox lacks`, "Name it in the host's `tools`.");
   }
   const written = [...argv, ...Object.values(env)].join(' ').replaceAll(ROOT_VARIABLE, '');

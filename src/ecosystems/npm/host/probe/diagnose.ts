@@ -113,9 +113,9 @@ export function diagnose(installed: Installed, failure: Failure): Diagnosis {
 }
 
 /** A bundler can bake in the folder where it ran, which no user has. */
-function namesBuildMachine({ bench }: Installed, message: string): boolean {
+function namesBuildMachine({ trialFolder }: Installed, message: string): boolean {
   const path = ABSENT_PATH.exec(message)?.[1];
-  return path !== undefined && BUILD_FOLDER.test(path) && !isWithin(bench.context.scratch, path);
+  return path !== undefined && BUILD_FOLDER.test(path) && !isWithin(trialFolder.context.scratch, path);
 }
 
 function absentPackageIn({ modules }: Installed, { message, missed }: Failure): string | undefined {
@@ -129,9 +129,9 @@ function absentPackageIn({ modules }: Installed, { message, missed }: Failure): 
 }
 
 /** Matches the consumer's node_modules at the start of a path or of a file URL. */
-function modulesPattern({ modules, bench }: Installed): string {
+function modulesPattern({ modules, trialFolder }: Installed): string {
   // A file that was not found is spelled through the workspace's link, and any other by its real path.
-  const spellings = [modules, join(bench.root, 'node_modules')].flatMap((path) => [
+  const spellings = [modules, join(trialFolder.root, 'node_modules')].flatMap((path) => [
     pathToFileURL(path).href,
     path,
   ]);

@@ -1,5 +1,5 @@
 import semver from 'semver';
-import type { Shortfall } from '../../../../core/observation.js';
+import type { PartialCause } from '../../../../core/observation.js';
 import { nodeRange } from '../../read/audience.js';
 import type { Manifest } from '../../read/manifest.js';
 
@@ -15,7 +15,7 @@ export function oldestNodeFlags(manifest: Manifest): string[] {
 }
 
 /** A crash under a Node that the package rules out says nothing about the release. */
-export function wrongNode(manifest: Manifest): Shortfall | undefined {
+export function wrongNode(manifest: Manifest): PartialCause | undefined {
   const range = nodeRange(manifest);
   if (range === undefined || semver.satisfies(process.version, range, { loose: true })) return undefined;
   return {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { isObject, parseJsonObject } from '../../../../core/json.js';
 import type { Subject } from '../../../../core/subject.js';
 import { readManifest, type Manifest } from '../../read/manifest.js';
-import type { Workbench } from '../../../../run/workspace/workbench.js';
+import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 
 /** The installed release, as a probe sees it. */
 export interface Installed {
-  bench: Workbench;
+  trialFolder: TrialFolder;
   subject: Subject;
   manifest: Manifest;
   /** The real path of the consumer's node_modules, as Node's errors spell it. */
@@ -17,14 +17,19 @@ export interface Installed {
 const SCRIPTS = ['report.cjs', 'load.cjs', 'watch.cjs'];
 const REPORT = /@@proofledger-report (.*)\n/g;
 
-export function installedIn(bench: Workbench, modules: string): Installed {
-  const { subject } = bench.context;
-  return { bench, subject, manifest: readManifest(subject) ?? {}, modules: realpathSync.native(modules) };
+export function installedIn(trialFolder: TrialFolder, modules: string): Installed {
+  const { subject } = trialFolder.context;
+  return {
+    trialFolder,
+    subject,
+    manifest: readManifest(subject) ?? {},
+    modules: realpathSync.native(modules),
+  };
 }
 
 /** Copies the scripts of inside/ to where they resolve packages as the workspace does. Returns their folder. */
-export function placeScripts(bench: Workbench): string {
-  const folder = bench.folder('probe');
+export function placeScripts(trialFolder: TrialFolder): string {
+  const folder = trialFolder.folder('probe');
   for (const name of SCRIPTS) copyFileSync(new URL(`../inside/${name}`, import.meta.url), join(folder, name));
   return folder;
 }

@@ -32,17 +32,17 @@ export function observationOf(
     code.startsWith('load-') ? message.replaceAll(/^.*? fails| from \S+(?= not supported)/g, '') : message,
   );
   const doubtful = findings.filter(({ code, severity }) => severity === 'error' && MAY_BE_NODE.test(code));
-  const shortfall = doubtful.length > 0 ? wrongNode(manifest) : undefined;
+  const partialReason = doubtful.length > 0 ? wrongNode(manifest) : undefined;
   const lines = attempts.map(
     ({ label, finding, excuse }) => `${label}: ${finding?.code ?? excuse ?? 'ok'}\n`,
   );
   return {
     command,
     findings: findings.map((each) =>
-      shortfall && doubtful.includes(each) ? { ...each, severity: 'warning' } : each,
+      partialReason && doubtful.includes(each) ? { ...each, severity: 'warning' } : each,
     ),
     untested: [...excusesOf(attempts), ...untested],
-    shortfall,
+    partialReason,
     ...(lines.length > 0 && { attachments: { attempts: lines.join('') } }),
   };
 }

@@ -11,7 +11,7 @@ import { evidenceFileName } from '../../ledger/layout.js';
 import { predicateOf } from '../../ledger/records/known-types.js';
 import { statementSubject } from '../../ledger/records/statement.js';
 
-export interface Course {
+export interface JudgeHistory {
   blessing: Blessing;
   /** The id of that record. */
   blessingId: string;
@@ -25,9 +25,9 @@ type Unplaced<Predicate> = Omit<Predicate, 'date' | 'project'>;
 const DETAIL_CHARACTERS = 200;
 
 /** Undefined until a starting point is blessed. */
-export function foldCourse(project: Project): Fold<Course | undefined> {
+export function foldJudgeHistory(project: Project): Fold<JudgeHistory | undefined> {
   const place = placeOf(project);
-  function step(course: Course | undefined, entry: Entry): Course | undefined {
+  function step(course: JudgeHistory | undefined, entry: Entry): JudgeHistory | undefined {
     if (entry.predicate['project'] !== place) return course;
     const judgement = predicateOf(entry, 'judgement');
     if (judgement) course?.judgements.push(judgement);

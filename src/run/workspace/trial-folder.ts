@@ -30,7 +30,7 @@ export interface RunOptions {
 }
 
 /** One trial's folders, and the means to run commands in them, sandboxed. Every host builds on it. */
-export class Workbench {
+export class TrialFolder {
   /** The trial's own, writable folder. It holds `dir` and `home`, and a host may add to it. */
   readonly root: string;
   /** The workspace, where commands start. */
@@ -79,15 +79,15 @@ export class Workbench {
     testCase: Case,
     arm: Arm,
     hostTools: Tools = {},
-  ): Promise<Workbench> {
-    const bench = new Workbench(context, testCase, arm);
+  ): Promise<TrialFolder> {
+    const trialFolder = new TrialFolder(context, testCase, arm);
     try {
-      await bench.#addTools({ ...hostTools, ...testCase.tools });
-      if (testCase.start === 'unpacked') copyFolder(bench.subjectDir, bench.dir);
-      placeFiles(bench.dir, context.fixtures[testCase.fixture ?? ''] ?? [], testCase.files ?? {});
-      return bench;
+      await trialFolder.#addTools({ ...hostTools, ...testCase.tools });
+      if (testCase.start === 'unpacked') copyFolder(trialFolder.subjectDir, trialFolder.dir);
+      placeFiles(trialFolder.dir, context.fixtures[testCase.fixture ?? ''] ?? [], testCase.files ?? {});
+      return trialFolder;
     } catch (error) {
-      await bench.close();
+      await trialFolder.close();
       throw error;
     }
   }
@@ -147,7 +147,7 @@ export class Workbench {
     return this.watch(expect, () => this.run(command, { stdin, cwd: resolve(this.dir, cwd) }));
   }
 
-  /** This bench as a host's workspace. It runs commands itself, and hands every other step to `perform`. */
+  /** This trial folder as a host's workspace. It runs commands itself, and hands every other step to `perform`. */
   asWorkspace(version: string | null, perform: Workspace['perform']): Workspace {
     this.environment.version = version;
     return {

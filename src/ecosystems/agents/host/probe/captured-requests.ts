@@ -11,7 +11,7 @@ const PROMPT = 'proofledger is checking which skills and tools you are given.';
 const BATCH = { skills: 25, characters: 200_000 };
 
 /** What the host sent to the scripted model while every skill was called for. */
-export interface Hearing {
+export interface CapturedRequests {
   /** The first request, made before anything was called for. Undefined when the host made none. */
   opening?: ModelRequest;
   /** The conversation that it opened. */
@@ -21,7 +21,7 @@ export interface Hearing {
   tools: string[];
 }
 
-export async function hear(session: Session, talk: Talk): Promise<Hearing> {
+export async function hear(session: Session, talk: Talk): Promise<CapturedRequests> {
   const conversations: Conversation[] = [];
   for (const { prompt, calls } of planConversations(session, talk)) {
     // A skill may run in a conversation of its own, which gets no calls.
@@ -72,7 +72,7 @@ function batchesOf(skills: readonly HostedSkill[]): HostedSkill[][] {
   return batches;
 }
 
-export function silence({ first }: Hearing): string {
+export function silence({ first }: CapturedRequests): string {
   return first.timedOut ? 'it timed out' : lastWords(first);
 }
 

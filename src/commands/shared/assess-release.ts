@@ -13,7 +13,7 @@ import { readManifest } from '../../ecosystems/npm/read/manifest.js';
 import { trustFor } from './ledger-access.js';
 import { type PlannedRelease, planRelease } from './plan-release.js';
 
-export interface JudgedRelease extends PlannedRelease {
+export interface AssessedRelease extends PlannedRelease {
   records: ReleaseRecords;
   assessment: Assessment;
   trust: TrustBasis;
@@ -26,9 +26,9 @@ const BUILD_HINT =
   'only `run` and `pack` let a build run, so if the build differs, prove and gate one archive from `pack --out`';
 
 /** Judges a release by its ledger. The subject's files last until `use` has ended. */
-export async function withJudgedRelease<Answer>(
+export async function withAssessedRelease<Answer>(
   options: JudgeOptions,
-  use: (judged: JudgedRelease) => Answer | Promise<Answer>,
+  use: (judged: AssessedRelease) => Answer | Promise<Answer>,
 ): Promise<Answer> {
   const project = await locateProject(options);
   const { advisory } = options;

@@ -7,10 +7,10 @@ import type { Host, RunContext } from './workspace/host.js';
 import { openSandbox } from './sandbox/open.js';
 import { binsOf, readManifest } from '../ecosystems/npm/read/manifest.js';
 import { cleaningFor } from './cleaning.js';
-import type { Stage } from './execute.js';
+import type { RunEnvironment } from './execute.js';
 import { hostOf } from '../ecosystems/hosts.js';
 
-export interface StageOptions {
+export interface RunEnvironmentOptions {
   subject: Subject;
   companions: readonly Subject[];
   work: Work;
@@ -28,7 +28,7 @@ export interface StageOptions {
 }
 
 /** The sandbox and the hosts on which a release's cases run. */
-export async function openStage(options: StageOptions): Promise<Stage> {
+export async function openRunEnvironment(options: RunEnvironmentOptions): Promise<RunEnvironment> {
   const { subject, companions, work, models, scratch, projectDir, signal, onEvent } = options;
   const hidden = [projectDir, homeFolder(), ...(options.hidden ?? [])];
   const sandbox = await openSandbox({

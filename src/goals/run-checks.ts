@@ -48,7 +48,7 @@ export async function settle(
         passed: result.result === 'partial' ? null : result.result === 'pass',
         detail: detailOf(result, observation, clean),
         stdout: observation.stdout?.text ?? '',
-        treeChanged: observation.shortfall?.reason === 'tree-changed',
+        treeChanged: observation.partialReason?.reason === 'tree-changed',
       },
     ]),
   );
