@@ -21,6 +21,9 @@ export interface Subject {
   warnings: readonly Finding[];
 }
 
+/** A folder on disk with the list of its files: all that is needed to read what a subject holds. */
+export type FileTree = Pick<Subject, 'dir' | 'files'>;
+
 export interface TreeFile {
   /** The git blob id, in the SHA-256 object format. */
   id: Digest;

@@ -2,7 +2,7 @@ import { messageOf } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { decodeText, lineAt } from '../core/text.js';
 import { locate, readShipped } from './locate.js';
-import type { PackageTree } from '../ecosystems/npm/read/manifest.js';
+import type { FileTree } from '../core/subject.js';
 
 /** A manifest, catalog or config, read as far as it can be. Any field may hold anything. */
 export interface JsonFile {
@@ -15,7 +15,7 @@ export interface JsonFile {
 }
 
 /** Undefined when no such file shipped. */
-export function readJsonFile(tree: PackageTree, path: string): JsonFile | undefined {
+export function readJsonFile(tree: FileTree, path: string): JsonFile | undefined {
   if (locate(tree, path).kind !== 'file') return undefined;
   const bytes = readShipped(tree, path);
   if (bytes === undefined) return { path, text: '', data: {}, fault: { reason: 'it is too large to read' } };

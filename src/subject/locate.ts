@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../core/limits.js';
-import type { PackageTree } from '../ecosystems/npm/read/manifest.js';
+import type { FileTree } from '../core/subject.js';
 
 /** Where a path leads once its links are followed. The root folder's path is empty. */
 export type Location = { kind: 'file' | 'folder'; path: string } | { kind: 'missing' | 'outside' };
 
 const MOST_LINKS = 40;
-const listings = new WeakMap<PackageTree['files'], Map<string, Set<string>>>();
+const listings = new WeakMap<FileTree['files'], Map<string, Set<string>>>();
 
 /** Follows a path through the subject's list of files, so that nothing outside the subject can answer. */
-export function locate({ files }: PackageTree, path: string): Location {
+export function locate({ files }: FileTree, path: string): Location {
   if (path.startsWith('/')) return { kind: 'outside' };
   const ahead = path.split('/');
   const behind: string[] = [];
@@ -33,13 +33,13 @@ export function locate({ files }: PackageTree, path: string): Location {
 }
 
 /** The names in a folder; none when the path is no folder. */
-export function namesIn(tree: PackageTree, folder: string): string[] {
+export function namesIn(tree: FileTree, folder: string): string[] {
   const found = locate(tree, folder);
   return found.kind === 'folder' ? [...(listingOf(tree.files).get(found.path) ?? [])].sort() : [];
 }
 
 /** The bytes of a manifest or document. Undefined when the path leads to no file, or to one past the limit. */
-export function readShipped(tree: PackageTree, path: string): Buffer | undefined {
+export function readShipped(tree: FileTree, path: string): Buffer | undefined {
   const found = locate(tree, path);
   if (found.kind !== 'file') return undefined;
   const size = tree.files.get(found.path)?.size ?? 0;
@@ -52,7 +52,7 @@ export function below(folder: string, ...paths: string[]): string {
   return names.filter((name) => name !== '' && name !== '.').join('/');
 }
 
-function listingOf(files: PackageTree['files']): Map<string, Set<string>> {
+function listingOf(files: FileTree['files']): Map<string, Set<string>> {
   let listing = listings.get(files);
   if (listing !== undefined) return listing;
   listing = new Map([['', new Set<string>()]]);

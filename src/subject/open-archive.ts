@@ -5,10 +5,10 @@ import { ProofError } from '../core/errors.js';
 import { nestsDeeperThan } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { fileTooLarge } from '../core/read-text.js';
-import type { Subject } from '../core/subject.js';
+import type { FileTree, Subject } from '../core/subject.js';
 import { markOf } from './archive-mark.js';
 import { type Identity, identityIn, identityOf } from './identity.js';
-import { type PackageTree, readManifest } from '../ecosystems/npm/read/manifest.js';
+import { readManifest } from '../ecosystems/npm/read/manifest.js';
 import type { ArchiveSource } from './read-archive.js';
 import { treeId } from './tree-id.js';
 import { unpackArchive } from './unpack.js';
@@ -41,14 +41,14 @@ export function isPublishable({ private: isPrivate, name, version }: Record<stri
 }
 
 /** A package.json that cannot be read counts, so that the Package layer reports it. */
-function looksLikePackage(root: string, tree: PackageTree): boolean {
+function looksLikePackage(root: string, tree: FileTree): boolean {
   if (!tree.files.has('package.json')) return false;
   const manifest = readManifest(tree);
   return root === 'package' || manifest === undefined || isPublishable(manifest);
 }
 
 /** npm may well install a package past our limits, so it must not come out as a failed release. */
-function checkManifestLimits(tree: PackageTree, shownAs: string): void {
+function checkManifestLimits(tree: FileTree, shownAs: string): void {
   if ((tree.files.get('package.json')?.size ?? 0) > LIMITS.inputFileBytes) throw fileTooLarge(shownAs);
   if (!nestsDeeperThan(readManifest(tree), LIMITS.nesting)) return;
   const message = `${shownAs} is nested deeper than the limit of ${LIMITS.nesting}`;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isObject, textOf, textsIn, textsOf } from '../../../core/json.js';
 import { type JsonFile, readJsonFile } from '../../../subject/json-file.js';
 import { below, locate } from '../../../subject/locate.js';
-import type { PackageTree } from '../../npm/read/manifest.js';
+import type { FileTree } from '../../../core/subject.js';
 
 export type PluginHost = 'claude-code' | 'codex' | 'gemini';
 
@@ -46,7 +46,7 @@ const CATALOG_PATHS = [
 ] as const;
 
 /** The plugin at the root, if there is one, and each that a catalog offers from within the subject. */
-export function readPlugins(tree: PackageTree): Plugin[] {
+export function readPlugins(tree: FileTree): Plugin[] {
   const entries = readCatalogs(tree).flatMap((catalog) => catalog.entries);
   const roots = new Set(['', ...entries.flatMap(({ root }) => root ?? [])]);
   return [...roots]
@@ -59,7 +59,7 @@ export function readPlugins(tree: PackageTree): Plugin[] {
     .filter((plugin) => hostsOf(plugin).length > 0);
 }
 
-export function readCatalogs(tree: PackageTree): Catalog[] {
+export function readCatalogs(tree: FileTree): Catalog[] {
   return CATALOG_PATHS.flatMap(([host, path]): Catalog[] => {
     const file = readJsonFile(tree, path);
     if (file === undefined) return [];
@@ -88,7 +88,7 @@ export function declaredPaths({ root, manifests, entries }: Plugin, field: strin
   return [...new Set(paths.map((path) => below(root, path)))];
 }
 
-function manifestsIn(tree: PackageTree, root: string): Plugin['manifests'] {
+function manifestsIn(tree: FileTree, root: string): Plugin['manifests'] {
   const manifests: Plugin['manifests'] = {};
   for (const host of PLUGIN_HOSTS) {
     const file = readJsonFile(tree, below(root, MANIFEST_PATHS[host]));

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { textOf } from '../../../core/json.js';
-import type { Subject } from '../../../core/subject.js';
+import type { FileTree, Subject } from '../../../core/subject.js';
 import { below, locate, namesIn, readShipped } from '../../../subject/locate.js';
-import { type PackageTree, readManifest } from '../../npm/read/manifest.js';
+import { readManifest } from '../../npm/read/manifest.js';
 import { declaredPaths, type Plugin, readPlugins } from './plugins.js';
 import { parseSkillFile, type SkillFile } from './skill-file.js';
 
@@ -65,7 +65,7 @@ function readSkill(subject: Subject, folder: string): Omit<Skill, 'incidental'> 
   return { ...file, folder, path, name, description: textOf(file.fields?.description)?.trim() };
 }
 
-function pluginFolders(tree: PackageTree, plugin: Plugin): string[] {
+function pluginFolders(tree: FileTree, plugin: Plugin): string[] {
   const folders = [below(plugin.root, 'skills'), ...declaredPaths(plugin, 'skills')].flatMap((folder) =>
     isSkill(tree, folder) ? [folder] : foldersIn(tree, folder).filter((child) => isSkill(tree, child)),
   );
@@ -73,7 +73,7 @@ function pluginFolders(tree: PackageTree, plugin: Plugin): string[] {
 }
 
 /** Those in `skills/GROUP/NAME`. A plugin that names its skills may keep such ones out on purpose. */
-function groupedFolders(tree: PackageTree, plugin: Plugin): string[] {
+function groupedFolders(tree: FileTree, plugin: Plugin): string[] {
   const usual = below(plugin.root, 'skills');
   if (declaredPaths(plugin, 'skills').length > 0 || isSkill(tree, usual)) return [];
   return skillsBelow(tree, usual, 2).filter((folder) => posix.dirname(folder) !== usual);
@@ -96,14 +96,14 @@ function bareFolders(subject: Subject, hasPlugins: boolean): string[] {
 }
 
 /** A SKILL.md inside a skill is one of that skill's files. */
-function skillsBelow(tree: PackageTree, parent: string, depth: number): string[] {
+function skillsBelow(tree: FileTree, parent: string, depth: number): string[] {
   return foldersIn(tree, parent).flatMap((folder) => {
     if (isSkill(tree, folder)) return /\/_*templates?$/i.test(folder) ? [] : [folder];
     return depth > 1 && isReleased(folder) ? skillsBelow(tree, folder, depth - 1) : [];
   });
 }
 
-function foldersIn(tree: PackageTree, parent: string): string[] {
+function foldersIn(tree: FileTree, parent: string): string[] {
   return namesIn(tree, parent)
     .map((name) => below(parent, name))
     .filter((path) => locate(tree, path).kind === 'folder');
@@ -113,12 +113,12 @@ function isReleased(folder: string): boolean {
   return !NOT_RELEASED.test(posix.basename(folder));
 }
 
-function isSkill(tree: PackageTree, folder: string): boolean {
+function isSkill(tree: FileTree, folder: string): boolean {
   return skillFileIn(tree, folder) !== undefined;
 }
 
 /** A `skill.md` counts, so that it can be reported: it works on its author's disk and on no host. */
-function skillFileIn(tree: PackageTree, folder: string): string | undefined {
+function skillFileIn(tree: FileTree, folder: string): string | undefined {
   return namesIn(tree, folder).find(
     (name) => name.toLowerCase() === 'skill.md' && locate(tree, below(folder, name)).kind === 'file',
   );

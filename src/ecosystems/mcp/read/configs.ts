@@ -1,7 +1,7 @@
 import { isObject, textsIn } from '../../../core/json.js';
 import { type JsonFile, readJsonFile } from '../../../subject/json-file.js';
 import { below } from '../../../subject/locate.js';
-import type { PackageTree } from '../../npm/read/manifest.js';
+import type { FileTree } from '../../../core/subject.js';
 import {
   manifestFor,
   PLUGIN_HOSTS,
@@ -21,14 +21,14 @@ export interface McpConfig {
   hosts: PluginHost[];
 }
 
-export function readMcpConfigs(tree: PackageTree): McpConfig[] {
+export function readMcpConfigs(tree: FileTree): McpConfig[] {
   const plugins = readPlugins(tree);
   if (plugins.length > 0) return plugins.flatMap((plugin) => configsOf(tree, plugin));
   const file = readJsonFile(tree, '.mcp.json');
   return file === undefined ? [] : [{ file, servers: serversIn(file), hosts: [] }];
 }
 
-function configsOf(tree: PackageTree, plugin: Plugin): McpConfig[] {
+function configsOf(tree: FileTree, plugin: Plugin): McpConfig[] {
   const configs = new Map<string, McpConfig>();
   for (const host of PLUGIN_HOSTS) {
     for (const [file, servers] of readBy(tree, plugin, host)) {
@@ -40,7 +40,7 @@ function configsOf(tree: PackageTree, plugin: Plugin): McpConfig[] {
 }
 
 /** Claude Code adds what its manifest names to `.mcp.json`; Codex takes it instead; Gemini has no such file. */
-function readBy(tree: PackageTree, plugin: Plugin, host: PluginHost): [JsonFile, McpConfig['servers']][] {
+function readBy(tree: FileTree, plugin: Plugin, host: PluginHost): [JsonFile, McpConfig['servers']][] {
   const manifest = manifestFor(plugin, host);
   const declared = manifest?.data.mcpServers;
   const inline: [JsonFile, McpConfig['servers']][] =

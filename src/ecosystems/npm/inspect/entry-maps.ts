@@ -12,7 +12,8 @@ import {
   type Target,
 } from '../read/exports.js';
 import { ships, tidyPath } from '../read/files.js';
-import { declarationBeside, type PackageTree } from '../read/manifest.js';
+import type { FileTree } from '../../../core/subject.js';
+import { declarationBeside } from '../read/manifest.js';
 import { missingTarget } from './missing-target.js';
 import type { Package } from './package.js';
 import { finding } from './wording.js';
@@ -64,14 +65,14 @@ function checkTarget(pkg: Package, subpath: Subpath, target: Target): Finding[] 
   return [missingTarget(pkg, { code, field, target: value, place, harmless })];
 }
 
-function hasFile(tree: PackageTree, key: string, target: Target): boolean {
+function hasFile(tree: FileTree, key: string, target: Target): boolean {
   const path = tidyPath(String(target.value));
   return [path, ...(isForTypes(target) ? [declarationBeside(path)] : [])].some((each) =>
     matchesFile(tree, key, each),
   );
 }
 
-function matchesFile(tree: PackageTree, key: string, path: string): boolean {
+function matchesFile(tree: FileTree, key: string, path: string): boolean {
   if (!key.includes('*') || !path.includes('*')) return ships(tree, path);
   return [...tree.files.keys()].some((file) => starIn(path, file) !== undefined);
 }

@@ -5,12 +5,13 @@ import type { Inspection } from '../../../core/inspection.js';
 import { lineAt } from '../../../core/text.js';
 import type { Place } from '../../../core/wording.js';
 import { readJsonFile } from '../../../subject/json-file.js';
-import { installScriptsOf, readManifest, type Manifest, type PackageTree } from '../read/manifest.js';
+import type { FileTree } from '../../../core/subject.js';
+import { installScriptsOf, readManifest, type Manifest } from '../read/manifest.js';
 import { finding } from './wording.js';
 
 /** An npm package, as its inspectors see it. */
 export interface Package {
-  tree: PackageTree;
+  tree: FileTree;
   manifest: Manifest;
   /** An install script may write a file that did not ship. Whether it does is for the host layer to show. */
   buildsOnInstall: boolean;
@@ -20,7 +21,7 @@ export interface Package {
 
 /** Runs a check that needs a readable manifest. Without one nothing can be shown, so the check fails. */
 export async function withPackage(
-  tree: PackageTree,
+  tree: FileTree,
   inspect: (pkg: Package) => Inspection | Promise<Inspection>,
 ): Promise<Inspection> {
   const manifest = readManifest(tree);
@@ -30,7 +31,7 @@ export async function withPackage(
   return inspect({ tree, manifest, buildsOnInstall, placeOf: (...words) => placeIn(text, words) });
 }
 
-function unreadable(tree: PackageTree): Finding {
+function unreadable(tree: FileTree): Finding {
   const file = readJsonFile(tree, 'package.json');
   const reason = file?.fault?.reason ?? 'it is not a file in the archive';
   return finding(

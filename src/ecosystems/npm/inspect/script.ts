@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type Options, type Program } from 'acorn';
-import type { PackageTree } from '../read/manifest.js';
+import type { FileTree } from '../../../core/subject.js';
 import type { Visit } from './reach.js';
 
 /** A shipped file of JavaScript, parsed. */
@@ -25,7 +25,7 @@ const PARSE: Options = {
 };
 
 /** Undefined when the file is too large, or not plain JavaScript. */
-export function readScript(tree: PackageTree, { path, reach }: Visit): Script | undefined {
+export function readScript(tree: FileTree, { path, reach }: Visit): Script | undefined {
   if ((tree.files.get(path)?.size ?? 0) > (reach === 'maybe' ? LARGEST_ASIDE_BYTES : LARGEST_SCRIPT_BYTES))
     return undefined;
   const source = readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, '');

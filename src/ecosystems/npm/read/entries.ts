@@ -12,7 +12,8 @@ import {
   type Way,
 } from './exports.js';
 import { findFile, isDeclaredEsm, tidyPath } from './files.js';
-import type { Manifest, PackageTree } from './manifest.js';
+import type { FileTree } from '../../../core/subject.js';
+import type { Manifest } from './manifest.js';
 
 /** One way in which Node lets a consumer load the package. */
 export interface Entry {
@@ -32,7 +33,7 @@ export interface Entry {
 }
 
 /** Every entry that the manifest offers to Node. An ES module offers no `require` unless it says so. */
-export function entriesOf(manifest: Manifest, tree: PackageTree): Entry[] {
+export function entriesOf(manifest: Manifest, tree: FileTree): Entry[] {
   const subpaths = subpathsOf(manifest);
   const entries =
     subpaths === undefined
@@ -48,7 +49,7 @@ export function entriesOf(manifest: Manifest, tree: PackageTree): Entry[] {
     .sort((a, b) => Number(b.rank === 'root') - Number(a.rank === 'root'));
 }
 
-function mainEntries({ main, browser }: Manifest, tree: PackageTree): Entry[] {
+function mainEntries({ main, browser }: Manifest, tree: FileTree): Entry[] {
   const path = findFile(tree, '.') ?? (typeof main === 'string' && main !== '' ? tidyPath(main) : undefined);
   if (path === undefined) return [];
   const alternatives =
@@ -56,7 +57,7 @@ function mainEntries({ main, browser }: Manifest, tree: PackageTree): Entry[] {
   return WAYS.map((way) => ({ subpath: '.', way, path, rank: 'root', conditions: [], alternatives }));
 }
 
-function exportedEntries(subpaths: Map<string, unknown>, key: string, way: Way, tree: PackageTree): Entry[] {
+function exportedEntries(subpaths: Map<string, unknown>, key: string, way: Way, tree: FileTree): Entry[] {
   const targets = targetsIn(subpaths.get(key));
   const target = chooseTarget(targets, nodeConditions(way));
   // Node dropped keys that end in a slash; packages keep them for its old versions.

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { locate } from '../../../subject/locate.js';
-import { readManifest, type Manifest, type PackageTree } from './manifest.js';
+import type { FileTree } from '../../../core/subject.js';
+import { readManifest, type Manifest } from './manifest.js';
 
 export const NODE_EXTENSIONS: readonly string[] = ['.js', '.json', '.node'];
 
@@ -10,13 +11,13 @@ export function tidyPath(...parts: string[]): string {
 }
 
 /** npm unpacks no links, so only a regular file reaches a consumer. */
-export function ships({ files }: PackageTree, path: string): boolean {
+export function ships({ files }: FileTree, path: string): boolean {
   const file = files.get(path);
   return file !== undefined && file.link === undefined;
 }
 
 /** Finds a file as `require` does: by its name, with an extension added, or as a folder. */
-export function findFile(tree: PackageTree, path: string, extensions = NODE_EXTENSIONS): string | undefined {
+export function findFile(tree: FileTree, path: string, extensions = NODE_EXTENSIONS): string | undefined {
   const asFile = (base: string): string[] => [base, ...extensions.map((extension) => base + extension)];
   const asIndex = (base: string): string[] => asFile(tidyPath(base, 'index')).slice(1);
   const first = (paths: string[]): string | undefined => paths.find((each) => ships(tree, each));
@@ -29,7 +30,7 @@ export function findFile(tree: PackageTree, path: string, extensions = NODE_EXTE
 
 /** The shipped file that a disk which ignores letter case would have found for this path. */
 export function findIgnoringCase(
-  { files }: PackageTree,
+  { files }: FileTree,
   path: string,
   extensions: readonly string[] = [],
 ): string | undefined {
@@ -40,7 +41,7 @@ export function findIgnoringCase(
 }
 
 /** The package.json that governs a file: the nearest one above it. */
-export function scopeOf(tree: PackageTree, path: string): { folder: string; manifest: Manifest } {
+export function scopeOf(tree: FileTree, path: string): { folder: string; manifest: Manifest } {
   let folder = posix.dirname(path);
   while (folder !== posix.dirname(folder) && !ships(tree, `${folder}/package.json`)) {
     folder = posix.dirname(folder);
@@ -49,7 +50,7 @@ export function scopeOf(tree: PackageTree, path: string): { folder: string; mani
 }
 
 /** Whether its extension, or the `type` above it, makes a file an ES module. Syntax is not considered. */
-export function isDeclaredEsm(tree: PackageTree, path: string): boolean {
+export function isDeclaredEsm(tree: FileTree, path: string): boolean {
   const extension = posix.extname(path);
   if (extension === '.mjs') return true;
   return (extension === '.js' || extension === '') && scopeOf(tree, path).manifest.type === 'module';

@@ -3,7 +3,8 @@ import { readShipped } from '../../../subject/locate.js';
 import { entriesOf } from './entries.js';
 import { subpathsOf } from './exports.js';
 import { isScript, ships, tidyPath } from './files.js';
-import { binsOf, DECLARATION_FILE, type Manifest, type PackageTree } from './manifest.js';
+import type { FileTree } from '../../../core/subject.js';
+import { binsOf, DECLARATION_FILE, type Manifest } from './manifest.js';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|coffee)$/;
 const PAPERWORK =
@@ -15,7 +16,7 @@ export function isPaperwork(path: string): boolean {
 }
 
 /** For a `main` whose file did not ship: why no user meets that, if none does. */
-export function whyMainIsUnused(manifest: Manifest, tree: PackageTree): string | undefined {
+export function whyMainIsUnused(manifest: Manifest, tree: FileTree): string | undefined {
   if (subpathsOf(manifest) !== undefined) return 'Node reads "exports" instead';
   if (ships(tree, 'index.js')) return 'Node falls back to index.js';
   // `npm init` writes this value, and packages that offer nothing to import rarely remove it.
@@ -28,14 +29,14 @@ export function whyMainIsUnused(manifest: Manifest, tree: PackageTree): string |
 }
 
 /** Whether all that a package offers to load is its commands, so that nobody imports it. */
-export function isCommandOnly(manifest: Manifest, tree: PackageTree): boolean {
+export function isCommandOnly(manifest: Manifest, tree: FileTree): boolean {
   const commands = [...binsOf(manifest, tree).values()];
   const scripts = entriesOf(manifest, tree).filter(({ path }) => isScript(path));
   return scripts.length > 0 && scripts.every(({ path }) => commands.includes(path));
 }
 
 /** Whether the declarations tell of something to import at run time, not of types alone. */
-function declaresValues(manifest: Manifest, tree: PackageTree): boolean {
+function declaresValues(manifest: Manifest, tree: FileTree): boolean {
   const path = textOf(manifest.types ?? manifest.typings) ?? 'index.d.ts';
   const text = readShipped(tree, path)?.toString() ?? '';
   return /^export (=|default |(declare )?(function|const|class|enum) )/m.test(text);

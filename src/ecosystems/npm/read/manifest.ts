@@ -2,26 +2,23 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isObject, parseJsonObject, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
-import type { Subject } from '../../../core/subject.js';
+import type { FileTree } from '../../../core/subject.js';
 
 /** A package.json as it shipped. Any field may hold anything, so each reader checks what it takes. */
 export type Manifest = Readonly<Record<string, unknown>>;
-
-/** The part of a subject that its package is read from. */
-export type PackageTree = Pick<Subject, 'dir' | 'files'>;
 
 export const DECLARATION_FILE = /\.d\.([cm]|\w+\.)?ts$/;
 const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
 
 /** Reads JSON as npm and Node do. Undefined when the file is absent or broken; `package/manifest` says which. */
-export function readManifest(tree: PackageTree, path = 'package.json'): Manifest | undefined {
+export function readManifest(tree: FileTree, path = 'package.json'): Manifest | undefined {
   const file = tree.files.get(path);
   if (file === undefined || file.link !== undefined || file.size > LIMITS.inputFileBytes) return undefined;
   return parseJsonObject(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
 }
 
 /** Each command that npm would link, with its file, whether or not that file shipped. */
-export function binsOf(manifest: Manifest, tree: PackageTree): Map<string, string> {
+export function binsOf(manifest: Manifest, tree: FileTree): Map<string, string> {
   const bins = declaredBins(manifest, tree).map(([name, path]): [string, string] => [
     posix.basename(name.replaceAll(/[\\:]/g, '/')),
     insidePackage(path),
@@ -29,7 +26,7 @@ export function binsOf(manifest: Manifest, tree: PackageTree): Map<string, strin
   return new Map(bins.filter(([name, path]) => !/^\.{0,2}$/.test(name) && path !== ''));
 }
 
-function declaredBins({ bin, name, directories }: Manifest, tree: PackageTree): [string, string][] {
+function declaredBins({ bin, name, directories }: Manifest, tree: FileTree): [string, string][] {
   if (typeof bin === 'string') return typeof name === 'string' ? [[name, bin]] : [];
   if (Array.isArray(bin)) return bin.filter((path) => typeof path === 'string').map((path) => [path, path]);
   if (isObject(bin)) return [...textsOf(bin)];
@@ -58,7 +55,7 @@ export function installScriptsOf(manifest: Manifest): Map<string, string> {
 }
 
 /** Whether the manifest names declarations, or they ship where TypeScript looks without being told. */
-export function promisesTypes(manifest: Manifest, tree: PackageTree): boolean {
+export function promisesTypes(manifest: Manifest, tree: FileTree): boolean {
   if (manifest.types || manifest.typings || manifest.typesVersions) return true;
   const main = typeof manifest.main === 'string' ? manifest.main : 'index.js';
   const exported = JSON.stringify(manifest.exports ?? null);

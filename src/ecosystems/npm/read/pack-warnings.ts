@@ -5,14 +5,15 @@ import type { Finding } from '../../../core/generated/types.js';
 import { textsOf } from '../../../core/json.js';
 import { listSome } from '../../../core/text.js';
 import { PLUGIN_MANIFESTS } from '../../../subject/identity.js';
-import type { Manifest, PackageTree } from './manifest.js';
+import type { FileTree } from '../../../core/subject.js';
+import type { Manifest } from './manifest.js';
 import { separateOwnFiles } from '../../../subject/own-files.js';
 
 /** Where a package that was packed from `projectDir` may not be what its author thinks. */
 export function packWarnings(
   projectDir: string,
   manifest: Manifest,
-  packed: PackageTree,
+  packed: FileTree,
   ownFiles: readonly string[],
 ): Finding[] {
   return [
@@ -35,7 +36,7 @@ export function unbuiltWarnings(manifest: Manifest): Finding[] {
     }));
 }
 
-function pluginsLeftOut(projectDir: string, { files }: PackageTree): Finding[] {
+function pluginsLeftOut(projectDir: string, { files }: FileTree): Finding[] {
   return PLUGIN_MANIFESTS.filter((path) => !files.has(path) && existsSync(join(projectDir, path))).map(
     (path) => ({
       code: 'pack-plugin-left-out',
@@ -47,7 +48,7 @@ function pluginsLeftOut(projectDir: string, { files }: PackageTree): Finding[] {
   );
 }
 
-function ownFilesShipped({ dir, files }: PackageTree, ownFiles: readonly string[]): Finding[] {
+function ownFilesShipped({ dir, files }: FileTree, ownFiles: readonly string[]): Finding[] {
   const paths = [...files.keys()];
   const { leftOut } = separateOwnFiles(dir, paths, ownFiles);
   if (paths.some((path) => path.startsWith(`${STATE_FOLDER}/`))) leftOut.unshift(`${STATE_FOLDER}/`);

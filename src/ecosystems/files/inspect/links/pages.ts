@@ -1,19 +1,18 @@
 import { LIMITS } from '../../../../core/limits.js';
-import { MARKDOWN_FILE } from '../../../../core/subject.js';
+import { type FileTree, MARKDOWN_FILE } from '../../../../core/subject.js';
 import { decodeText } from '../../../../core/text.js';
 import { below, namesIn, readShipped } from '../../../../subject/locate.js';
-import type { PackageTree } from '../../../npm/read/manifest.js';
 import { type Page, parsePage } from './markdown.js';
 
 const MARK = /[\n|*_[<>`&\\]|(?:[-+]|\d[.)]) /g;
 
 /** A subject's Markdown files, each parsed once. */
 export class Pages {
-  readonly #tree: PackageTree;
+  readonly #tree: FileTree;
   readonly #parsed = new Map<string, Page | undefined>();
   #byLowerCase: Map<string, string> | undefined;
 
-  constructor(tree: PackageTree) {
+  constructor(tree: FileTree) {
     this.#tree = tree;
   }
 
