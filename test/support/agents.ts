@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { AGENTS } from '../../src/ecosystems/agents/host/known.js';
-import { act } from '../../src/ecosystems/agents/host/lifecycle.js';
+import { runStep } from '../../src/ecosystems/agents/host/lifecycle.js';
 import { addNpmParts } from '../../src/ecosystems/agents/host/npm-parts.js';
 import { openSession } from '../../src/ecosystems/agents/host/open-session.js';
 import { SET_UP_CASE } from '../../src/run/workspace/host.js';
@@ -60,7 +60,7 @@ export async function runScriptedAgent(t, options) {
   try {
     const installed =
       (await addNpmParts(session, 'subject')) ??
-      (await act(session, { type: 'host', action: 'install', present: true }));
+      (await runStep(session, { type: 'host', action: 'install', present: true }));
     if (!installed.present) throw new Error(`the install failed: ${JSON.stringify(installed)}`);
     const { talk } = AGENTS[host];
     let turns = 0;

@@ -12,7 +12,7 @@ import type { Agent } from './agent.js';
 import { canary } from './canary.js';
 import { hasErrors } from './findings.js';
 import { AGENTS } from './known.js';
-import { act } from './lifecycle.js';
+import { runStep } from './lifecycle.js';
 import { addNpmParts } from './npm-parts.js';
 import { openSession } from './open-session.js';
 import { runPrompt } from './prompt.js';
@@ -27,9 +27,9 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
   let version: Promise<string> | undefined;
   const proved = new Map<HostAction, Promise<void>>();
 
-  /** A release is blamed only for a step that a sound one gets through. */
-  async function judged(session: Session, step: HostStep): Promise<Observation> {
-    const { hostWorks, ...observation } = await act(session, step);
+  /** Before a failed step counts against the release, the host must pass it with a release known to work. */
+  async function runCheckedStep(session: Session, step: HostStep): Promise<Observation> {
+    const { hostWorks, ...observation } = await runStep(session, step);
     if (hasErrors(observation.findings) && !hostWorks && session.channels.length > 0) {
       const asPlugin = session.channels.some(({ plugins }) => plugins);
       const proof = proved.get(step.action) ?? proveHost(agent, context, spec, step, asPlugin);
@@ -40,7 +40,7 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
   }
 
   function perform(session: Session, step: Step): Promise<Observation> {
-    if (step.type === 'host') return judged(session, step);
+    if (step.type === 'host') return runCheckedStep(session, step);
     if (step.type === 'prompt' && agent.talk && model) return runPrompt(session, agent.talk, model, step);
     return unsupported(spec.name, step);
   }
@@ -52,7 +52,7 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
         const observed = await (version ??= versionOf(session, spec));
         let failure = await addNpmParts(session, arm);
         if (!failure && testCase.start === 'installed' && arm === 'subject') {
-          const { findings, partialReason, untested = [], ...rest } = await judged(session, INSTALL);
+          const { findings, partialReason, untested = [], ...rest } = await runCheckedStep(session, INSTALL);
           session.trialFolder.environment.untested.push(...untested);
           if (findings?.length || partialReason)
             failure = { findings, partialReason, attachments: logOf(rest) };
@@ -95,7 +95,7 @@ async function proveHost(
   const session = await openSession(sound, agent, spec, CANARY_CASE, 'subject');
   try {
     for (const step of ['discover', 'install'].includes(failed.action) ? [failed] : [INSTALL, failed]) {
-      const fault = (await act(session, step)).findings?.find(({ severity }) => severity === 'error');
+      const fault = (await runStep(session, step)).findings?.find(({ severity }) => severity === 'error');
       if (!fault) continue;
       throw new HarnessError(
         `${spec.name}@${spec.version} cannot ${step.action} even a sound release here: ${fault.message}`,

@@ -14,7 +14,7 @@ export interface Agent {
   /** Variables, and files below its home, that keep it from updating, reporting and asking. */
   env?: Record<string, string>;
   files?: Record<string, string>;
-  /** The ways in which the subject's parts get onto this host. */
+  /** How the release's plugins and skills are installed on this host. */
   channels(session: Session): Channel[];
   /** Left out by a host that only installs. */
   talk?: Talk;
@@ -46,8 +46,8 @@ export interface HostedServer extends DeclaredServer {
 }
 
 /**
- * One way onto a host, such as a marketplace. The methods that look resolve to the units that they saw.
- * Each throws a Refusal when the host turns the release down. A step that the host lacks is left out.
+ * One way to install on a host, such as a marketplace. `discover`, `installed` and `list` resolve to the units that
+ * the host shows. Each method throws a Refusal when the host rejects the release, and is left out if the host has none.
  */
 export interface Channel {
   units: Unit[];
@@ -57,15 +57,15 @@ export interface Channel {
   untested?: string[];
   discover?: () => Promise<Unit[]>;
   install(): Promise<void>;
-  /** What is installed now, by the quickest look that can be trusted. */
-  holds(): Promise<Unit[]>;
+  /** Unlike `list`, this may read the host's folders, which is quicker than asking it. */
+  installed(): Promise<Unit[]>;
   list?: () => Promise<Unit[]>;
   remove(): Promise<void>;
 }
 
 /** What one step of a lifecycle showed. */
-export interface Showing extends Observation {
-  /** The host got other parts of the release through this step, so the errors are not its own. */
+export interface StepResult extends Observation {
+  /** Other parts of the release passed this step, so the errors are not caused by a broken host. */
   hostWorks?: boolean;
 }
 
@@ -82,16 +82,16 @@ export interface Talk {
   offers(text: string, skill: HostedSkill): boolean;
   /** Whether the skill asked not to be offered. */
   isUnlisted?(skill: HostedSkill, session: Session): boolean;
-  /** Calls for a skill: with a tool, as the model does, or in the prompt, as the user does. Undefined if neither may. */
-  summon(skill: HostedSkill, session: Session): Summons | undefined;
-  /** Where a text is the host handing this skill to the model, what stands in the place of its body. */
+  /** How to make the host load a skill: by the model's tool call, or a mention in the prompt. Undefined if neither may. */
+  triggerFor(skill: HostedSkill, session: Session): Trigger | undefined;
+  /** If `text` is the host's message that loads this skill, the skill's body as the host sent it. */
   unwrap(text: string, skill: HostedSkill): string | undefined;
   /** How the names of a server's tools begin. */
   toolPrefix?(server: HostedServer): string;
 }
 
 /** `alone` marks a mention that must be the whole prompt. */
-export type Summons = { call: Reply } | { mention: string; alone?: boolean };
+export type Trigger = { call: Reply } | { mention: string; alone?: boolean };
 
 export interface Turn {
   model: string;
@@ -110,4 +110,16 @@ export interface Transcript {
   error?: string;
   /** How the tools' names begin, for each server that the host says it reached. */
   connected?: string[];
+}
+
+/** A host's own tools, by what a case must allow for the agent to have them. */
+export type Toolbox = Record<Permission | 'network', string[]>;
+
+export function splitTools(
+  toolbox: Toolbox,
+  { permissions, network }: Turn,
+): { granted: string[]; withheld: string[] } {
+  const granted = [...permissions.flatMap((name) => toolbox[name]), ...(network ? toolbox.network : [])];
+  const withheld = Object.values(toolbox).flatMap((tools) => tools.filter((tool) => !granted.includes(tool)));
+  return { granted, withheld };
 }

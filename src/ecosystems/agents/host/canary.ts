@@ -22,7 +22,7 @@ const SERVER = `
     if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
   });`;
 
-/** A release that is known to be sound. A host that fails this one too is itself what is broken. */
+/** A release that is known to work. If a host fails this one too, the host is broken. */
 export async function canary({ subject, scratch }: RunContext, asPlugin: boolean): Promise<Subject> {
   const named = { name: 'canary', version: '1.0.0' };
   const mcpServers = { canary: { command: 'node', args: ['-e', SERVER] } };

@@ -2,12 +2,19 @@ import { escapeRegExp } from '../../../core/text.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
 import { jsonLines, listAt, textAt, valueAt } from './model/json.js';
 import { messages } from './model/wires/messages.js';
-import type { Agent, HostedServer, HostedSkill, Talk, Transcript } from './agent.js';
+import {
+  type Agent,
+  type HostedServer,
+  type HostedSkill,
+  type Talk,
+  type Transcript,
+  splitTools,
+  type Toolbox,
+} from './agent.js';
 import { marketplace } from './channels/marketplace.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { folderNameOf, skillFolder } from './channels/skill-folder.js';
 import { native } from './open-session.js';
-import { shareOut, type Toolbox } from './toolbox.js';
 
 const PLATFORM = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
 const DIALECT = {
@@ -30,7 +37,7 @@ const talk: Talk = {
 
   launch(turn, { servers }) {
     const { model, key, permissions, network, probing } = turn;
-    const tools = shareOut(TOOLS, turn);
+    const tools = splitTools(TOOLS, turn);
     const granted = ['Skill', ...tools.granted];
     const isLimited = tools.withheld.some((tool) => !TOOLS.network.includes(tool));
     const settings = { disableSkillShellExecution: !permissions.includes('exec') };
@@ -62,7 +69,7 @@ const talk: Talk = {
 
   offers: (text, { handle }) => new RegExp(`^- ${escapeRegExp(handle)}(?:: | \\(|$)`, 'm').test(text),
   isUnlisted,
-  summon(skill) {
+  triggerFor(skill) {
     if (!isUnlisted(skill)) return { call: { tool: 'Skill', input: { skill: skill.handle } } };
     return String(skill.fields?.['user-invocable']) === 'false'
       ? undefined

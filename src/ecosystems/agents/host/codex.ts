@@ -70,7 +70,7 @@ const talk: Talk = {
   },
   // Codex has no tool for skills. A mention with a path, as its picker writes one, tells namesakes apart.
   // The path ends at the first closing bracket.
-  summon: (skill, { trialFolder }) => ({
+  triggerFor: (skill, { trialFolder }) => ({
     mention:
       skill.handle === skill.name && !trialFolder.home.includes(')')
         ? `[$skill](${join(trialFolder.home, SKILLS, folderNameOf(skill), 'SKILL.md')})`

@@ -3,11 +3,10 @@ import { MODEL_ADDRESS } from './model/conversation.js';
 import { jsonLines, textAt } from './model/json.js';
 import { generateContent } from './model/wires/generate-content.js';
 import { placeFiles } from '../../../run/workspace/place-files.js';
-import type { Agent, Talk, Transcript } from './agent.js';
+import { type Agent, type Talk, type Transcript, splitTools, type Toolbox } from './agent.js';
 import { geminiExtensions, geminiSkills } from './channels/gemini.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { between } from './probe/body.js';
-import { shareOut, type Toolbox } from './toolbox.js';
 
 const TOOLS: Toolbox = {
   read: ['read_file', 'read_many_files', 'list_directory', 'grep_search', 'glob'],
@@ -30,7 +29,7 @@ const talk: Talk = {
 
   launch(turn, { trialFolder }) {
     const { model, key } = turn;
-    const { withheld } = shareOut(TOOLS, turn);
+    const { withheld } = splitTools(TOOLS, turn);
     const rules = withheld.map(
       (tool) => `[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`,
     );
@@ -44,7 +43,7 @@ const talk: Talk = {
   readOutput,
 
   offers: (text, { handle }) => text.includes(`<name>${handle}</name>`),
-  summon: ({ handle }) => ({ call: { tool: 'activate_skill', input: { name: handle } } }),
+  triggerFor: ({ handle }) => ({ call: { tool: 'activate_skill', input: { name: handle } } }),
   unwrap: (text, { handle }) =>
     text.startsWith(`<activated_skill name="${handle}">`)
       ? between(text, '<instructions>', '</instructions>')

@@ -5,7 +5,7 @@ import { gemini } from './gemini.js';
 import { opencode } from './opencode.js';
 import { skills } from './skills.js';
 
-/** Their pinned versions are in layers/hosts.ts, where the gate can read them without loading any of this. */
+/** Their pinned versions are kept apart, so that planning a run loads none of this code. */
 export const AGENTS: Readonly<Record<string, Agent>> = {
   'claude-code': claudeCode,
   codex,

@@ -1,7 +1,7 @@
 import type { Finding, HostStep } from '../../../core/generated/types.js';
 import { listSome } from '../../../core/text.js';
 import { unsupported } from '../../../run/workspace/host.js';
-import type { Channel, Showing, Unit } from './agent.js';
+import type { Channel, StepResult, Unit } from './agent.js';
 import { leftOut } from './channels/plugin-parts.js';
 import { finding } from './findings.js';
 import { hasNothingToInvoke, withoutInvoking } from './probe/nothing-to-invoke.js';
@@ -15,7 +15,7 @@ const ALL_REMOTE = {
 } as const;
 
 /** Does one step of a lifecycle, and says what the host then showed. */
-export async function act(session: Session, step: HostStep): Promise<Showing> {
+export async function runStep(session: Session, step: HostStep): Promise<StepResult> {
   try {
     return { ...(await observe(session, step)), ...session.takeLog() };
   } catch (error) {
@@ -24,45 +24,45 @@ export async function act(session: Session, step: HostStep): Promise<Showing> {
   }
 }
 
-async function observe(session: Session, step: HostStep): Promise<Showing> {
+async function observe(session: Session, step: HostStep): Promise<StepResult> {
   const { channels, agent } = session;
   if (channels.length === 0 && step.present)
     return { findings: [finding('nothing-to-install', 'error', {})] };
   switch (step.action) {
     case 'discover':
-      return look(session, 'discover', 'found', 'not-discovered');
+      return expectUnits(session, 'discover', 'found', 'not-discovered');
     case 'install':
       return install(session);
     case 'list':
-      return look(session, 'list', 'listed', 'not-listed');
+      return expectUnits(session, 'list', 'listed', 'not-listed');
     case 'invoke':
       if (!agent.talk || hasNothingToInvoke(session)) {
-        return step.present ? withoutInvoking(session) : remains(channels);
+        return step.present ? withoutInvoking(session) : stillInstalled(channels);
       }
       return step.present ? probePresence(session, agent.talk) : probeAbsence(session, agent.talk);
     case 'remove':
       for (const channel of channels) await channel.remove();
-      return remains(channels);
+      return stillInstalled(channels);
     default:
       return unsupported(session.name, step);
   }
 }
 
-async function install(session: Session): Promise<Showing> {
+async function install(session: Session): Promise<StepResult> {
   const { channels } = session;
   for (const channel of channels) await channel.install();
   const untested = [...channels.flatMap((channel) => channel.untested ?? []), ...leftOut(session)];
   if (channels.every(({ units }) => units.length === 0)) return { untested, partialReason: ALL_REMOTE };
-  return { ...(await look(session, 'holds', 'installed', 'not-installed')), untested };
+  return { ...(await expectUnits(session, 'installed', 'installed', 'not-installed')), untested };
 }
 
-/** Every unit must show, on each channel that has this way to look. */
-async function look(
+/** Asks each channel which units it shows, and reports those that are missing. */
+async function expectUnits(
   { name: host, channels }: Session,
-  way: 'discover' | 'holds' | 'list',
+  way: 'discover' | 'installed' | 'list',
   verb: string,
   code: 'not-discovered' | 'not-installed' | 'not-listed',
-): Promise<Showing> {
+): Promise<StepResult> {
   const seen: Unit[] = [];
   const findings: Finding[] = [];
   let hostWorks = true;
@@ -80,9 +80,9 @@ async function look(
   return { present: findings.length === 0, saw: `${verb} ${namesOf(seen)}`, findings, untested, hostWorks };
 }
 
-async function remains(channels: readonly Channel[]): Promise<Showing> {
+async function stillInstalled(channels: readonly Channel[]): Promise<StepResult> {
   const held: Unit[] = [];
-  for (const channel of channels) held.push(...(await channel.holds()));
+  for (const channel of channels) held.push(...(await channel.installed()));
   return { present: held.length > 0, saw: `the host holds ${namesOf(held) || 'nothing of the release'}` };
 }
 

@@ -2,12 +2,11 @@ import { parseJson } from '../../../core/json.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
 import { jsonLines, listAt, textAt } from './model/json.js';
 import { chatCompletions } from './model/wires/chat-completions.js';
-import type { Agent, Talk, Transcript } from './agent.js';
+import { type Agent, type Talk, type Transcript, splitTools, type Toolbox } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { byOwnName, skillFolder } from './channels/skill-folder.js';
 import { native } from './open-session.js';
 import { between } from './probe/body.js';
-import { shareOut, type Toolbox } from './toolbox.js';
 
 const PLATFORM = `opencode-${process.platform === 'win32' ? 'windows' : process.platform}-${process.arch}`;
 const TOOLS: Toolbox = {
@@ -24,7 +23,7 @@ const talk: Talk = {
 
   launch(turn) {
     const { model, key } = turn;
-    const { withheld } = shareOut(TOOLS, turn);
+    const { withheld } = splitTools(TOOLS, turn);
     const options = { baseURL: `${MODEL_ADDRESS}/v1`, apiKey: key };
     const config = {
       model: `relay/${model}`,
@@ -41,7 +40,7 @@ const talk: Talk = {
   readOutput,
 
   offers: (text, { handle }) => text.includes(`<name>${handle}</name>`),
-  summon: ({ handle }) => ({ call: { tool: 'skill', input: { name: handle } } }),
+  triggerFor: ({ handle }) => ({ call: { tool: 'skill', input: { name: handle } } }),
   unwrap: (text, { handle }) =>
     text.startsWith(`<skill_content name="${handle}">`)
       ? between(text, `# Skill: ${handle}`, 'Base directory for this skill:')

@@ -5,8 +5,8 @@ import { type Conversation, laterTexts } from './model/conversation.js';
 import { isLocal, relayTo } from './model/relay.js';
 import type { ModelRequest } from './model/wire.js';
 import type { HostedSkill, Talk } from './agent.js';
-import { lastWords } from './last-words.js';
-import { shareOf, showsFile } from './probe/body.js';
+import { failureMessage } from './failure-message.js';
+import { fractionSent, showsFile } from './probe/body.js';
 import type { Session } from './session.js';
 
 /** Runs a prompt on the user's model, which the host reaches only through the relay. */
@@ -56,7 +56,7 @@ function hostFault(host: string, conversation: Conversation, error?: string): Ha
   const hasCrashed = exit !== 0 && !(timedOut && requests.length > 0);
   if (error === undefined && !hasCrashed) return undefined;
   return new HarnessError(
-    `${host} broke off: ${error ?? lastWords(conversation)}`,
+    `${host} broke off: ${error ?? failureMessage(conversation)}`,
     "Check that model.base_url speaks this host's API, and that host/lifecycle passes.",
   );
 }
@@ -74,7 +74,7 @@ function usesSkill(requests: readonly ModelRequest[], skills: readonly HostedSki
   const [opening, later] = [requests[0]?.texts ?? [], laterTexts(requests)];
   const loads = (text: string, skill: HostedSkill): boolean => {
     const sent = talk.unwrap(text, skill);
-    return sent !== undefined && shareOf(skill.body, sent) > 0;
+    return sent !== undefined && fractionSent(skill.body, sent) > 0;
   };
   return (
     [...opening, ...later].some((text) => skills.some((skill) => loads(text, skill))) ||

@@ -5,10 +5,10 @@ import type { Subject } from '../../../core/subject.js';
 import { cutMiddle } from '../../../core/text.js';
 import { commandLine } from '../../../core/process/shell.js';
 import { type Conversation, converse } from './model/conversation.js';
-import type { Answerer } from './model/model-server.js';
+import type { ModelHandler } from './model/model-server.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Agent, Channel, HostedServer, HostedSkill, Talk, Turn } from './agent.js';
-import { lastWords } from './last-words.js';
+import { failureMessage } from './failure-message.js';
 
 /** The host turned the release down. */
 export class Refusal extends Error {}
@@ -56,14 +56,14 @@ export class Session {
     this.#log.push({ command, exited });
     if (exited.exit === 0) return exited;
     const ending = exited.timedOut ? 'timed out' : `exited ${describeExit(exited)}`;
-    throw new Refusal(`\`${cutMiddle(command, 200)}\` ${ending}: ${lastWords(exited)}`);
+    throw new Refusal(`\`${cutMiddle(command, 200)}\` ${ending}: ${failureMessage(exited)}`);
   }
 
   /** Gives the host a prompt, with `answer` as its model. `env` overrides the case's own variables. */
   converse(
     talk: Talk,
     prompt: string,
-    answer: Answerer,
+    answer: ModelHandler,
     turn: Omit<Turn, 'key' | 'network'>,
     env: Record<string, string> = {},
   ): Promise<Conversation> {

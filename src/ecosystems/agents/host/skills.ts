@@ -7,7 +7,7 @@ import { listAt, textAt, valueAt } from './model/json.js';
 import type { Agent, Channel } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { once, publish } from './channels/repository.js';
-import { byOwnName, skillsHeld } from './channels/skill-folder.js';
+import { byOwnName, installedSkills } from './channels/skill-folder.js';
 import type { Session } from './session.js';
 
 const STORE = '.agents/skills';
@@ -31,7 +31,7 @@ function installer(session: Session, all: Skill[]): Channel {
       // With two agents it keeps one copy in ~/.agents/skills, and links to it.
       await session.ask('add', await url(), '--global', '--agent', 'claude-code', 'codex', '--yes');
     },
-    holds: () => skillsHeld(session, STORE, wanted),
+    installed: () => installedSkills(session, STORE, wanted),
     async list() {
       const { stdout } = await session.ask('list', '--global', '--json');
       return named(listAt(parseJson(stdout.text)).map((skill) => textAt(skill, 'name')));

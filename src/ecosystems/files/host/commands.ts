@@ -60,7 +60,7 @@ export function commandsHost(
       else usePrefix(trialFolder, trialFolder.folder('prefix'));
       if (context.companions.length > 0) trialFolder.environment.untested.push(WITH_IS_UNUSED);
       const workspace = trialFolder.asWorkspace(versionOn(trialFolder), (step) =>
-        step.type === 'host' ? act(trialFolder, commands, step) : unsupported(name, step),
+        step.type === 'host' ? runStep(trialFolder, commands, step) : unsupported(name, step),
       );
       return stalled(workspace, installed?.failure);
     },
@@ -89,7 +89,7 @@ function usePrefix(trialFolder: TrialFolder, prefix: string): void {
   trialFolder.addToPath(join(prefix, 'bin'));
 }
 
-async function act(
+async function runStep(
   trialFolder: TrialFolder,
   commands: HostCommands,
   { action, present }: HostStep,
@@ -132,21 +132,21 @@ async function probe(
     ...exited,
     command: commandLine(command),
     present: exited.exit === 0,
-    saw: ending(command, exited),
+    saw: describeRun(command, exited),
   };
 }
 
 /** An install may have to compile, so it gets longer than other steps. */
 async function install(trialFolder: TrialFolder, command: Command): Promise<Observation> {
   const exited = await trialFolder.run(command, { timeoutMs: SET_UP_CASE.timeout_ms });
-  const partialReason = exited.exit === 0 ? undefined : excuseFor(command, exited);
+  const partialReason = exited.exit === 0 ? undefined : partialReasonFor(command, exited);
   return partialReason
     ? { ...exited, command: commandLine(command), partialReason }
     : mustSucceed(command, 'install', exited);
 }
 
-/** An install that fails for want of what the sandbox withholds has shown nothing about the release. */
-function excuseFor(command: Command, { exit, stdout, stderr }: Exited): PartialCause | undefined {
+/** An install that fails because the sandbox lacks a program or the network says nothing about the release. */
+function partialReasonFor(command: Command, { exit, stdout, stderr }: Exited): PartialCause | undefined {
   const program = exit === 127 ? PROGRAM_NOT_FOUND.exec(stderr.text)?.[1] : undefined;
   if (
     program !== undefined &&
@@ -174,10 +174,10 @@ function mustSucceed(command: Command, action: string, exited: Exited): Observat
   const fix = `Read its output, then fix the release or the host's \`${action}\` command.`;
   return {
     ...observation,
-    findings: [{ code: `${action}-failed`, severity: 'error', message: ending(command, exited), fix }],
+    findings: [{ code: `${action}-failed`, severity: 'error', message: describeRun(command, exited), fix }],
   };
 }
 
-function ending(command: Command, exited: Exited): string {
+function describeRun(command: Command, exited: Exited): string {
   return `\`${commandLine(command)}\` exited ${describeExit(exited)}`;
 }

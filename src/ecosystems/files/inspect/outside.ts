@@ -4,8 +4,8 @@ import type { OutsideFaults } from '../../../plan/package.js';
 
 /**
  * Three checks read more than the subject's digest covers: the git tags, and the files that a tree leaves out.
- * What they fail on there becomes part of their case. So a new fault makes a pass stale, a failure goes with its
- * cause, and any other edit to those files, or a tag that agrees, changes nothing.
+ * The errors that they find there become part of their case's digest. So a result is out of date when such an error
+ * appears or is fixed, and stays valid through any other change to those files or tags.
  */
 export async function faultsOutside(
   subject: Subject,

@@ -5,7 +5,6 @@ import { type Passage, passagesOf } from './scan/passages.js';
 import { isPlaceholder, looksTyped } from './scan/placeholders.js';
 import { publishedFiles, unsearchable } from './scan/published-files.js';
 import { findPasswords } from './secrets/passwords.js';
-import { findPrivateKeys } from './secrets/private-keys.js';
 import { findTokens } from './secrets/tokens.js';
 import { finding } from './wording.js';
 
@@ -17,6 +16,11 @@ const COMMENT_LINE = /(?:\n|\\n)[ \t]*(?:\*|\/\/ )(?:(?!\\n).)*$/;
 const MOST_OF_A_KIND = 100;
 /** Web and mobile apps carry these on purpose. */
 const PUBLIC_BY_DESIGN = new Set(['Google API key', 'Google OAuth secret']);
+const KEY_BLOCK =
+  /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----)[^]){60,16000})-----END /g;
+/** What stands between a key's lines in a file, a string, a list of strings, a comment or a source map. */
+const BETWEEN_LINES = /\\+[nr]|[\s"'`,\\*#>]|(?<=["'`]\s{0,40})\+/g;
+const HEADER_LINE = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*/g;
 
 /** No finding holds any part of what it found, and no comment in a file can turn the search off. */
 export const inspectSecrets: Inspector = async (subject) => {
@@ -45,10 +49,18 @@ async function checkTokens(passage: Passage): Promise<Finding[]> {
   });
 }
 
+/** A parser's header strings, and an example cut short, hold no key. */
 function checkPrivateKeys(passage: Passage): Finding[] {
-  return findPrivateKeys(passage.text).map((offset) =>
-    finding('secret-private-key', 'error', {}, { path: passage.file.path, line: passage.lineAt(offset) }),
-  );
+  return [...passage.text.matchAll(KEY_BLOCK)].flatMap(({ 1: inside = '', index }) => {
+    const material = inside.replace(HEADER_LINE, '').replace(BETWEEN_LINES, '');
+    if (!/^[A-Za-z\d+/=]{60,}$/.test(material) || /x{12}/i.test(material)) return [];
+    return finding(
+      'secret-private-key',
+      'error',
+      {},
+      { path: passage.file.path, line: passage.lineAt(index) },
+    );
+  });
 }
 
 function checkPasswords(passage: Passage): Finding[] {

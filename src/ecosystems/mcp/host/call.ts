@@ -4,8 +4,8 @@ import { type Observation, outputOf } from '../../../core/observation.js';
 import { listSome } from '../../../core/text.js';
 import { diagnose } from './diagnose.js';
 import { launchOf, type ServerContext } from './launch.js';
-import { type Roster, serverNamed } from './servers.js';
-import { converse, NO_DEADLINE, toolsOf } from './session.js';
+import { type ServerList, serverNamed } from './servers.js';
+import { withServer, NO_DEADLINE, toolsOf } from './session.js';
 import { finding } from './wording.js';
 
 const EXIT_MS = 1000;
@@ -13,19 +13,19 @@ const EXIT_MS = 1000;
 /** Calls one tool on a fresh server. Only a tool's own result sets `isError`: any other failure is a finding. */
 export function performCall(
   serverContext: ServerContext,
-  roster: Roster,
+  serverList: ServerList,
   { call, expect }: CallStep,
 ): Promise<Observation> {
-  const server = serverNamed(roster, call.server);
+  const server = serverNamed(serverList, call.server);
   return serverContext.trialFolder.watch(expect, async () => {
     const launch = launchOf(serverContext, server);
-    const session = await converse(serverContext.trialFolder, launch, { exitMs: EXIT_MS }, (client) =>
+    const session = await withServer(serverContext.trialFolder, launch, { exitMs: EXIT_MS }, (client) =>
       callListed(client, call),
     );
     const { stdout, stderr } = session.exited;
     const seen = { stderr, ...(expect.stdout ? { stdout } : {}) };
-    const trouble = diagnose(session);
-    if (trouble !== undefined || !('answer' in session.outcome)) return { ...seen, ...trouble };
+    const problem = diagnose(session);
+    if (problem !== undefined || !('answer' in session.outcome)) return { ...seen, ...problem };
 
     const { tools, result } = session.outcome.answer;
     if (result !== undefined)

@@ -10,7 +10,7 @@ import type { Session } from './session.js';
 import { finding } from './wording.js';
 
 /** What kept a session from being a clean one. */
-export type Trouble = Pick<Observation, 'findings' | 'partialReason' | 'timedOut'>;
+export type Problem = Pick<Observation, 'findings' | 'partialReason' | 'timedOut'>;
 
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
@@ -21,30 +21,30 @@ const VARIABLE_NAME = /\b(?!ERR_)[A-Z][A-Z\d]{0,40}(?:_[A-Z\d]{1,40}){1,8}\b/g;
 const QUOTED_CHARACTERS = 300;
 
 /** Undefined when the server answered, kept to the protocol, and stayed until it was asked to end. */
-export function diagnose(session: Session<unknown>): Trouble | undefined {
-  const { outcome, stray, exited, endedEarly } = session;
-  if (stray?.kind === 'oversized') {
+export function diagnose(session: Session<unknown>): Problem | undefined {
+  const { outcome, badOutput, exited, endedEarly } = session;
+  if (badOutput?.kind === 'oversized') {
     throw new HarnessError(
       `the server ${session.launch.server.name} sent a message past the limit of ${formatLimit(LIMITS.mcpMessageBytes)}`,
       'Ask it for less in one call.',
     );
   }
-  if (stray === undefined) {
+  if (badOutput === undefined) {
     if ('answer' in outcome && (!endedEarly || exited.timedOut)) return undefined;
     if (exited.timedOut && endedEarly) return { timedOut: true };
-    const partialReason = endedEarly ? excuseFor(session) : undefined;
+    const partialReason = endedEarly ? partialReasonFor(session) : undefined;
     if (partialReason !== undefined) return { partialReason };
   }
   return { findings: [faultOf(session)] };
 }
 
-function faultOf({ launch, outcome, stray, exited, endedEarly, received }: Session<unknown>): Finding {
+function faultOf({ launch, outcome, badOutput, exited, endedEarly, received }: Session<unknown>): Finding {
   const { name: server, path, argv } = launch.server;
-  if (stray?.kind === 'noise')
-    return finding('mcp-stdout-noise', 'error', { server, line: quote(stray.start) }, { path });
-  if (stray !== undefined || (!endedEarly && 'error' in outcome)) {
-    const reason = stray
-      ? `this is no MCP message: ${stray.start}`
+  if (badOutput?.kind === 'noise')
+    return finding('mcp-stdout-noise', 'error', { server, line: quote(badOutput.start) }, { path });
+  if (badOutput !== undefined || (!endedEarly && 'error' in outcome)) {
+    const reason = badOutput
+      ? `this is no MCP message: ${badOutput.start}`
       : messageOf('error' in outcome && outcome.error);
     return finding(
       'mcp-protocol-error',
@@ -57,12 +57,12 @@ function faultOf({ launch, outcome, stray, exited, endedEarly, received }: Sessi
   if (received === 0 && (exited.exit === 126 || exited.exit === 127)) {
     return finding('mcp-command-missing', 'error', { server, command: argv[0] ?? '' }, { path });
   }
-  const said = lastWords(exited.stderr.text);
+  const said = failureMessage(exited.stderr.text);
   return finding('mcp-server-died', 'error', { server, how: `exit ${describeExit(exited)}`, said }, { path });
 }
 
-/** A server that ends for want of something that the sandbox withholds has shown nothing, good or bad. */
-function excuseFor({ launch, exited, outcome }: Session<unknown>): PartialCause | undefined {
+/** A server that exits because the sandbox lacks a program, a key or the network has neither passed nor failed. */
+function partialReasonFor({ launch, exited, outcome }: Session<unknown>): PartialCause | undefined {
   if (!('error' in outcome) || !outcome.duringHandshake || exited.exit === 0) return undefined;
   const { server, argv, unset, given } = launch;
   const stderr = exited.stderr.text;
@@ -101,7 +101,7 @@ function errorLine(stderr: string): string | undefined {
   return stderr.split('\n').findLast((line) => /^\w*(?:Error|Exception)\b/.test(line));
 }
 
-function lastWords(stderr: string): string | undefined {
+function failureMessage(stderr: string): string | undefined {
   const line = errorLine(stderr) ?? stderr.trim().split('\n').at(-1);
   return line ? quote(line.trim()) : undefined;
 }

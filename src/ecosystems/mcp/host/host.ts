@@ -14,7 +14,7 @@ import { npmInstaller } from '../../npm/host/install.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { performCall } from './call.js';
 import { mcpLifecycle } from './lifecycle.js';
-import { type Roster, rosterOf } from './servers.js';
+import { type ServerList, serversToStart } from './servers.js';
 
 const CLIENT_VERSION = dependencyVersion('@modelcontextprotocol/client');
 
@@ -26,17 +26,17 @@ const NONE_OF_ITS_OWN: PartialCause = {
 
 /** The official MCP client, talking over stdio to the release's own servers. */
 export function mcpHost(context: RunContext, spec: HostSpec): Host {
-  let roster: Roster | undefined;
+  let serverList: ServerList | undefined;
   return {
     async open(testCase, arm) {
-      roster ??= rosterOf(context.subject, spec.mcp_servers);
+      serverList ??= serversToStart(context.subject, spec.mcp_servers);
       const trialFolder = await TrialFolder.open(context, testCase, arm, spec.tools);
-      if (roster.servers.length === 0) {
-        const idle = { partialReason: NONE_OF_ITS_OWN, untested: roster.untested };
+      if (serverList.servers.length === 0) {
+        const idle = { partialReason: NONE_OF_ITS_OWN, untested: serverList.untested };
         return trialFolder.asWorkspace(CLIENT_VERSION, () => Promise.resolve(idle));
       }
-      if (testCase.start !== 'bare') return installedWorkspace(trialFolder, testCase, arm, roster);
-      const actions = mcpLifecycle(trialFolder, testCase, roster);
+      if (testCase.start !== 'bare') return installedWorkspace(trialFolder, testCase, arm, serverList);
+      const actions = mcpLifecycle(trialFolder, testCase, serverList);
       return trialFolder.asWorkspace(
         CLIENT_VERSION,
         (step) => (step.type === 'host' && actions[step.action]?.(step)) || unsupported('mcp', step),
@@ -49,7 +49,7 @@ async function installedWorkspace(
   trialFolder: TrialFolder,
   testCase: Case,
   arm: Arm,
-  roster: Roster,
+  serverList: ServerList,
 ): Promise<Workspace> {
   const { subject } = trialFolder.context;
   const install = subject.isNpmPackage
@@ -59,7 +59,7 @@ async function installedWorkspace(
     install === undefined ? trialFolder.subjectDir : join(install.modules, subject.release.name);
   const workspace = trialFolder.asWorkspace(CLIENT_VERSION, async (step) =>
     step.type === 'call'
-      ? performCall({ trialFolder, testCase, release }, roster, step)
+      ? performCall({ trialFolder, testCase, release }, serverList, step)
       : unsupported('mcp', step),
   );
   return stalled(workspace, install?.failed ? install.observation : undefined);

@@ -29,7 +29,7 @@ export interface ServerLaunch {
 /** `${NAME}`, `${NAME:-default}`, or the one variable that a config may write as a shell would. */
 const VARIABLE = /\$\{([^{}:]+)(?::-([^{}]*))?\}|\$(PROOF_SUBJECT)\b/g;
 
-/** Fills in what an agent host would. It knows every host's variables: `package/plugins` judges who knows which. */
+/** Expands the variables of every agent host. `package/plugins` checks that each host gets its own. */
 export function launchOf({ trialFolder, testCase, release }: ServerContext, server: Server): ServerLaunch {
   const root = join(release, server.root);
   const data = trialFolder.folder('plugin-data');
@@ -67,7 +67,7 @@ export function launchOf({ trialFolder, testCase, release }: ServerContext, serv
     .map(([name, value]): [string, string] => [name, expand(value)]);
   const env = { ...(server.path === undefined ? {} : exported), ...Object.fromEntries(declared) };
   const folder = server.cwd === undefined ? undefined : resolve(root, expand(server.cwd));
-  const argv = anchored(server.argv.map(expand), folder ?? root, (word) => {
+  const argv = withAbsoluteScript(server.argv.map(expand), folder ?? root, (word) => {
     return locate(trialFolder.context.subject, below(server.root, word)).kind === 'file';
   });
   // Without the release its folder is gone. The server must then fail to start, and not the sandbox.
@@ -77,8 +77,12 @@ export function launchOf({ trialFolder, testCase, release }: ServerContext, serv
   return { server, argv, cwd, env, unset: [...unset], given };
 }
 
-/** The server's own script is the release's, whatever the workspace holds. Other paths are left to the server. */
-function anchored(argv: readonly string[], folder: string, isShipped: (word: string) => boolean): string[] {
+/** Makes the path of the server's script absolute, so that a file of the case cannot replace it. */
+function withAbsoluteScript(
+  argv: readonly string[],
+  folder: string,
+  isShipped: (word: string) => boolean,
+): string[] {
   const script = argv.findIndex((word, index) =>
     index === 0 ? word.includes('/') : SCRIPT_FILE.test(word) || (index === 1 && isShipped(word)),
   );

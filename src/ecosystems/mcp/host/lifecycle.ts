@@ -8,7 +8,7 @@ import { copyFolder } from '../../../run/sandbox/copies.js';
 import { npmInstaller } from '../../npm/host/install.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { listServers, lookForServers, watchServers } from './probe.js';
-import type { Roster } from './servers.js';
+import type { ServerList } from './servers.js';
 
 type Actions = Partial<Record<HostAction, (step: HostStep) => Promise<Observation>>>;
 
@@ -16,13 +16,13 @@ type Actions = Partial<Record<HostAction, (step: HostStep) => Promise<Observatio
 export function mcpLifecycle(
   trialFolder: TrialFolder,
   testCase: Case,
-  { servers, untested }: Roster,
+  { servers, untested }: ServerList,
 ): Actions {
   const { subject } = trialFolder.context;
   const installed = join(trialFolder.root, subject.isNpmPackage ? 'node_modules' : 'release');
   const release = subject.isNpmPackage ? join(installed, subject.release.name) : installed;
   const serverContext = { trialFolder, testCase, release };
-  const whereabouts = (): Observation => {
+  const presence = (): Observation => {
     const present = existsSync(release);
     return { present, saw: present ? "the release's files are in place" : "the release's files are gone" };
   };
@@ -41,10 +41,10 @@ export function mcpLifecycle(
     async install() {
       if (!subject.isNpmPackage) {
         copyFolder(trialFolder.subjectDir, trialFolder.folder('release'));
-        return whereabouts();
+        return presence();
       }
       const { failed, observation } = await npmInstaller(trialFolder.context).installInto(trialFolder);
-      return failed ? observation : { ...observation, ...whereabouts() };
+      return failed ? observation : { ...observation, ...presence() };
     },
 
     list: () => listServers(serverContext, servers),
@@ -54,7 +54,7 @@ export function mcpLifecycle(
 
     remove() {
       removeFolder(installed);
-      return Promise.resolve(whereabouts());
+      return Promise.resolve(presence());
     },
   };
 }

@@ -2,10 +2,10 @@ import type { Tool } from '@modelcontextprotocol/client';
 import { formatDuration } from '../../../core/duration.js';
 import { type Observation, outputOf } from '../../../core/observation.js';
 import { count, listSome } from '../../../core/text.js';
-import { diagnose, type Trouble } from './diagnose.js';
+import { diagnose, type Problem } from './diagnose.js';
 import { launchOf, type ServerContext } from './launch.js';
 import type { Server } from './servers.js';
-import { converse, type Patience, type Session, toolsOf } from './session.js';
+import { withServer, type Timeouts, type Session, toolsOf } from './session.js';
 import { finding } from './wording.js';
 
 interface Listing {
@@ -15,16 +15,16 @@ interface Listing {
 
 /** As long as the most patient agent host waits for a server to start. */
 const ANSWER_MS = 30_000;
-const BRIEFLY = { exitMs: 200 };
+const QUICK = { exitMs: 200 };
 /** Long enough for what a server logs, or dies of, soon after its start and at its end. */
-const WATCHFULLY = { lingerMs: 1000, exitMs: 2000 };
+const WATCHED = { lingerMs: 1000, exitMs: 2000 };
 
 /** Each server must shake hands and list its tools. */
 export async function listServers(
   serverContext: ServerContext,
   servers: readonly Server[],
 ): Promise<Observation> {
-  const sessions = await visit(serverContext, servers, BRIEFLY);
+  const sessions = await startEach(serverContext, servers, QUICK);
   const listings = listingsOf(sessions);
   const described = [...listings].map(([name, { tools }]) => {
     const names = tools.length > 0 ? ` (${listSome(tools.map((tool) => tool.name))})` : '';
@@ -32,7 +32,7 @@ export async function listServers(
   });
   const tools = Object.fromEntries([...listings].map(([name, listing]) => [name, listing.tools]));
   return {
-    ...judge(serverContext, sessions, described.join('; ')),
+    ...summarize(serverContext, sessions, described.join('; ')),
     attachments: { tools: JSON.stringify(tools, null, 2) },
   };
 }
@@ -42,12 +42,12 @@ export async function watchServers(
   serverContext: ServerContext,
   servers: readonly Server[],
 ): Promise<Observation> {
-  const sessions = await visit(serverContext, servers, WATCHFULLY);
+  const sessions = await startEach(serverContext, servers, WATCHED);
   const described = [...listingsOf(sessions)].map(
     ([name, { protocol }]) => `${name} serves protocol ${protocol}`,
   );
   return {
-    ...judge(serverContext, sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
+    ...summarize(serverContext, sessions, `${described.join('; ')}, with only JSON-RPC on stdout`),
     untested: ['What the tools do: only a `call` case calls one.'],
   };
 }
@@ -57,8 +57,10 @@ export async function lookForServers(
   serverContext: ServerContext,
   servers: readonly Server[],
 ): Promise<Observation> {
-  const sessions = await visit(serverContext, servers, BRIEFLY);
-  const alive = sessions.filter(({ received, stray, exited }) => received > 0 || stray || exited.timedOut);
+  const sessions = await startEach(serverContext, servers, QUICK);
+  const alive = sessions.filter(
+    ({ received, badOutput, exited }) => received > 0 || badOutput || exited.timedOut,
+  );
   const names = alive.map(({ launch }) => launch.server.name);
   return {
     present: alive.length > 0,
@@ -66,10 +68,10 @@ export async function lookForServers(
   };
 }
 
-async function visit(
+async function startEach(
   serverContext: ServerContext,
   servers: readonly Server[],
-  patience: Patience,
+  timeouts: Timeouts,
 ): Promise<Session<Listing>[]> {
   const answerMs = deadlineOf(serverContext);
   const launches = servers.map((server) => launchOf(serverContext, server));
@@ -79,10 +81,10 @@ async function visit(
   );
   const sessions: Session<Listing>[] = [];
   for (const launch of distinct.values()) {
-    const session = await converse(
+    const session = await withServer(
       serverContext.trialFolder,
       launch,
-      { ...patience, answerMs },
+      { ...timeouts, answerMs },
       async (client) => ({
         protocol: client.getNegotiatedProtocolVersion(),
         tools: await toolsOf(client),
@@ -101,26 +103,26 @@ function listingsOf(sessions: readonly Session<Listing>[]): Map<string, Listing>
   );
 }
 
-function judge(
+function summarize(
   serverContext: ServerContext,
   sessions: readonly Session<Listing>[],
   saw: string,
 ): Observation {
-  const troubles = sessions.flatMap((session) => troubleOf(serverContext, session) ?? []);
+  const problems = sessions.flatMap((session) => problemOf(serverContext, session) ?? []);
   const stderr = outputOf(sessions.map(({ exited }) => exited.stderr.text).join(''));
-  if (troubles.length === 0) return { stderr, present: true, saw };
-  const findings = troubles.flatMap((trouble) => trouble.findings ?? []);
+  if (problems.length === 0) return { stderr, present: true, saw };
+  const findings = problems.flatMap((problem) => problem.findings ?? []);
   return {
     stderr,
     findings,
-    partialReason: troubles.find(({ partialReason }) => partialReason)?.partialReason,
+    partialReason: problems.find(({ partialReason }) => partialReason)?.partialReason,
   };
 }
 
-/** The deadline here is ours and not the case's, so a miss is a finding that names the server. */
-function troubleOf(serverContext: ServerContext, session: Session<Listing>): Trouble | undefined {
-  const trouble = diagnose(session);
-  if (!trouble?.timedOut) return trouble;
+/** This deadline is shorter than the case's, so missing it is reported as a finding and not as a time-out. */
+function problemOf(serverContext: ServerContext, session: Session<Listing>): Problem | undefined {
+  const problem = diagnose(session);
+  if (!problem?.timedOut) return problem;
   const { name: server, path } = session.launch.server;
   return {
     findings: [

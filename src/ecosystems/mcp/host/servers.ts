@@ -7,7 +7,7 @@ import { type DeclaredServer, defaultCommand, ownCommand, readMcpServers } from 
 /** `path` is the manifest that declares it, where one does. */
 export type Server = Pick<DeclaredServer, 'name' | 'root' | 'argv' | 'env' | 'cwd'> & { path?: string };
 
-export interface Roster {
+export interface ServerList {
   /** A server that is declared in another way for each agent host is here once for each way. */
   servers: Server[];
   /** The servers that cannot be proved here, in words. */
@@ -17,7 +17,7 @@ export interface Roster {
 const ELSEWHERE = { remote: 'is remote', 'third-party': 'needs code from outside this release' };
 
 /** The config's servers, and the manifests' under any other name. Failing both, what `npx PACKAGE` runs. */
-export function rosterOf(subject: Subject, configured: McpServers = {}): Roster {
+export function serversToStart(subject: Subject, configured: McpServers = {}): ServerList {
   const declared = readMcpServers(subject).filter(({ name }) => !Object.hasOwn(configured, name));
   const commands =
     Object.keys(configured).length + declared.length > 0 ? configured : serverByDefault(subject);
@@ -43,7 +43,7 @@ export function rosterOf(subject: Subject, configured: McpServers = {}): Roster 
 }
 
 /** The server that a `call` is for. */
-export function serverNamed({ servers }: Roster, name: string | undefined): Server {
+export function serverNamed({ servers }: ServerList, name: string | undefined): Server {
   const names = [...new Set(servers.map((server) => server.name))];
   if (name === undefined && names.length > 1) {
     throw new HarnessError('the call names no server', `Set \`call.server\` to one of ${names.join(', ')}.`);

@@ -4,9 +4,9 @@ import { VERSION } from '../../../core/product.js';
 import type { Running } from '../../../core/process/spawn.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { ServerLaunch } from './launch.js';
-import { type Stray, StrictTransport } from './transport.js';
+import { type BadOutput, StrictTransport } from './transport.js';
 
-export interface Patience {
+export interface Timeouts {
   /** For the server to start and answer. Default: the case's timeout. */
   answerMs?: number;
   /** How long the connection stays open after the last answer. A server that ends in that time has failed. */
@@ -25,7 +25,7 @@ export interface Session<Answer> {
   endedEarly: boolean;
   /** How many messages it sent. */
   received: number;
-  stray?: Stray;
+  badOutput?: BadOutput;
 }
 
 type Talk<Answer> = (client: Client) => Promise<Answer>;
@@ -34,17 +34,17 @@ type Talk<Answer> = (client: Client) => Promise<Answer>;
 export const NO_DEADLINE: RequestOptions = { timeout: 2 ** 31 - 1 };
 
 /** Starts a server, connects the official client, lets `talk` use it, and ends the server. */
-export async function converse<Answer>(
+export async function withServer<Answer>(
   trialFolder: TrialFolder,
   launch: ServerLaunch,
-  patience: Patience,
+  timeouts: Timeouts,
   talk: Talk<Answer>,
 ): Promise<Session<Answer>> {
-  const first = await attempt(trialFolder, launch, patience, 'legacy', talk);
+  const first = await attempt(trialFolder, launch, timeouts, 'legacy', talk);
   if (!wasRefused(first)) return first;
   // A server that speaks only the protocol's newer revisions has no `initialize`. Older ones may end
   // on any other first request, so `initialize` is tried first, and each try has a process of its own.
-  const second = await attempt(trialFolder, launch, patience, 'auto', talk);
+  const second = await attempt(trialFolder, launch, timeouts, 'auto', talk);
   return 'error' in second.outcome && second.outcome.duringHandshake ? first : second;
 }
 
@@ -53,14 +53,16 @@ export async function toolsOf(client: Client): Promise<Tool[]> {
   return client.getServerCapabilities()?.tools ? (await client.listTools({}, NO_DEADLINE)).tools : [];
 }
 
-function wasRefused({ outcome, stray }: Session<unknown>): boolean {
-  return !stray && 'error' in outcome && outcome.duringHandshake && outcome.error instanceof ProtocolError;
+function wasRefused({ outcome, badOutput }: Session<unknown>): boolean {
+  return (
+    !badOutput && 'error' in outcome && outcome.duringHandshake && outcome.error instanceof ProtocolError
+  );
 }
 
 async function attempt<Answer>(
   trialFolder: TrialFolder,
   launch: ServerLaunch,
-  { answerMs, lingerMs, exitMs }: Patience,
+  { answerMs, lingerMs, exitMs }: Timeouts,
   mode: 'legacy' | 'auto',
   talk: Talk<Answer>,
 ): Promise<Session<Answer>> {
@@ -82,7 +84,14 @@ async function attempt<Answer>(
   await transport.close();
   if (!(await endsWithin(running, exitMs))) running.stop();
   const exited = await running.finished;
-  return { launch, outcome, exited, endedEarly, received: transport.received, stray: transport.stray };
+  return {
+    launch,
+    outcome,
+    exited,
+    endedEarly,
+    received: transport.received,
+    badOutput: transport.badOutput,
+  };
 }
 
 function endsWithin({ finished }: Running, ms: number): Promise<boolean> {

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../core/limits.js';
 import type { Running } from '../../../core/process/spawn.js';
 
 /** The first thing on stdout that was not a message. `start` is how it began. */
-export interface Stray {
+export interface BadOutput {
   kind: 'noise' | 'malformed' | 'oversized';
   start: string;
 }
@@ -12,11 +12,11 @@ export interface Stray {
 const NEWLINE = 0x0a;
 const QUOTED_BYTES = 4096;
 
-/** MCP over a sandboxed process's stdio. The official transport drops stray lines without a word; this one stops. */
+/** MCP over a sandboxed process's stdio. The official transport ignores lines that are not JSON-RPC; this one stops. */
 export class StrictTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
-  stray: Stray | undefined;
+  badOutput: BadOutput | undefined;
   /** How many messages the server has sent. */
   received = 0;
   /** Whether the server has ended. */
@@ -54,7 +54,7 @@ export class StrictTransport implements Transport {
   }
 
   #read(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length && this.stray === undefined;) {
+    for (let start = 0; start < chunk.length && this.badOutput === undefined;) {
       const end = chunk.indexOf(NEWLINE, start);
       const part = chunk.subarray(start, end === -1 ? chunk.length : end);
       this.#pending.push(part);
@@ -83,8 +83,8 @@ export class StrictTransport implements Transport {
     this.onmessage?.(message);
   }
 
-  #refuse(kind: Stray['kind'], line: Buffer): void {
-    this.stray ??= { kind, start: line.toString('utf8', 0, QUOTED_BYTES) };
+  #refuse(kind: BadOutput['kind'], line: Buffer): void {
+    this.badOutput ??= { kind, start: line.toString('utf8', 0, QUOTED_BYTES) };
     this.#running.stop();
   }
 

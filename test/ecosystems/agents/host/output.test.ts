@@ -3,8 +3,8 @@ import t from 'tap';
 import { activeExtensions } from '../../../../src/ecosystems/agents/host/channels/gemini.js';
 import { readListing } from '../../../../src/ecosystems/agents/host/channels/marketplace.js';
 import { AGENTS } from '../../../../src/ecosystems/agents/host/known.js';
-import { lastWords } from '../../../../src/ecosystems/agents/host/last-words.js';
-import { shareOf } from '../../../../src/ecosystems/agents/host/probe/body.js';
+import { failureMessage } from '../../../../src/ecosystems/agents/host/failure-message.js';
+import { fractionSent } from '../../../../src/ecosystems/agents/host/probe/body.js';
 import { foundSkills } from '../../../../src/ecosystems/agents/host/skills.js';
 import { TALKING_HOSTS } from './runs.js';
 
@@ -122,18 +122,18 @@ holds(
   anyText,
   (a, b, filling) => {
     const body = `${a.join(' ')} $ARGUMENTS ${b.join(' ')}`;
-    return shareOf(body, `\n  ${a.join('\n  ')} ${filling} ${b.join('\n  ')}\n`) === 1;
+    return fractionSent(body, `\n  ${a.join('\n  ')} ${filling} ${b.join('\n  ')}\n`) === 1;
   },
 );
 
 holds('a body with one word changed is another', words, fc.nat(), (body, place) => {
   const changed = body.with(place % body.length, 'CHANGED');
-  return shareOf(body.join(' '), changed.join(' ')) === 0;
+  return fractionSent(body.join(' '), changed.join(' ')) === 0;
 });
 
 const crash = `file:///cli.mjs:3\nimport { glob } from 'fs';\n         ^^^^\nSyntaxError: no glob\n    at run (node:1:2)\n\nNode.js v20.0.0\n`;
 t.equal(
-  lastWords({ stdout: { text: '' }, stderr: { text: crash } }),
+  failureMessage({ stdout: { text: '' }, stderr: { text: crash } }),
   'SyntaxError: no glob',
   'a crash is told without its stack',
 );

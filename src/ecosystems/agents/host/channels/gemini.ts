@@ -9,7 +9,7 @@ import type { Channel } from '../agent.js';
 import type { Session } from '../session.js';
 import { parentOf, serversOf, skillsIn } from './plugin-parts.js';
 import { once, publish } from './repository.js';
-import { byOwnName, skillsHeld } from './skill-folder.js';
+import { byOwnName, installedSkills } from './skill-folder.js';
 
 /** Undefined when the subject has no gemini-extension.json. */
 export function geminiExtensions(session: Session): Channel | undefined {
@@ -41,7 +41,7 @@ export function geminiExtensions(session: Session): Channel | undefined {
         await session.ask('extensions', 'install', source, '--consent', '--skip-settings');
       }
     },
-    holds: () =>
+    installed: () =>
       Promise.resolve(
         extensions.filter(({ name }) => existsSync(join(trialFolder.home, '.gemini/extensions', name))),
       ),
@@ -72,7 +72,7 @@ export function geminiSkills(session: Session, skills: Skill[]): Channel {
         );
       }
     },
-    holds: () => skillsHeld(session, '.gemini/skills', skills),
+    installed: () => installedSkills(session, '.gemini/skills', skills),
     async list() {
       const lines = (await session.ask('skills', 'list')).stdout.text.split('\n');
       return skills.filter(({ name }) => lines.includes(`${name} [Enabled]`));

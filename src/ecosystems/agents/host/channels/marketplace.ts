@@ -3,11 +3,11 @@ import type { Catalog } from '../../read/plugins.js';
 import { everyText, listAt, textAt, valueAt } from '../model/json.js';
 import type { Channel, Unit } from '../agent.js';
 import { Refusal, type Session } from '../session.js';
-import { type Offer, readOffers, STAND_IN } from './offers.js';
-import { sentenceAbout } from './plugin-parts.js';
+import { type CatalogPlugin, readCatalogPlugins, STAND_IN } from './catalog-plugins.js';
+import { untestedLine } from './plugin-parts.js';
 import { once, publish } from './repository.js';
 
-/** Claude Code and Codex share their plugin commands, but for these. */
+/** What differs between the plugin commands of Claude Code and Codex. */
 export interface Dialect {
   host: Catalog['host'];
   catalogPath: string;
@@ -22,7 +22,7 @@ export interface Listing {
 
 /** Undefined when the subject has neither a plugin nor a catalog for this host. */
 export function marketplace(session: Session, dialect: Dialect): Channel | undefined {
-  const { catalog, listed, unlisted, remote } = readOffers(session.subject, dialect.host);
+  const { catalog, listed, unlisted, remote } = readCatalogPlugins(session.subject, dialect.host);
   if (!catalog && unlisted.length === 0) return undefined;
   const offers = [...listed, ...unlisted];
   const units = offers.map(({ unit }) => unit);
@@ -49,8 +49,8 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
     skills: offers.flatMap(({ skills }) => skills),
     servers: offers.flatMap(({ servers }) => servers),
     untested: [
-      ...sentenceAbout("The catalog's plugins that live elsewhere were not installed", remote),
-      ...sentenceAbout(
+      ...untestedLine("The catalog's plugins that live elsewhere were not installed", remote),
+      ...untestedLine(
         'Installed from a catalog that proofledger wrote, since the release offers them in none',
         unlisted.map(({ name }) => name),
       ),
@@ -67,7 +67,7 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
         if (!enabled && named([id]).length > 0) await change('enable', id);
       }
     },
-    holds: async () => named((await listing()).installed.map(({ id }) => id)),
+    installed: async () => named((await listing()).installed.map(({ id }) => id)),
     async list() {
       const installed = (await listing()).installed.filter(({ id }) => named([id]).length > 0);
       const errors = installed.flatMap(({ id, errors }) => errors.map((error) => `${id}: ${error}`));
@@ -93,7 +93,7 @@ export function readListing(stdout: string): Listing {
   };
 }
 
-function standInCatalog(offers: readonly Offer[]): string {
+function standInCatalog(offers: readonly CatalogPlugin[]): string {
   const plugins = offers.map(({ name, root }) => ({ name, source: `./${root}` }));
   return JSON.stringify({ name: STAND_IN, owner: { name: STAND_IN }, plugins });
 }

@@ -35,19 +35,19 @@ export function withBareSkills(
   return [...(channel ? [channel] : []), ...(rest.length > 0 ? [bare(rest)] : [])];
 }
 
-/** What the subject holds that none of the host's channels brings along. */
+/** Names the skills and servers of the release that this host does not install. */
 export function leftOut({ name: host, subject, channels }: Session): string[] {
   const paths = new Set(channels.flatMap(({ skills }) => skills.map(({ path }) => path)));
   const names = new Set(channels.flatMap(({ servers = [] }) => servers.map(({ name }) => name)));
   const skills = readSkills(subject).flatMap(({ path }) => (paths.has(path) ? [] : path));
   const servers = readMcpServers(subject).flatMap(({ name }) => (names.has(name) ? [] : name));
   return [
-    ...sentenceAbout(`Skills that the release does not offer to the host ${host}`, skills),
-    ...sentenceAbout(`MCP servers that the release does not offer to the host ${host}`, servers),
+    ...untestedLine(`Skills that the release does not offer to the host ${host}`, skills),
+    ...untestedLine(`MCP servers that the release does not offer to the host ${host}`, servers),
   ];
 }
 
-/** A line for the boundary, unless there is nothing to name. */
-export function sentenceAbout(what: string, names: readonly string[]): string[] {
+/** A line for the list of what was not tested, unless there is nothing to name. */
+export function untestedLine(what: string, names: readonly string[]): string[] {
   return names.length === 0 ? [] : [`${what}: ${listSome([...new Set(names)], 8)}.`];
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { HarnessError } from '../../../../core/errors.js';
 import { placeFiles } from '../../../../run/workspace/place-files.js';
-import { lastWords } from '../last-words.js';
+import { failureMessage } from '../failure-message.js';
 import type { Session } from '../session.js';
 
 const COMMIT = `
@@ -42,7 +42,7 @@ export async function publish(
   ]);
   if (made.exit === 0) return url;
   throw new HarnessError(
-    `git could not make a repository of the release: ${lastWords(made)}`,
+    `git could not make a repository of the release: ${failureMessage(made)}`,
     'Check that git works, and that the temporary folder has room.',
   );
 }

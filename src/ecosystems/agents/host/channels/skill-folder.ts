@@ -7,7 +7,7 @@ import type { Skill } from '../../read/skills.js';
 import type { Channel, HostedSkill, Unit } from '../agent.js';
 import type { Session } from '../session.js';
 
-/** A link that leads nowhere makes `cp` fail after it has copied the rest, so only the look afterwards decides. */
+/** A link that leads nowhere makes `cp` fail after it has copied the rest, so its exit code is ignored. */
 const COPY = 'mkdir -p "$2" && cp -RL "$1/." "$2" || true';
 
 /** For a host with no installer for bare skills: they are copied into `folder`, below its home, as a user would. */
@@ -26,7 +26,7 @@ export function skillFolder(session: Session, folder: string, skills: HostedSkil
         await session.run(['cp', '-RL', ...paths], ['sh', '-c', COPY, 'sh', ...paths]);
       }
     },
-    holds: () => skillsHeld(session, folder, skills),
+    installed: () => installedSkills(session, folder, skills),
     async remove() {
       await session.run(['rm', '-rf', ...skills.map(placeOf)]);
     },
@@ -42,8 +42,8 @@ export function byOwnName(skills: readonly Skill[]): HostedSkill[] {
   return skills.map((skill) => ({ ...skill, handle: skill.name }));
 }
 
-/** The skills whose released SKILL.md lies in some folder of `folder`, so that a namesake cannot answer for one. */
-export function skillsHeld(
+/** The skills that are installed below `folder`. Files are compared, since another skill may have the same name. */
+export function installedSkills(
   { trialFolder, subject }: Session,
   folder: string,
   skills: readonly Skill[],

@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import type { Exited } from '../../../../core/observation.js';
 import { removeFolder } from '../../../../core/remove.js';
 import type { RunOptions, TrialFolder } from '../../../../run/workspace/trial-folder.js';
-import { type Answerer, modelServer } from './model-server.js';
+import { type ModelHandler, modelServer } from './model-server.js';
 import type { ModelRequest, Wire } from './wire.js';
 
 /** Stands for the model's address in a host's arguments and variables. Only the supervisor knows the port. */
@@ -30,7 +30,7 @@ export interface HostRun extends Omit<RunOptions, 'readable'> {
 export async function converse(
   trialFolder: TrialFolder,
   wire: Wire,
-  answer: Answerer,
+  answer: ModelHandler,
   runWith: (key: string) => HostRun,
 ): Promise<Conversation> {
   const key = randomUUID();

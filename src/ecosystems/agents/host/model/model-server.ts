@@ -17,7 +17,7 @@ export interface Exchange {
 }
 
 /** The scripted model, or the relay to a real one. */
-export type Answerer = (exchange: Exchange, response: ServerResponse) => Promise<void> | void;
+export type ModelHandler = (exchange: Exchange, response: ServerResponse) => Promise<void> | void;
 
 export interface ModelServer {
   /** Not yet listening. */
@@ -27,7 +27,7 @@ export interface ModelServer {
 }
 
 /** Serves the wire's few paths, and only to a caller that sends `token` as its key. */
-export function modelServer(wire: Wire, token: string, answer: Answerer): ModelServer {
+export function modelServer(wire: Wire, token: string, answer: ModelHandler): ModelServer {
   const requests: ModelRequest[] = [];
   // Each request repeats the whole conversation, so a text is kept only once.
   const known = new Map<string, string>();

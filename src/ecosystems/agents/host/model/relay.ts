@@ -3,7 +3,7 @@ import { HarnessError, messageOf } from '../../../../core/errors.js';
 import { parseJson } from '../../../../core/json.js';
 import { cutMiddle } from '../../../../core/text.js';
 import { jsonLines, textAt, valueAt } from './json.js';
-import { type Answerer, type Exchange, refuse } from './model-server.js';
+import { type ModelHandler, type Exchange, refuse } from './model-server.js';
 import type { Wire } from './wire.js';
 
 /** The one address that a prompt case can reach, and the key that it never sees. */
@@ -13,7 +13,7 @@ export interface Endpoint {
 }
 
 export interface Relay {
-  answer: Answerer;
+  answer: ModelHandler;
   /** Why the model did not serve the conversation, if it did not. */
   fault(): HarnessError | undefined;
 }
@@ -45,8 +45,8 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
   let asked = false;
   let answered = false;
 
-  const answer: Answerer = async (exchange, response) => {
-    // The case is lost already, and some hosts would ask again for as long as it lasts, at the user's cost.
+  const answer: ModelHandler = async (exchange, response) => {
+    // The case has already failed, and some hosts would keep retrying at the user's expense.
     if (failure !== undefined && !mayPass(failure)) return refuse(response, 400, mask(causeOf(failure)));
     const left = new AbortController();
     response.on('close', () => left.abort());

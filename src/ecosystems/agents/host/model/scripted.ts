@@ -1,11 +1,11 @@
-import { type Answerer, refuse } from './model-server.js';
+import { type ModelHandler, refuse } from './model-server.js';
 import type { ModelRequest, Reply, Wire } from './wire.js';
 
 /** Decides the model's next turn. */
 export type Script = (request: ModelRequest) => Reply;
 
 /** A model that needs no account, because its replies are written beforehand. */
-export function scriptedModel(wire: Wire, script: Script): Answerer {
+export function scriptedModel(wire: Wire, script: Script): ModelHandler {
   let turns = 0;
   return ({ turn }, response) => {
     if (!turn) return refuse(response, 404, 'the scripted model only takes turns');

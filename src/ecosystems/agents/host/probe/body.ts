@@ -1,4 +1,4 @@
-// Recognises a skill's body in what a host sent, with no marker in it. Hosts fill in templates and cut long
+// Recognises a skill's body in what a host sent, with no marker added. Hosts fill in templates and cut long
 // bodies, so the body is known by its passages: the runs of plain text between the templates.
 import type { Skill } from '../../read/skills.js';
 
@@ -11,7 +11,7 @@ const SHORTEST_CUT = 4000;
 const OPENING = 200;
 
 /** How much of `body` the text `sent` is: 1 for all, 0 when it is another text, and between when it was cut. */
-export function shareOf(body: string, sent: string): number {
+export function fractionSent(body: string, sent: string): number {
   const passages = passagesOf(body);
   const text = squeezed(sent);
   let end = 0;

@@ -3,7 +3,7 @@ import { type Conversation, laterTexts } from '../model/conversation.js';
 import { inOrder, scriptedModel } from '../model/scripted.js';
 import type { ModelRequest, Reply } from '../model/wire.js';
 import type { HostedSkill, Talk } from '../agent.js';
-import { lastWords } from '../last-words.js';
+import { failureMessage } from '../failure-message.js';
 import type { Session } from '../session.js';
 
 const PROMPT = 'proofledger is checking which skills and tools you are given.';
@@ -21,7 +21,7 @@ export interface CapturedRequests {
   tools: string[];
 }
 
-export async function hear(session: Session, talk: Talk): Promise<CapturedRequests> {
+export async function captureRequests(session: Session, talk: Talk): Promise<CapturedRequests> {
   const conversations: Conversation[] = [];
   for (const { prompt, calls } of planConversations(session, talk)) {
     // A skill may run in a conversation of its own, which gets no calls.
@@ -32,7 +32,7 @@ export async function hear(session: Session, talk: Talk): Promise<CapturedReques
     conversations.push(conversation);
     if (conversations[0]?.requests.length === 0) break;
     const error = conversation.requests.length > 0 && talk.readOutput(conversation.stdout.text).error;
-    if (error) throw brokeOff(session, error);
+    if (error) throw cannotTalk(session, error);
   }
   const [first] = conversations as [Conversation];
   const [opening] = first.requests;
@@ -45,12 +45,12 @@ export async function hear(session: Session, talk: Talk): Promise<CapturedReques
   };
 }
 
-/** As few as will do. The first mentions no skill, so that its opening shows what comes uncalled. */
+/** The first conversation mentions no skill, so its first request shows what the host sends unasked. */
 function planConversations(session: Session, talk: Talk): { prompt: string; calls: Reply[] }[] {
   return batchesOf(session.skills).flatMap((batch, index) => {
-    const summonses = batch.flatMap((skill) => talk.summon(skill, session) ?? []);
-    const calls = summonses.flatMap((summons) => ('call' in summons ? summons.call : []));
-    const mentions = summonses.filter((summons) => 'mention' in summons);
+    const triggers = batch.flatMap((skill) => talk.triggerFor(skill, session) ?? []);
+    const calls = triggers.flatMap((trigger) => ('call' in trigger ? trigger.call : []));
+    const mentions = triggers.filter((trigger) => 'mention' in trigger);
     const together = mentions.flatMap(({ mention, alone }) => (alone ? [] : mention)).join(' ');
     const prompts = [...mentions.flatMap(({ mention, alone }) => (alone ? mention : [])), together];
     return [
@@ -60,7 +60,7 @@ function planConversations(session: Session, talk: Talk): { prompt: string; call
   });
 }
 
-/** Never none. */
+/** There is always one batch, even if it is empty. */
 function batchesOf(skills: readonly HostedSkill[]): HostedSkill[][] {
   let batch: HostedSkill[] = [];
   const batches = [batch];
@@ -72,11 +72,11 @@ function batchesOf(skills: readonly HostedSkill[]): HostedSkill[][] {
   return batches;
 }
 
-export function silence({ first }: CapturedRequests): string {
-  return first.timedOut ? 'it timed out' : lastWords(first);
+export function whyNoRequest({ first }: CapturedRequests): string {
+  return first.timedOut ? 'it timed out' : failureMessage(first);
 }
 
-export function brokeOff({ name }: Session, reason: string): HarnessError {
+export function cannotTalk({ name }: Session, reason: string): HarnessError {
   return new HarnessError(
     `${name} could not talk to the scripted model: ${reason}`,
     'Try again with --keep, or with the version of the host that proofledger pins.',

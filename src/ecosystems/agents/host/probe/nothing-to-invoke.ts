@@ -2,8 +2,8 @@ import type { Observation } from '../../../../core/observation.js';
 import type { Subject } from '../../../../core/subject.js';
 import { below, locate } from '../../../../subject/locate.js';
 import type { Plugin } from '../../read/plugins.js';
-import type { Showing } from '../agent.js';
-import { sentenceAbout } from '../channels/plugin-parts.js';
+import type { StepResult } from '../agent.js';
+import { untestedLine } from '../channels/plugin-parts.js';
 import { finding } from '../findings.js';
 import type { Session } from '../session.js';
 
@@ -27,7 +27,7 @@ export function hasNothingToInvoke({ skills, servers }: Session): boolean {
 }
 
 /** The invoke step, where there is no model to ask or nothing to ask it for. */
-export function withoutInvoking(session: Session): Showing {
+export function withoutInvoking(session: Session): StepResult {
   const { findings, untested } = notInvoked(session);
   const why = session.agent.talk
     ? 'The release has no skill or server to invoke.'
@@ -35,7 +35,7 @@ export function withoutInvoking(session: Session): Showing {
   return { findings, untested: [why, ...untested], hostWorks: true };
 }
 
-/** What the probe passes over, and a finding for each plugin in which that leaves nothing. */
+/** Lists the parts that are not invoked, and reports each plugin that has no parts at all. */
 export function notInvoked(session: Session): Required<Pick<Observation, 'findings' | 'untested'>> {
   const { subject, channels, skills, servers } = session;
   const plugins = [...new Set(channels.flatMap((channel) => channel.plugins ?? []))];
@@ -49,8 +49,8 @@ export function notInvoked(session: Session): Required<Pick<Observation, 'findin
       return finding('plugin-empty', 'error', {}, { path: filesOf(plugin)[0]?.path });
     }),
     untested: [
-      ...sentenceAbout('MCP servers that are remote, or not of this release', foreign),
-      ...sentenceAbout(
+      ...untestedLine('MCP servers that are remote, or not of this release', foreign),
+      ...untestedLine(
         'Parts of the plugin that were installed and not invoked',
         plugins.flatMap((plugin) => otherParts(subject, plugin)),
       ),

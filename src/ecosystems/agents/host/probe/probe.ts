@@ -2,17 +2,17 @@
 import type { Finding } from '../../../../core/generated/types.js';
 import type { Observation } from '../../../../core/observation.js';
 import { count, cutMiddle, listSome } from '../../../../core/text.js';
-import type { HostedSkill, Showing, Talk } from '../agent.js';
-import { sentenceAbout } from '../channels/plugin-parts.js';
+import type { HostedSkill, StepResult, Talk } from '../agent.js';
+import { untestedLine } from '../channels/plugin-parts.js';
 import { finding, hasErrors } from '../findings.js';
 import type { Session } from '../session.js';
-import { quotes, shareOf, squeezed } from './body.js';
-import { brokeOff, hear, type CapturedRequests, silence } from './captured-requests.js';
+import { quotes, fractionSent, squeezed } from './body.js';
+import { cannotTalk, captureRequests, type CapturedRequests, whyNoRequest } from './captured-requests.js';
 import { notInvoked } from './nothing-to-invoke.js';
-import { judgeServers, toolsByServer } from './servers.js';
+import { checkServers, toolsByServer } from './servers.js';
 
 /** What the model was given of one skill. */
-interface Sighting {
+interface Delivery {
   skill: HostedSkill;
   /** The text that offers it. */
   listing?: string;
@@ -24,16 +24,17 @@ interface Sighting {
 const EXCERPT = 600;
 
 /** Every skill is offered and arrives when called for, and every server's tools are offered. */
-export async function probePresence(session: Session, talk: Talk): Promise<Showing> {
-  const hearing = await hear(session, talk);
-  if (!hearing.opening) return { findings: [finding('host-stalled', 'error', { reason: silence(hearing) })] };
-  const sightings = session.skills.map((skill) => sight(skill, talk, hearing));
-  const callable = sightings.filter(({ skill }) => talk.summon(skill, session));
-  const servers = await judgeServers(session, talk, hearing);
+export async function probePresence(session: Session, talk: Talk): Promise<StepResult> {
+  const captured = await captureRequests(session, talk);
+  if (!captured.opening)
+    return { findings: [finding('host-stalled', 'error', { reason: whyNoRequest(captured) })] };
+  const deliveries = session.skills.map((skill) => deliveryOf(skill, talk, captured));
+  const callable = deliveries.filter(({ skill }) => talk.triggerFor(skill, session));
+  const servers = await checkServers(session, talk, captured);
   const rest = notInvoked(session);
-  const ofSkills = callable.flatMap((sighting) => judgeSkill(sighting, session, talk, hearing));
+  const ofSkills = callable.flatMap((delivery) => checkSkill(delivery, session, talk, captured));
   const findings = [...ofSkills, ...servers.findings, ...rest.findings];
-  const uncallable = sightings.flatMap((one) => (callable.includes(one) ? [] : one.skill.handle));
+  const uncallable = deliveries.flatMap((one) => (callable.includes(one) ? [] : one.skill.handle));
   const saw = [
     ...(callable.length > 0 ? [`the body of ${count(callable.length, 'skill')}`] : []),
     ...(servers.offered > 0 ? [`the tools of ${count(servers.offered, 'server')}`] : []),
@@ -43,7 +44,7 @@ export async function probePresence(session: Session, talk: Talk): Promise<Showi
       present: !hasErrors(findings),
       saw: `the model got ${saw}`,
     }),
-    ...evidenceOf(session, talk, hearing, sightings),
+    ...evidenceOf(session, talk, captured, deliveries),
     findings,
     hostWorks:
       (!hasErrors(ofSkills) || callable.some(({ listing, share }) => listing !== undefined && share > 0)) &&
@@ -51,7 +52,7 @@ export async function probePresence(session: Session, talk: Talk): Promise<Showi
     partialReason: servers.partialReason,
     untested: [
       'The model was scripted, so nothing shows that a real one would choose a skill or a tool.',
-      ...sentenceAbout('Skills that neither the model nor the user may call for', uncallable),
+      ...untestedLine('Skills that neither the model nor the user may call for', uncallable),
       ...servers.untested,
       ...rest.untested,
     ],
@@ -60,35 +61,35 @@ export async function probePresence(session: Session, talk: Talk): Promise<Showi
 
 /** The same probe, where nothing of the release may show. */
 export async function probeAbsence(session: Session, talk: Talk): Promise<Observation> {
-  const hearing = await hear(session, talk);
-  if (!hearing.opening) throw brokeOff(session, silence(hearing));
-  const sightings = session.skills.map((skill) => sight(skill, talk, hearing));
+  const captured = await captureRequests(session, talk);
+  if (!captured.opening) throw cannotTalk(session, whyNoRequest(captured));
+  const deliveries = session.skills.map((skill) => deliveryOf(skill, talk, captured));
   const shown = [
-    ...sightings.flatMap((sighting) => (isOurs(sighting) ? sighting.skill.handle : [])),
-    ...[...toolsByServer(session, talk, hearing.tools).values()].flat(),
+    ...deliveries.flatMap((delivery) => (isOurs(delivery) ? delivery.skill.handle : [])),
+    ...[...toolsByServer(session, talk, captured.tools).values()].flat(),
   ];
   return {
     present: shown.length > 0,
     saw: `the model got ${listSome(shown) || 'nothing of the release'}`,
-    ...evidenceOf(session, talk, hearing, sightings),
+    ...evidenceOf(session, talk, captured, deliveries),
   };
 }
 
-function sight(skill: HostedSkill, talk: Talk, { opening, later }: CapturedRequests): Sighting {
+function deliveryOf(skill: HostedSkill, talk: Talk, { opening, later }: CapturedRequests): Delivery {
   const [best] = later
     .flatMap((text) => talk.unwrap(text, skill) ?? [])
-    .map((sent) => ({ sent, share: shareOf(skill.body, sent) }))
+    .map((sent) => ({ sent, share: fractionSent(skill.body, sent) }))
     .sort((one, other) => other.share - one.share);
   return { skill, listing: opening?.texts.find((text) => talk.offers(text, skill)), share: 0, ...best };
 }
 
-function judgeSkill(
-  sighting: Sighting,
+function checkSkill(
+  delivery: Delivery,
   session: Session,
   talk: Talk,
   { opening }: CapturedRequests,
 ): Finding[] {
-  const { skill, listing, sent, share } = sighting;
+  const { skill, listing, sent, share } = delivery;
   const [name, place] = [{ name: skill.handle }, { path: skill.path }];
   if (listing === undefined && !talk.isUnlisted?.(skill, session)) {
     return [finding('skill-not-offered', 'error', name, place)];
@@ -109,33 +110,33 @@ function judgeSkill(
 }
 
 /** One of the host's own skills may have the same name, so the name alone says nothing. */
-function isOurs({ skill: { description }, listing = '', share }: Sighting): boolean {
+function isOurs({ skill: { description }, listing = '', share }: Delivery): boolean {
   const said = squeezed(description ?? '');
   return share > 0 || (said.length >= 40 && squeezed(listing).includes(said));
 }
 
-/** The parts of the requests that the verdict rests on. The rest is the host's own prompt. */
+/** Keeps the parts of the requests that concern the release. The rest is the host's own prompt. */
 function evidenceOf(
   session: Session,
   talk: Talk,
-  hearing: CapturedRequests,
-  sightings: readonly Sighting[],
+  captured: CapturedRequests,
+  deliveries: readonly Delivery[],
 ): Observation {
-  const skills = sightings.map(({ skill, listing, sent }) => ({
+  const skills = deliveries.map(({ skill, listing, sent }) => ({
     name: skill.handle,
     offered: listing !== undefined,
     sent: sent === undefined ? null : cutMiddle(sent.trim(), EXCERPT),
   }));
   const servers = Object.fromEntries(
-    [...toolsByServer(session, talk, hearing.tools)].map(([{ name }, tools]) => [name, tools]),
+    [...toolsByServer(session, talk, captured.tools)].map(([{ name }, tools]) => [name, tools]),
   );
   session.trialFolder.environment.model = { name: 'scripted', endpoint: 'scripted' };
   return {
     command: `${session.agent.program.command} with the scripted model`,
-    stderr: hearing.first.stderr,
+    stderr: captured.first.stderr,
     attachments: {
       requests: JSON.stringify({ skills, servers }, null, 2),
-      transcript: hearing.first.stdout.text,
+      transcript: captured.first.stdout.text,
     },
   };
 }

@@ -5,12 +5,12 @@ import { below, locate } from '../../../../subject/locate.js';
 import { ROOT_VARIABLE } from '../../../mcp/read/servers.js';
 import { readManifest } from '../../../npm/read/manifest.js';
 import type { HostedServer, Talk } from '../agent.js';
-import { sentenceAbout } from '../channels/plugin-parts.js';
+import { untestedLine } from '../channels/plugin-parts.js';
 import { finding } from '../findings.js';
 import type { Session } from '../session.js';
 import type { CapturedRequests } from './captured-requests.js';
 
-export interface ServerVerdict {
+export interface ServerReport {
   /** How many servers had their tools offered. */
   offered: number;
   findings: Finding[];
@@ -23,30 +23,30 @@ const USER_VARIABLE = /\$\{(?!CLAUDE_|PLUGIN_|HOME\}|PATH\}|workspacePath|pathSe
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'bun.lock', 'bun.lockb'];
 
 /** No tool is called, since any may have side effects. */
-export async function judgeServers(
+export async function checkServers(
   session: Session,
   talk: Talk,
-  hearing: CapturedRequests,
-): Promise<ServerVerdict> {
-  const connected = (talk.readOutput(hearing.first.stdout.text).connected ?? []).map(plain);
-  const verdict: ServerVerdict = { offered: 0, findings: [], untested: [] };
+  captured: CapturedRequests,
+): Promise<ServerReport> {
+  const connected = (talk.readOutput(captured.first.stdout.text).connected ?? []).map(plain);
+  const report: ServerReport = { offered: 0, findings: [], untested: [] };
   const toolless: string[] = [];
-  for (const [server, tools] of toolsByServer(session, talk, hearing.tools)) {
-    if (tools.length > 0) verdict.offered += 1;
+  for (const [server, tools] of toolsByServer(session, talk, captured.tools)) {
+    if (tools.length > 0) report.offered += 1;
     else if (server.origin !== 'release') continue;
     else if (connected.includes(prefixOf(talk, server))) toolless.push(server.name);
     else {
-      const partialReason = await excuseFor(server, session);
-      if (partialReason) verdict.partialReason ??= partialReason;
-      else verdict.findings.push(finding('server-not-offered', 'error', server, { path: server.path }));
+      const partialReason = await partialReasonFor(server, session);
+      if (partialReason) report.partialReason ??= partialReason;
+      else report.findings.push(finding('server-not-offered', 'error', server, { path: server.path }));
     }
   }
-  if (verdict.offered > 0) verdict.untested.push("The servers' tools were offered, and none was called.");
-  verdict.untested.push(...sentenceAbout('MCP servers that connected and offer no tools', toolless));
-  return verdict;
+  if (report.offered > 0) report.untested.push("The servers' tools were offered, and none was called.");
+  report.untested.push(...untestedLine('MCP servers that connected and offer no tools', toolless));
+  return report;
 }
 
-/** A tool belongs to the server with the longest prefix that fits, so that `notes_db` cannot answer for `notes`. */
+/** A tool belongs to the server with the longest prefix that fits, so that `notes_db`'s tools do not count for `notes`. */
 export function toolsByServer(
   { servers }: Session,
   talk: Talk,
@@ -77,7 +77,7 @@ function plain(name: string): string {
 }
 
 /** Why a server may start for a user, though it did not here. */
-async function excuseFor(
+async function partialReasonFor(
   { name, argv, env, root }: HostedServer,
   session: Session,
 ): Promise<PartialCause | undefined> {

@@ -8,7 +8,7 @@ const LONGEST = 400;
 const CRASH_NOISE = /^(?: +at .*|Node\.js v.*|file:.*:\d+\n.*\n *\^+)$/gm;
 
 /** Why a host stopped, on one line: the message of its JSON answer, or else the end of what it printed. */
-export function lastWords({ stdout, stderr }: Exited): string {
+export function failureMessage({ stdout, stderr }: Exited): string {
   const said = textAt(parseJson(stdout.text), 'message') || stderr.text.trim() || stdout.text;
   const words = stripVTControlCharacters(said)
     .replaceAll(CRASH_NOISE, '')

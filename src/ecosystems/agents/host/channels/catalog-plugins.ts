@@ -14,7 +14,7 @@ import { serversOf, skillsIn } from './plugin-parts.js';
 export const STAND_IN = 'proofledger';
 
 /** A plugin to install. Its unit is named PLUGIN@MARKETPLACE. */
-export interface Offer {
+export interface CatalogPlugin {
   unit: Unit;
   name: string;
   root: string;
@@ -24,16 +24,16 @@ export interface Offer {
   servers: HostedServer[];
 }
 
-export interface Offers {
+export interface CatalogPlugins {
   /** The release's own catalog, if the host reads one. */
   catalog?: Catalog;
-  listed: Offer[];
-  unlisted: Offer[];
+  listed: CatalogPlugin[];
+  unlisted: CatalogPlugin[];
   /** The names of the catalog's plugins that live elsewhere. */
   remote: string[];
 }
 
-export function readOffers(subject: Subject, host: Catalog['host']): Offers {
+export function readCatalogPlugins(subject: Subject, host: Catalog['host']): CatalogPlugins {
   const catalogs = readCatalogs(subject);
   // Codex falls back on Claude Code's catalog.
   const catalog = [host, 'claude-code'].flatMap((format) => catalogs.filter((one) => one.host === format))[0];
@@ -41,7 +41,13 @@ export function readOffers(subject: Subject, host: Catalog['host']): Offers {
   const plugins = readPlugins(subject);
   const skills = readSkills(subject);
 
-  function offer(root: string, name: string, market: string, path: string, entry?: JsonFile['data']): Offer {
+  function offer(
+    root: string,
+    name: string,
+    market: string,
+    path: string,
+    entry?: JsonFile['data'],
+  ): CatalogPlugin {
     const plugin = plugins.find((candidate) => candidate.root === root);
     const unit = { name: `${name}@${market}`, path };
     if (!plugin) return { unit, name, root, skills: [], servers: [] };
