@@ -76,15 +76,7 @@ export const CONTENT_WORDING = {
     fix: "Move the file into the skill's folder, or link to its full address.",
   }),
 
-  'version-mismatch': ({
-    version,
-    other,
-    otherPath,
-  }: {
-    version: string;
-    other: string;
-    otherPath: string;
-  }) => ({
+  'version-mismatch': ({ version, other, otherPath }: Record<'version' | 'other' | 'otherPath', string>) => ({
     message: `The version here is ${version}, but ${otherPath} says ${other}.`,
     fix: 'Give both the same version. A host that sees the old one tells users that there is no update.',
   }),

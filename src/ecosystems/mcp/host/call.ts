@@ -30,12 +30,8 @@ export function performCall(
     const { tools, result } = session.outcome.answer;
     if (result !== undefined)
       return { ...seen, isError: result.isError ?? false, response: outputOf(textOf(result)) };
-    const listed =
-      listSome(
-        tools.map(({ name }) => name),
-        12,
-      ) || 'none';
-    const facts = { server: server.name, tool: call.tool, listed };
+    const names = tools.map(({ name }) => name);
+    const facts = { server: server.name, tool: call.tool, listed: listSome(names, 12) || 'none' };
     return { ...seen, findings: [finding('mcp-tool-missing', 'error', facts)] };
   });
 }

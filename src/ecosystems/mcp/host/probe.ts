@@ -124,16 +124,8 @@ function problemOf(serverContext: ServerContext, session: Session<Listing>): Pro
   const problem = diagnose(session);
   if (!problem?.timedOut) return problem;
   const { name: server, path } = session.launch.server;
-  return {
-    findings: [
-      finding(
-        'mcp-server-silent',
-        'error',
-        { server, waited: formatDuration(deadlineOf(serverContext)) },
-        { path },
-      ),
-    ],
-  };
+  const waited = formatDuration(deadlineOf(serverContext));
+  return { findings: [finding('mcp-server-silent', 'error', { server, waited }, { path })] };
 }
 
 function deadlineOf({ testCase }: ServerContext): number {

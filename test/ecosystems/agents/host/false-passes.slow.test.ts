@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import t from 'tap';
 import { AGENTS } from '../../../../src/ecosystems/agents/host/known.js';
-import { act } from '../../../../src/ecosystems/agents/host/lifecycle.js';
+import { runStep } from '../../../../src/ecosystems/agents/host/lifecycle.js';
 import { openSession } from '../../../../src/ecosystems/agents/host/open-session.js';
 import { SET_UP_CASE } from '../../../../src/run/workspace/host.js';
 import { needsHosts, runContext, specOf } from '../../../support/agents.js';
@@ -50,7 +50,7 @@ for (const host of ALL_HOSTS) {
     const context = await runContext(t, tempFolder(t, EXAMPLE));
     const session = await openSession(context, AGENTS[host], specOf(host), SET_UP_CASE, 'subject');
     const presentAfter = async (action, present) =>
-      (await act(session, { type: 'host', action, present })).present;
+      (await runStep(session, { type: 'host', action, present })).present;
     t.equal(await presentAfter('install', true), true);
     for (const channel of session.channels) channel.remove = async () => {};
     t.equal(await presentAfter('remove', false), true, 'after a removal that only says so');

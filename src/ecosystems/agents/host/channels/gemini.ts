@@ -63,13 +63,8 @@ export function geminiSkills(session: Session, skills: Skill[]): Channel {
     skills: byOwnName(skills),
     async install() {
       for (const parent of new Set(skills.map(({ folder }) => parentOf(folder)))) {
-        await session.ask(
-          'skills',
-          'install',
-          await url(),
-          '--consent',
-          ...(parent ? ['--path', parent] : []),
-        );
+        const path = parent ? ['--path', parent] : [];
+        await session.ask('skills', 'install', await url(), '--consent', ...path);
       }
     },
     installed: () => installedSkills(session, '.gemini/skills', skills),

@@ -30,16 +30,8 @@ export async function publish(
   const overlay = trialFolder.folder(`published/${name}`);
   placeFiles(overlay, [], added);
   const repository = join(trialFolder.root, 'published', `${name}.git`);
-  const made = await trialFolder.run([
-    'sh',
-    '-ec',
-    COMMIT,
-    'sh',
-    repository,
-    trialFolder.subjectDir,
-    overlay,
-    url,
-  ]);
+  const args = [repository, trialFolder.subjectDir, overlay, url];
+  const made = await trialFolder.run(['sh', '-ec', COMMIT, 'sh', ...args]);
   if (made.exit === 0) return url;
   throw new HarnessError(
     `git could not make a repository of the release: ${failureMessage(made)}`,

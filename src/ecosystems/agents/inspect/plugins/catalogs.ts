@@ -75,17 +75,9 @@ function checkEntry(subject: Subject, catalog: Catalog, entry: CatalogEntry): Fi
   if (why !== undefined)
     return [finding('catalog-source-invalid', 'error', { entry: name, why, host }, placeOf(catalog, name))];
   if (root === undefined) return [];
-  if (locate(subject, root).kind !== 'folder') {
-    return [
-      finding(
-        'catalog-source-missing',
-        'error',
-        { entry: name, folder: `./${root}` },
-        placeOf(catalog, name),
-      ),
-    ];
-  }
-  return checkPaths(subject, root, { ...catalog, data }, host);
+  if (locate(subject, root).kind === 'folder') return checkPaths(subject, root, { ...catalog, data }, host);
+  const facts = { entry: name, folder: `./${root}` };
+  return [finding('catalog-source-missing', 'error', facts, placeOf(catalog, name))];
 }
 
 function sourceFault(catalog: Catalog, source: unknown): string | undefined {

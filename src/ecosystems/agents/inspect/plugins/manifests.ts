@@ -101,23 +101,13 @@ function checkVersion(file: JsonFile, host: PluginHost, { entries }: Plugin): Fi
 /** Claude Code installs a plugin whose descriptive fields have the wrong type. Only its validator minds. */
 function checkClaudeFields(file: JsonFile): Finding[] {
   return Object.entries(file.data).flatMap(([key, value]) => {
-    if (!CLAUDE_KEYS.includes(key)) {
-      return finding(
-        'plugin-key-unknown',
-        'warning',
-        { key, nearest: nearestName(key, CLAUDE_KEYS) },
-        placeOf(file, key),
-      );
-    }
+    const place = placeOf(file, key);
+    if (!CLAUDE_KEYS.includes(key))
+      return finding('plugin-key-unknown', 'warning', { key, nearest: nearestName(key, CLAUDE_KEYS) }, place);
     const wanted = wantedType(key, value);
-    return wanted === undefined
-      ? []
-      : finding(
-          'plugin-field-type',
-          errorIf(key === 'skills'),
-          { field: key, wanted, host: 'claude-code' },
-          placeOf(file, key),
-        );
+    if (wanted === undefined) return [];
+    const facts = { field: key, wanted, host: 'claude-code' } as const;
+    return finding('plugin-field-type', errorIf(key === 'skills'), facts, place);
   });
 }
 

@@ -61,21 +61,12 @@ function checkLengths(fields: Fields, at: (key: string) => Place): Finding[] {
 function checkTypes(fields: Fields, at: (key: string) => Place): Finding[] {
   const { metadata = {} } = fields;
   const isFlat = isObject(metadata) && Object.values(metadata).every((value) => typeof value === 'string');
-  const mistyped = TEXT_FIELDS.filter((key) => key in fields && typeof fields[key] !== 'string');
+  const mistyped = (field: string, wanted: string): Finding =>
+    finding('skill-field-type', 'warning', { field, wanted }, at(field));
+  const notTexts = TEXT_FIELDS.filter((key) => key in fields && typeof fields[key] !== 'string');
   return [
-    ...mistyped.map((key) =>
-      finding('skill-field-type', 'warning', { field: key, wanted: 'one text' }, at(key)),
-    ),
-    ...(isFlat
-      ? []
-      : [
-          finding(
-            'skill-field-type',
-            'warning',
-            { field: 'metadata', wanted: 'a map of texts' },
-            at('metadata'),
-          ),
-        ]),
+    ...notTexts.map((key) => mistyped(key, 'one text')),
+    ...(isFlat ? [] : [mistyped('metadata', 'a map of texts')]),
   ];
 }
 

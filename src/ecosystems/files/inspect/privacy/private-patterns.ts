@@ -40,12 +40,8 @@ export class PrivatePatterns {
     this.#search(this.#batch, (passage, pattern, number) => {
       const offset = passage.text.search(pattern);
       if (offset === -1) return undefined;
-      return finding(
-        'private-pattern',
-        'error',
-        { number, where: 'text' },
-        { path: passage.file.path, line: passage.lineAt(offset) },
-      );
+      const place = { path: passage.file.path, line: passage.lineAt(offset) };
+      return finding('private-pattern', 'error', { number, where: 'text' }, place);
     });
     this.#batch = [];
     this.#characters = 0;
