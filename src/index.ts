@@ -45,10 +45,9 @@ export type {
   ShowKeyAnswer,
   WithholdAnswer,
 } from './publish/answers/ledger.js';
-export type { LintAnswer } from './publish/answers/lint.js';
 export type { MissionEvalAnswer, MissionValidateAnswer } from './goals/answers/mission.js';
 export type { GateAnswer, PackAnswer, ReviewAnswer, RunAnswer } from './publish/answers/release.js';
-export type { ReportAnswer } from './publish/answers/report.js';
+export type { LintAnswer, ReportAnswer } from './publish/answers/report.js';
 
 // The parts that several options and answers share.
 export type { ClaimStatus } from './core/assessment.js';

@@ -39,8 +39,8 @@ export const flags = {
     ).argParser(repeatable),
 };
 
-/** The flags that decide how a release is judged. */
-export function judging(command: Command): Command {
+/** The flags of the commands that apply the gate to a release. */
+export function withGateFlags(command: Command): Command {
   return command
     .addOption(flags.trust())
     .option('--advisory', 'accept any signer, and say so')

@@ -7,7 +7,7 @@ import { plainLine } from '../publish/report/plain-text.js';
 import { caseOn, type Outputs, outcomeWord, tailsOf } from '../publish/report/terminal/results.js';
 import { styleFor } from '../publish/report/terminal/style.js';
 
-/** For the spinner, the count, and an echoed ^C. */
+/** Columns kept free on the line, for the spinner, the count, and an echoed ^C. */
 const SPINNER_COLUMNS = 18;
 
 /** Shows a run's progress on stderr: one live line on a terminal, and plain lines anywhere else. */

@@ -34,22 +34,22 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
   const { ledger } = project;
   const target = targetOf(options.out, project.cwd, ledger);
   const keyless = keylessOf(options);
-  return withAssessedRelease(options, async (judged) => {
-    const { subject, companions, work, records, assessment } = judged;
+  return withAssessedRelease(options, async (assessed) => {
+    const { subject, companions, work, records, assessment } = assessed;
     const { intact, findings, checkpoint, size, head } = records.reading;
     if (!intact) throw damageError(ledger, findings);
     if (checkpoint === null) throw missingError(ledger);
 
-    const signer = await signerFor(judged, options);
-    // The exporter's other keys are nobody's business, and a merged line counts on the word of whoever merged it.
+    const signer = await signerFor(assessed, options);
+    // Name only the trusted keys that vouch for this ledger. A merged record is trusted through the key that merged it.
     const { keys } = await trustFor(project, options);
     const pinned = keys.filter((id) => memberOf(head, id)?.vouchers.length);
-    const verify = auditCommand(judged, target, pinned, signer);
-    const view = await reportViewOf(judged, verify);
+    const verify = auditCommand(assessed, target, pinned, signer);
+    const view = await reportViewOf(assessed, verify);
     const content = {
       subject,
       companions,
-      leftOut: await leftOutOf(judged),
+      leftOut: await leftOutOf(assessed),
       claims: work.claims,
       ledger,
       records,
@@ -73,7 +73,7 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
       size,
       checkpoint,
       verify,
-      warnings: warningsOf(judged, target, signer),
+      warnings: warningsOf(assessed, target, signer),
     };
   });
 }
@@ -99,7 +99,7 @@ async function signerFor({ project, records }: AssessedRelease, { as }: SignOpti
   throw new ProofError('key-not-admitted', message, 'Sign with another key: --as NAME.');
 }
 
-/** A tree from `pack --out` no longer knows what it left out, and nor do its plans. Its project does. */
+/** An archive from `pack --out` does not list the files that were left out of it, so the project is asked. */
 async function leftOutOf({ subject, project, records }: AssessedRelease): Promise<string[]> {
   if (markOf(subject.archive) !== 'tree') return [];
   const recorded = records.plans
@@ -111,7 +111,7 @@ async function leftOutOf({ subject, project, records }: AssessedRelease): Promis
   return names.filter((name) => !shipped.has(name)).sort();
 }
 
-/** With no path of this machine. */
+/** The command with which a reader audits the export. It names no path of this machine. */
 function auditCommand(
   { subject, records }: AssessedRelease,
   target: Target,

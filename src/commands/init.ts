@@ -13,7 +13,6 @@ import { loadSigner } from '../ledger/signing/signer.js';
 import { casesFolderOf } from '../subject/own-files.js';
 import { initAgents } from '../goals/commands/init-agents.js';
 import { configText } from './init/config-text.js';
-import { notesOn } from './init/notes.js';
 import { schemaLine, schemasFor } from './init/schema-line.js';
 import { promptCasesText, PROMPTS_FILE } from './init/skill.js';
 import { caseFileText } from './init/starter.js';
@@ -116,4 +115,32 @@ async function writeNew(path: string, text: string): Promise<boolean> {
     if (errnoOf(error) === 'EEXIST') return false;
     throw error;
   }
+}
+
+/** What is left for the user to do. */
+function notesOn(found: Survey, project: Project, hasBehavior: boolean): string[] {
+  const { families, silent, hasHost } = found;
+  return [
+    ...families
+      .filter(({ pair }) => pair.length === 0)
+      .map(({ about, otherwise }) => `There is no starter pair for ${about}. ${otherwise}`),
+    silent &&
+      `${silent.command} looks like an MCP server, and is not checked as one: ${silent.fault}. ` +
+        'If it needs arguments, give them under `mcp_servers` in the config.',
+    !hasHost &&
+      project.config.hosts === undefined &&
+      'No built-in host fits this project. The gate stays closed until the config defines one under `hosts`.',
+    ...(project.configFile === undefined ? [] : lacksOfKeptConfig(found, project, hasBehavior)),
+  ].filter((note) => typeof note === 'string');
+}
+
+function lacksOfKeptConfig({ servers }: Survey, { config }: Project, hasBehavior: boolean): string[] {
+  return [
+    ...Object.keys(servers).map(
+      (name) => `Add \`mcp_servers: { ${name}: [${name}] }\` to the config, so that the server is checked.`,
+    ),
+    ...(hasBehavior && !config.require?.layers?.includes('behavior')
+      ? ['Add behavior to `require.layers` in the config, so that the gate notices if the cases go missing.']
+      : []),
+  ];
 }

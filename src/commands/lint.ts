@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { LintAnswer } from '../publish/answers/lint.js';
+import type { LintAnswer } from '../publish/answers/report.js';
 import { matcherFault, violationsOf } from '../checks/matcher.js';
 import { errorAt } from '../plan/config/yaml-file.js';
 import { readYaml } from '../plan/config/yaml.js';

@@ -24,7 +24,7 @@ export interface MergeOptions extends PlaceOptions, SignOptions, TrustOptions {
   sources: OneOrMore;
 }
 
-/** Takes in the records of other ledgers: those of every source, or none. */
+/** Copies in the records of other ledgers. If one source is refused, nothing is copied. */
 export async function merge(options: MergeOptions): Promise<MergeAnswer> {
   const names = listOf(options.sources);
   if (!names) throw new ProofError('usage', 'no source was given', 'Name the ledgers or exports to merge.');

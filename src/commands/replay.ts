@@ -15,8 +15,7 @@ import {
 import { recordedWork } from '../publish/export/recorded-work.js';
 import { notAnExport, openSource } from '../publish/export/source.js';
 import { untrustedInExport } from '../publish/export/trust.js';
-import { harnessFault } from '../run/harness-fault.js';
-import { execute } from '../run/execute.js';
+import { execute, harnessFault } from '../run/execute.js';
 import { selectTrials } from '../run/select.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
@@ -89,7 +88,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       { jobs, signal, onEvent },
     );
     signal?.throwIfAborted();
-    // A broken harness says nothing about the release, so it is no difference either.
+    // A broken harness says nothing about the release, so its results are not compared.
     const decided = results
       .filter(({ reason }) => reason !== 'harness')
       .map((result) => asRunHere(result, work));

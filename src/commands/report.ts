@@ -5,7 +5,7 @@ import { REPORT_FORMATS, type ReportAnswer, type ReportFormat } from '../publish
 import { ProofError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
 import { listOf } from '../core/option-checks.js';
-import type { JudgeOptions } from '../core/options.js';
+import type { AssessOptions } from '../core/options.js';
 import { isPublicSource } from '../core/subject.js';
 import { commandLine } from '../core/process/shell.js';
 import { renderAnnotations } from '../publish/report/annotations.js';
@@ -19,7 +19,7 @@ import { ARCHIVE_ENDING, withoutCredentials } from '../subject/spec.js';
 import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
 import { reportViewOf, sealOf } from './shared/report-view.js';
 
-export interface ReportOptions extends JudgeOptions {
+export interface ReportOptions extends AssessOptions {
   /** Default: by the ending of `out`, else `md`. */
   format?: ReportFormat;
   /** A file to write the report to. */
@@ -45,9 +45,9 @@ const BY_ENDING: readonly [RegExp, ReportFormat][] = [
 export async function report(options: ReportOptions = {}): Promise<ReportAnswer> {
   const format = formatOf(options);
   const out = options.out === undefined ? null : targetOf(options.out, options.cwd);
-  return withAssessedRelease(options, async (judged) => {
-    const { dir } = judged.project;
-    const view = await reportViewOf(judged, gateCommand(judged, options));
+  return withAssessedRelease(options, async (assessed) => {
+    const { dir } = assessed.project;
+    const view = await reportViewOf(assessed, gateCommand(assessed, options));
     const text = RENDERERS[format](view, slashedPath(findCheckout(dir) ?? dir, dir));
     if (out !== null) {
       await mkdir(dirname(out), { recursive: true });
@@ -78,7 +78,7 @@ function targetOf(out: string, cwd = '.'): string {
   );
 }
 
-/** The gate that a report shows, with no path of this machine. */
+/** The `gate` command that a report offers its reader. It names no path of this machine. */
 function gateCommand(
   { subject, records }: AssessedRelease,
   { subject: spec = '.', host, with: companions, advisory }: ReportOptions,

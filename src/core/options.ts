@@ -38,7 +38,7 @@ export interface ReleaseOptions extends PlaceOptions {
   signal?: AbortSignal;
 }
 
-export interface JudgeOptions extends ReleaseOptions, TrustOptions {
+export interface AssessOptions extends ReleaseOptions, TrustOptions {
   /** Accept any signer, and say so. For pull requests from forks. */
   advisory?: boolean;
   /** A file with a checkpoint that the ledger has to extend. */

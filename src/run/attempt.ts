@@ -22,7 +22,7 @@ export interface TrialContext {
 
 type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
 
-/** Whatever goes wrong around the case is the harness's fault, and an outcome. Only an abort rejects. */
+/** Runs a case once. An error that is thrown becomes a partial result, blamed on the harness. Only an abort rejects. */
 export async function attempt(
   testCase: Case,
   arm: Arm,

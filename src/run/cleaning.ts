@@ -20,7 +20,7 @@ export interface Private {
   variables: readonly string[];
 }
 
-/** The random endings of our own folders, without which two runs read alike. */
+/** The random endings of our temporary folders. They are dropped, so that the output of two runs can be compared. */
 const OWN_FOLDER = /(?<=<tmp>[\\/](?:subject-\w{6}[\\/](?=unpacked))?)([a-z]+)-[A-Za-z\d]{6}(?![A-Za-z\d])/g;
 const NAMED_REGISTRY = /\bhttps?:\/\/registry\.[\w.-]+\w(:\d+)?/g;
 

@@ -26,7 +26,7 @@ const EXPECTS_NOTHING: PartialCause = {
   next: 'Say what must not happen, such as `skill: unused` or `workspace: unchanged`.',
 };
 
-/** A case that would pass anyway proves nothing, so a pass stands only if its control fails. */
+/** Runs a passed case again without the release: its control. If that passes too, the case proves nothing. */
 export async function applyControl(
   testCase: Case,
   outcome: Outcome,

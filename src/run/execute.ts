@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { digestOfJson } from '../core/digest.js';
-import type { Case, Digest, Isolation, Result, Setup, Work } from '../core/generated/types.js';
+import type { ErrorFields } from '../core/errors.js';
+import type { Case, Digest, Isolation, Result, Setup } from '../core/generated/types.js';
 import { inParallel } from '../core/parallel.js';
 import type { RunEvent } from '../core/run-events.js';
-import type { Host } from './workspace/host.js';
+import { count } from '../core/text.js';
+import type { Arm, Host } from './workspace/host.js';
 import type { Entry, Resource } from '../ledger/entry.js';
 import type { Writer } from '../ledger/writer.js';
 import { statementSubject } from '../ledger/records/statement.js';
@@ -12,7 +14,7 @@ import type { Cleaning } from './cleaning.js';
 import { applyControl } from './control.js';
 import { type DraftPlan, draftPlan, type RunRequest } from './plan.js';
 import { Recorder } from './recorder.js';
-import { type FinishedTrial, recordableOf } from './result.js';
+import { type FinishedTrial, type PerformedCase, recordableOf } from './result.js';
 import type { Trial } from './select.js';
 
 /** Where a run's cases are performed. */
@@ -60,7 +62,10 @@ export async function execute(
     await inParallel(slowestFirst(trials), jobs, async (trial) => {
       signal?.throwIfAborted();
       onEvent?.({ type: 'started', id: trial.claim.id, host: trial.claim.host });
-      const finished = await performTrial(trial, work, environment, signal);
+      const { claim, arm } = trial;
+      const testCase = work.cases[claim.case] as Case;
+      const performed = await performCase(testCase, { setup: claim.setup, arm }, environment, signal);
+      const finished = { ...trial, ...performed, setup: work.setups[claim.setup] as Setup };
       const { result, texts } = recordableOf(finished, facts);
       results.set(trial, result);
       onTrial?.(finished, result);
@@ -92,23 +97,29 @@ function slowestFirst(trials: readonly Trial[]): Trial[] {
   return first ? [first, ...trials.filter((trial) => trial !== first)] : [...trials];
 }
 
-async function performTrial(
-  trial: Trial,
-  work: Work,
-  environment: RunEnvironment,
+/** Runs a case once on the host of a setup, and then its control. It records nothing. */
+export async function performCase(
+  testCase: Case,
+  { setup, arm }: { setup: Digest; arm: Arm },
+  { hostFor, clean }: RunEnvironment,
   signal?: AbortSignal,
-): Promise<FinishedTrial> {
-  const testCase = work.cases[trial.claim.case] as Case;
-  const setup = work.setups[trial.claim.setup] as Setup;
-  const trialContext = {
-    host: environment.hostFor(trial.claim.setup),
-    clean: environment.clean,
-    signal,
-  };
+): Promise<PerformedCase> {
+  const trialContext = { host: hostFor(setup), clean, signal };
   const started = performance.now();
-  const attempted = await attempt(testCase, trial.arm, trialContext);
+  const attempted = await attempt(testCase, arm, trialContext);
   const durationMs = performance.now() - started;
-  const controlled =
-    trial.arm === 'subject' ? await applyControl(testCase, attempted.outcome, trialContext) : {};
-  return { ...trial, ...attempted, ...controlled, testCase, setup, durationMs };
+  const controlled = arm === 'subject' ? await applyControl(testCase, attempted.outcome, trialContext) : {};
+  return { ...attempted, ...controlled, testCase, durationMs };
+}
+
+/** The error of a run in which the harness broke. */
+export function harnessFault(results: readonly Result[]): ErrorFields | undefined {
+  const broken = results.filter(({ reason }) => reason === 'harness');
+  const { detail, next = '' } = broken[0]?.observed_evidence ?? {};
+  if (detail === undefined) return undefined;
+  return {
+    code: 'harness',
+    message: `the harness could not run ${count(broken.length, 'case')}: ${detail}`,
+    next,
+  };
 }

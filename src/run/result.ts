@@ -21,11 +21,12 @@ export interface RunFacts {
   clean: Cleaner;
 }
 
-export interface FinishedTrial extends Trial, Attempt, Controlled {
+export interface PerformedCase extends Attempt, Controlled {
   testCase: Case;
-  setup: Setup;
   durationMs: number;
 }
+
+export type FinishedTrial = Trial & PerformedCase & { setup: Setup };
 
 /** A result, with the texts of the evidence files that it names, by label. */
 export interface Recordable {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { GateOptions } from '../../commands/gate.js';
-import { judging, subjectArgument } from '../flags.js';
+import { withGateFlags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -12,7 +12,7 @@ It exits 0 only if every claim is verified or waived, on evidence for these very
   proofledger gate --advisory     # a pull request from a fork, which has no trusted key`;
 
 export function declareGate(program: Command): void {
-  judging(program.command('gate'))
+  withGateFlags(program.command('gate'))
     .description('say whether the ledger supports every required claim for these bytes; runs no case')
     .addArgument(subjectArgument())
     .addHelpText('after', HELP)

@@ -25,11 +25,14 @@ export function declareInit(program: Command): void {
       const signal = abortOnInterrupt();
       const { init } = await import('../../commands/init.js');
       const { renderInit } = await import('../../publish/report/terminal/init.js');
+      const { renderAgentsSetup } = await import('../../goals/terminal/init-agents.js');
       const { withProgress } = await import('../progress.js');
       const { answer } = await withProgress(
         (onEvent) => init({ ...options, signal, onEvent }),
         'Trying starter cases',
       );
-      printAnswer(answer, options, renderInit);
+      printAnswer(answer, options, ({ agents }, style) =>
+        renderInit(answer, style, agents && renderAgentsSetup(agents, style)),
+      );
     });
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { AddKeyOptions, RemoveKeyOptions, ShowKeyOptions } from '../../commands/key.js';
+import type { KeyChangeAnswer } from '../../publish/answers/ledger.js';
 import { flags } from '../flags.js';
 import { printAnswer } from '../print.js';
 
@@ -29,9 +30,8 @@ export function declareKey(program: Command): void {
     )
     .action(async (options: ShowKeyOptions & Json) => {
       const { showKey } = await import('../../commands/key.js');
-      const { renderKey } = await import('../../publish/report/terminal/key.js');
       const answer = await showKey(options);
-      printAnswer(answer, options, renderKey);
+      printAnswer(answer, options, ({ pem }) => [pem.trimEnd()]);
       if (!options.json) process.stderr.write(`${answer.id}\n`);
     });
 
@@ -41,7 +41,6 @@ export function declareKey(program: Command): void {
     .addOption(new Option('--role <ROLE>', 'default: worker').choices(['worker', 'reviewer', 'owner']))
     .action(async (file: string, options: AddKeyOptions & Json) => {
       const { addKey } = await import('../../commands/key.js');
-      const { renderKeyChange } = await import('../../publish/report/terminal/key.js');
       printAnswer(await addKey({ ...options, file }), options, renderKeyChange);
     });
 
@@ -50,7 +49,6 @@ export function declareKey(program: Command): void {
     .argument('<ID>', 'a SHA256: fingerprint, or a PEM file')
     .action(async (id: string, options: RemoveKeyOptions & Json) => {
       const { removeKey } = await import('../../commands/key.js');
-      const { renderKeyChange } = await import('../../publish/report/terminal/key.js');
       printAnswer(await removeKey({ ...options, id }), options, renderKeyChange);
     });
 }
@@ -62,4 +60,10 @@ function changing(command: Command): Command {
     .addOption(flags.config())
     .addOption(flags.json())
     .addHelpText('after', HELP);
+}
+
+function renderKeyChange({ id, status, role, index }: KeyChangeAnswer): string[] {
+  if (index === null) return [`${id} is ${status === 'admitted' ? `admitted as ${role}` : status} already.`];
+  if (status === 'admitted') return [`Admitted ${id} as ${role} (record ${index}).`];
+  return [`Retired ${id} (record ${index}). Its passes no longer count; its failures still do.`];
 }

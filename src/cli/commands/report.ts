@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { REPORT_FORMATS, type ReportAnswer } from '../../publish/answers/report.js';
 import { printable } from '../../core/text.js';
 import type { ReportOptions } from '../../commands/report.js';
-import { judging, subjectArgument } from '../flags.js';
+import { withGateFlags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -13,7 +13,7 @@ It exits 0 once the report is written, whatever the report says. Use gate to sto
   proofledger report release.tgz --format md >> "$GITHUB_STEP_SUMMARY"`;
 
 export function declareReport(program: Command): void {
-  judging(program.command('report'))
+  withGateFlags(program.command('report'))
     .description("render the gate's decision as Markdown, a page, JUnit or TAP")
     .addArgument(subjectArgument())
     .addOption(new Option('--format <FORMAT>', "default: by --out's ending, else md").choices(REPORT_FORMATS))

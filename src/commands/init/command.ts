@@ -50,7 +50,7 @@ function commandCases(command: string, [help, refusal]: readonly Attempt[]): Cas
   return [explains, ...(complaint ? [refuses] : []), leavesFilesAlone];
 }
 
-/** What was seen, as an expectation. A crash, or a command that was not found, must never become one. */
+/** Turns what a command did into what a case expects. A crash or a missing command is never expected. */
 function expectationOf(attempt: Attempt | undefined, preferred: RegExp): CaseSource['expect'] {
   if (attempt?.exit === undefined || attempt.exit >= 126) return undefined;
   const { exit, output } = attempt;

@@ -21,7 +21,7 @@ const ADVICE = [
   'Next, add a pair for each tool that matters: a typical `call` with its result, and one that it must refuse.',
 ];
 
-/** The commands of a package that looks like an MCP server. Only starting them tells. */
+/** The commands of a package that looks like an MCP server. Each is started to find out. */
 export function likelyServers(subject: Subject, manifest: Manifest): McpServers {
   const words = [subject.release.name, manifest['keywords']].flat().join(' ');
   const usesKit = [...textsOf(manifest['dependencies']).keys()].some((name) => SERVER_KITS.test(name));
@@ -59,7 +59,7 @@ export function serverStarter(server: string, tools: readonly Tool[], argv?: rea
   };
 }
 
-/** The case will run wherever the project is tested, which may be with no sandbox. */
+/** A starter case may later run with no sandbox, so it calls only tools that change nothing. */
 function onlyReads({ name, annotations }: Tool): boolean {
   return annotations?.readOnlyHint ?? READING_NAME.test(name);
 }

@@ -1,14 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { HarnessError } from '../../core/errors.js';
-import type { Case, CaseSource, Config, Digest, Work } from '../../core/generated/types.js';
+import type { Case, CaseSource, Config } from '../../core/generated/types.js';
 import { parseJsonObject } from '../../core/json.js';
 import type { Outcome } from '../../core/observation.js';
 import { inParallel } from '../../core/parallel.js';
 import { userCase } from '../../plan/behavior.js';
 import { planWork } from '../../plan/work.js';
-import { attempt } from '../../run/attempt.js';
-import { applyControl } from '../../run/control.js';
-import type { RunEnvironment } from '../../run/execute.js';
+import { performCase } from '../../run/execute.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../../run/environment.js';
 import type { Tool } from './mcp.js';
 import type { Attempt, Probe } from './starter.js';
@@ -34,21 +32,33 @@ export async function openProber({ config, hasServers, ...options }: ProberOptio
   const { work } = planWork({ subject, companions, config, families: [], hosts });
   const environment = await openRunEnvironment({ ...options, work });
 
-  function attemptSource(source: CaseSource): Promise<Tried> {
-    const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
-    return attemptOn(
-      environment,
-      setupOf(work, host),
-      userCase({ id: source.id, source, line: 1 }, 'starter'),
-      signal,
-    );
+  async function tryOn(host: string, testCase: Case): Promise<Attempt & { outcome: Outcome }> {
+    const setup = work.claims.find((claim) => claim.host === host)?.setup ?? '';
+    const { steps, outcome } = await performCase(testCase, { setup, arm: 'subject' }, environment, signal);
+    if (outcome.partialReason?.reason === 'harness')
+      throw new HarnessError(outcome.partialReason.detail, outcome.partialReason.next);
+
+    const output: Record<string, string> = {};
+    for (const { observation } of steps) {
+      Object.assign(output, observation.attachments);
+      for (const name of ['stdout', 'stderr', 'response'] as const)
+        output[name] = environment.clean(observation[name]?.text ?? '');
+    }
+    const { exit, timedOut } = steps[0]?.observation ?? {};
+    return {
+      holds: outcome.result === 'pass',
+      exit: timedOut ? undefined : (exit ?? undefined),
+      output,
+      outcome,
+    };
   }
 
   return {
     async probe(lists) {
       const attempts = new Map<CaseSource, Attempt>();
       await inParallel(lists.flat(), availableParallelism(), async (source) => {
-        attempts.set(source, await attemptSource(source));
+        const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
+        attempts.set(source, await tryOn(host, userCase({ id: source.id, source, line: 1 }, 'starter')));
       });
       return lists.map((list) => list.flatMap((source) => attempts.get(source) ?? []));
     },
@@ -56,48 +66,10 @@ export async function openProber({ config, hasServers, ...options }: ProberOptio
     async listTools() {
       const claim = work.claims.find(({ id, host }) => id === 'host/lifecycle' && host === 'mcp');
       if (claim === undefined) return { tools: new Map() };
-      const { output, outcome } = await attemptOn(
-        environment,
-        claim.setup,
-        work.cases[claim.case] as Case,
-        signal,
-      );
+      const { output, outcome } = await tryOn('mcp', work.cases[claim.case] as Case);
       const listed = (parseJsonObject(output['tools'] ?? '') ?? {}) as Record<string, Tool[]>;
       const fault = outcome.findings[0]?.message ?? outcome.partialReason?.detail;
       return { tools: new Map(Object.entries(listed)), fault: fault && environment.clean(fault) };
     },
   };
-}
-
-type Tried = Attempt & { outcome: Outcome };
-
-async function attemptOn(
-  environment: RunEnvironment,
-  setup: Digest,
-  testCase: Case,
-  signal?: AbortSignal,
-): Promise<Tried> {
-  const trialContext = { host: environment.hostFor(setup), clean: environment.clean, signal };
-  const { steps, outcome: first } = await attempt(testCase, 'subject', trialContext);
-  const { outcome } = await applyControl(testCase, first, trialContext);
-  if (outcome.partialReason?.reason === 'harness')
-    throw new HarnessError(outcome.partialReason.detail, outcome.partialReason.next);
-
-  const output: Record<string, string> = {};
-  for (const { observation } of steps) {
-    Object.assign(output, observation.attachments);
-    for (const name of ['stdout', 'stderr', 'response'] as const)
-      output[name] = environment.clean(observation[name]?.text ?? '');
-  }
-  const { exit, timedOut } = steps[0]?.observation ?? {};
-  return {
-    holds: outcome.result === 'pass',
-    exit: timedOut ? undefined : (exit ?? undefined),
-    output,
-    outcome,
-  };
-}
-
-function setupOf({ claims }: Work, host: string): Digest {
-  return claims.find((claim) => claim.host === host)?.setup ?? '';
 }

@@ -9,7 +9,7 @@ export const PROMPTS_FILE = 'trigger.yaml.example';
 const PLACEHOLDERS = ['TODO:', 'FIXME', 'lorem ipsum'];
 const MOST_HEADINGS = 4;
 
-/** Without a model, all that can be checked is what the skill tells an agent. Its boundary says so. */
+/** Without a model, all that can be checked is what the skill tells an agent. The case's `untested` says so. */
 export function skillStarter({ name, path, body }: Skill): Starter {
   const headings = body.match(/^#{1,3} \S.*$/gm) ?? [];
   const phrases = headings.flatMap((heading) => steadyPhrase(heading) ?? []).slice(0, MOST_HEADINGS);

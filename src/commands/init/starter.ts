@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import type { CaseSource } from '../../core/generated/types.js';
 
-/** A family of cases that may fit the release. Only trying them tells. */
+/** A family of cases that may fit the release. They are tried before they are written. */
 export interface Starter {
   /** The file's name, without its ending. */
   name: string;
@@ -9,11 +9,11 @@ export interface Starter {
   about: string;
   /** Comment lines for the top of the file: where the cases came from, and what to add. */
   advice: readonly string[];
-  /** What to tell the user when no pair holds. */
+  /** What to tell the user when no positive and negative case both pass. */
   otherwise: string;
   /** What to run first, to see how the release behaves. */
   looks: readonly CaseSource[];
-  /** Cases that expect what each look saw. In order of preference, within each kind. */
+  /** Cases that expect what each of `looks` printed. In order of preference, within each kind. */
   propose(seen: readonly Attempt[]): CaseSource[];
 }
 
@@ -42,7 +42,7 @@ export function looking(at: Pick<CaseSource, 'run' | 'call' | 'files'>): CaseSou
   return { id: 'look', kind: 'positive', control: false, timeout: '30s', untested: 'Everything.', ...at };
 }
 
-/** For each starter, its first positive and first negative case that hold, or none: one alone would be unpaired. */
+/** For each starter, its first positive and first negative case that hold, or none, since the gate wants both. */
 export async function findPairs(starters: readonly Starter[], probe: Probe): Promise<CaseSource[][]> {
   const seen = await probe(starters.map(({ looks }) => looks));
   const proposed = starters.map((starter, index) => starter.propose(seen[index] ?? []));

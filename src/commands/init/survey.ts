@@ -75,7 +75,7 @@ export async function survey(
   };
 }
 
-/** One name for each script, but for the servers. */
+/** The package's commands, one name for each script, leaving out those that start MCP servers. */
 function commandsOf(subject: Subject, manifest: Manifest, servers: McpServers): string[] {
   const bins = binsOf(manifest, subject);
   const taken = new Set(Object.keys(servers).map((name) => bins.get(name)));

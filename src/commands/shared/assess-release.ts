@@ -2,7 +2,7 @@ import { locateProject } from '../../plan/config/project.js';
 import type { Assessment } from '../../core/assessment.js';
 import type { Digest } from '../../core/generated/types.js';
 import { textsOf } from '../../core/json.js';
-import type { JudgeOptions } from '../../core/options.js';
+import type { AssessOptions } from '../../core/options.js';
 import type { TrustBasis } from '../../core/trust.js';
 import { assess } from '../../gate/assess.js';
 import { readCheckpoint } from '../../ledger/growth.js';
@@ -25,10 +25,10 @@ const MOST_COMPARED = 5;
 const BUILD_HINT =
   'only `run` and `pack` let a build run, so if the build differs, prove and gate one archive from `pack --out`';
 
-/** Judges a release by its ledger. The subject's files last until `use` has ended. */
+/** Applies the gate to a release and its ledger. The subject's files last until `use` has ended. */
 export async function withAssessedRelease<Answer>(
-  options: JudgeOptions,
-  use: (judged: AssessedRelease) => Answer | Promise<Answer>,
+  options: AssessOptions,
+  use: (assessed: AssessedRelease) => Answer | Promise<Answer>,
 ): Promise<Answer> {
   const project = await locateProject(options);
   const { advisory } = options;

@@ -42,7 +42,7 @@ export async function auditExportIn(
   });
 }
 
-/** A config that came with the export pins nothing. A key of its own that the user names does, and is called that. */
+/** A config inside the export is never trusted. A key file inside it is, if the user names it, and the answer says so. */
 async function outsideTrust(project: Project, dir: string, options: Options): Promise<Trust> {
   const cameWithIt = (path: string): boolean =>
     existsSync(path) && isWithin(realpathSync(dir), realpathSync(path));
@@ -54,7 +54,7 @@ async function outsideTrust(project: Project, dir: string, options: Options): Pr
     : trust;
 }
 
-/** Nothing is built. Nor does a folder's config say which of its files to leave out, since it may be a stranger's. */
+/** Loads `--subject`. It may be a stranger's folder, so no build runs and its config cannot leave files out. */
 async function loadHeld(
   spec: string,
   asTree: boolean,

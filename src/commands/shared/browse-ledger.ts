@@ -6,7 +6,7 @@ import { withScratch } from '../../core/scratch.js';
 
 export interface BrowsedLedger {
   dir: string;
-  /** Another export may take an export's place, and that is no rollback. */
+  /** Whether to check that the ledger only grew since it was last read. Not for an export, which may be replaced. */
   memory: boolean;
   /** Whether `dir` is gone once the command ends. */
   isCopy: boolean;

@@ -15,7 +15,7 @@ export function trustFor(project: Project, { trust }: TrustOptions): Promise<Tru
   );
 }
 
-/** For a job that makes no sense in a new ledger. */
+/** Opens the ledger for writing, and refuses to create one. */
 export async function openExisting({ ledger }: Project, options: SignOptions): Promise<Writer> {
   if (!hasLedger(ledger)) throw missingError(ledger);
   return openWriter(ledger, await loadSigner(options.as));

@@ -10,19 +10,19 @@ import { readJsonEvidence } from '../../ledger/records/read.js';
 import type { LedgerSeal, OutputText, ReportView } from '../../publish/report/view.js';
 import type { AssessedRelease } from './assess-release.js';
 
-/** The characters of one output that a report holds: few of a pass, so that hundreds of cases stay one light page. */
+/** How many characters of one output a report shows. A pass gets few, so that a page of hundreds stays small. */
 const SHOWN = { pass: 4000, partial: 20_000, fail: 20_000 };
 
-/** All that a report says of a judged release. `verifyCommand` is the command that it offers its reader. */
-export async function reportViewOf(judged: AssessedRelease, verifyCommand: string): Promise<ReportView> {
-  const { subject, companions, project, assessment, omitted, records, policy, trust, now } = judged;
+/** All that a report says of a release. `verifyCommand` is the command that it offers its reader. */
+export async function reportViewOf(assessed: AssessedRelease, verifyCommand: string): Promise<ReportView> {
+  const { subject, companions, project, assessment, omitted, records, policy, trust, now } = assessed;
   const { release } = subject;
   const { reading } = records;
   const cited = new Set([
     ...assessment.claims.flatMap((claim) => claim.records),
     ...assessment.history.map(({ record }) => record),
   ]);
-  // What a damaged ledger says is not repeated.
+  // Nothing is quoted from a damaged ledger.
   const results = reading.intact ? records.results.filter(({ id }) => cited.has(id)) : [];
   return {
     release,
@@ -32,7 +32,7 @@ export async function reportViewOf(judged: AssessedRelease, verifyCommand: strin
     policy,
     results,
     outputs: await readOutputs(project.ledger, results, reading.head),
-    inputs: await readInputs(judged, results),
+    inputs: await readInputs(assessed, results),
     verdicts: records.verdicts.filter(
       ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest,
     ),
@@ -81,7 +81,7 @@ async function readOutputs(
   return outputs;
 }
 
-/** From the plans, and not from the case files: there a passed secret is masked, and an edited case is as it was. */
+/** Reads the cases' inputs from the stored plans, where secrets are masked and each case is as it was when it ran. */
 async function readInputs(
   { project, records }: AssessedRelease,
   results: readonly SignedResult[],

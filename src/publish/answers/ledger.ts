@@ -89,6 +89,6 @@ export interface KeyChangeAnswer {
   id: string;
   status: 'admitted' | 'retired';
   role: Role;
-  /** Of the key record; null when the key stood so already. */
+  /** Of the key record; null when the key had that status already. */
   index: number | null;
 }

@@ -50,7 +50,7 @@ export interface ReviewAnswer {
   signer: string;
   questions: string[];
   verdict: Verdict;
-  /** An earlier no, which stands whatever this review says. */
+  /** An earlier rejection, which this review does not overrule. */
   outweighed_by?: Verdict;
 }
 

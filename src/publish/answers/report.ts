@@ -1,3 +1,4 @@
+import type { CheckResult } from '../../checks/text/violation.js';
 import type { Release } from '../../core/generated/types.js';
 
 export const REPORT_FORMATS = ['md', 'html', 'junit', 'tap', 'github'] as const;
@@ -12,4 +13,9 @@ export interface ReportAnswer {
   /** The absolute path of the file that was written, if one was. */
   out: string | null;
   text: string;
+}
+
+export interface LintAnswer {
+  ok: boolean;
+  files: (CheckResult & { file: string })[];
 }

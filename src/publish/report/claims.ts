@@ -60,7 +60,7 @@ export function statusAndReason({ status, reason }: ClaimStatus): string {
   return reason.startsWith(status) ? reason : `${status} (${reason})`;
 }
 
-/** The same, where the faults follow: a failure's reason would only repeat the first of them. */
+/** The status for a place that lists the faults next, so a failure's reason is left out. */
 export function statusAboveFaults(claim: CitedClaim): string {
   const isRepeated = claim.status === 'failed' && claim.trials === 1 && faultsOf(claim).length > 0;
   return isRepeated ? claim.status : statusAndReason(claim);
@@ -73,7 +73,7 @@ export function tellingResult({ results }: CitedClaim): SignedResult | undefined
   return latest('fail') ?? latest('partial') ?? results.at(-1);
 }
 
-/** What went wrong in a claim's telling record, one sentence each. */
+/** What went wrong in the record that best explains a claim, one sentence each. */
 export function faultsOf(claim: CitedClaim): string[] {
   const seen = tellingResult(claim)?.predicate.observed_evidence;
   if (!seen) return [];
@@ -98,7 +98,7 @@ export function trialsOf(claims: readonly CitedClaim[]): string | undefined {
   return sum('trials') === 0 ? undefined : `${sum('passed')} of ${sum('trials')}`;
 }
 
-/** The same count for the arm without the release. */
+/** The same count for the trials without the release. */
 export function baselineOf(claims: readonly CitedClaim[]): string | undefined {
   const arms = claims.flatMap(({ baseline }) => baseline);
   const passed = arms.filter(({ predicate }) => predicate.result === 'pass');

@@ -6,7 +6,7 @@ import { describeOmitted } from './wording.js';
 
 /** What every format says first. */
 export interface Headline {
-  /** Whose colour and mark it takes. `verified` is kept for a release with nothing held against it. */
+  /** The status whose colour and mark it takes. It is `verified` only if every claim is. */
   tone: Status;
   title: string;
   summary: string;
@@ -28,7 +28,7 @@ function verdictOf({
   if (has('partial') || has('unverified') || describeOmitted(omitted))
     return { tone: 'partial', title: 'Partly proved' };
   if (has('waived')) return { tone: 'waived', title: 'Accepted with waivers' };
-  // One layer never vouches for another, so a layer with no cases narrows the title.
+  // If a layer has no cases, the title names the layers that do.
   const proved = layers.filter(({ status }) => status === 'verified').map(({ layer }) => layer);
   const scope = proved.length < layers.length ? ` for ${proved.join(' and ')}` : '';
   return { tone: 'verified', title: `Proved${scope}` };

@@ -50,9 +50,9 @@ export function renderJunit(view: ReportView): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xml}`;
 }
 
-function gateCase({ type, name, excuse }: GateTest): TestCase {
-  const element = excuse === undefined ? 'failure' : 'skipped';
-  return { suite: 'gate', name, ms: 0, problem: { element, type, message: excuse ?? name, lines: [] } };
+function gateCase({ type, name, skipReason }: GateTest): TestCase {
+  const element = skipReason === undefined ? 'failure' : 'skipped';
+  return { suite: 'gate', name, ms: 0, problem: { element, type, message: skipReason ?? name, lines: [] } };
 }
 
 function caseOf(claim: CitedClaim, view: ReportView): TestCase {

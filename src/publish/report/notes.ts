@@ -29,14 +29,14 @@ export function notesOf(view: ReportView): [string, string][] {
   ];
 }
 
-/** A test that is no claim. One with an `excuse` is not passed, and does not fail the report. */
+/** A test about the gate itself, not about a claim. One with a `skipReason` neither passes nor fails. */
 export interface GateTest {
   type: 'unmet' | 'advisory' | 'omitted';
   name: string;
-  excuse?: string;
+  skipReason?: string;
 }
 
-/** What stands between the claims and a proved release. A report with no test at all would read as a pass. */
+/** The reasons, besides its claims, why a release is not proved. A report with no test at all would read as a pass. */
 export function gateTestsOf({ assessment: { claims, unmet }, omitted, trust }: ReportView): GateTest[] {
   const lacking = claims.length === 0 ? [...unmet, 'There are no claims.'] : unmet;
   const tests = lacking.map((what): GateTest => ({ type: 'unmet', name: `requirement: ${what}` }));
@@ -45,8 +45,8 @@ export function gateTestsOf({ assessment: { claims, unmet }, omitted, trust }: R
     tests.push({
       type: 'advisory',
       name: 'the signer is trusted',
-      excuse: 'advisory: any signer was accepted',
+      skipReason: 'advisory: any signer was accepted',
     });
-  if (omission) tests.push({ type: 'omitted', name: 'every host was judged', excuse: omission });
+  if (omission) tests.push({ type: 'omitted', name: 'every host was judged', skipReason: omission });
   return tests;
 }

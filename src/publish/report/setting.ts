@@ -3,7 +3,7 @@ import { releaseLabel } from '../../core/subject.js';
 import type { CitedClaim } from './claims.js';
 import type { ReportView } from './view.js';
 
-/** Where the current results were made, as pairs of a label and a value. Nothing was shown anywhere else. */
+/** Where the current results were made, as pairs of a label and a value. */
 export function describeSetting(
   { companions }: ReportView,
   claims: readonly CitedClaim[],

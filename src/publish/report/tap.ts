@@ -15,7 +15,7 @@ interface Point {
 /** Version 13, which every parser takes. Only a verified claim is `ok`, and nothing is skipped. */
 export function renderTap(view: ReportView): string {
   const points = [
-    ...gateTestsOf(view).map(({ name, excuse }) => ({ ok: false, name, todo: excuse })),
+    ...gateTestsOf(view).map(({ name, skipReason }) => ({ ok: false, name, todo: skipReason })),
     ...citedClaims(view).map(pointOf),
   ];
   const lines = [

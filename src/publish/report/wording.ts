@@ -53,7 +53,7 @@ export function describeSource(source: string): string {
 
 export function describeTrust({ trust }: ReportView): string {
   if (trust.advisory) return 'Not checked: an advisory gate accepts any signer';
-  // The reader is seldom the one who ran the gate.
+  // "Your keys" would mislead: a report's reader is seldom the one who ran the gate.
   return `Chosen by whoever ran the gate (${trust.source.replace(/^your /, 'their ')})`;
 }
 

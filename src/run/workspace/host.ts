@@ -4,7 +4,7 @@ import type { Observation } from '../../core/observation.js';
 import type { Subject } from '../../core/subject.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 
-/** `absent` is the arm without the release: a case's control, and the baseline. */
+/** Whether a case runs with the release, or without it, as its control and `--baseline` do. */
 export type Arm = 'subject' | 'absent';
 
 /**
@@ -63,7 +63,7 @@ export function unsupported(host: string, { type }: Step): Promise<never> {
   );
 }
 
-/** Stands for the install that a host makes once, and that its cases share. */
+/** A case with no steps, in whose folder a host makes the one install that its cases share. */
 export const SET_UP_CASE: Case = {
   id: 'host/set-up',
   layer: 'host',
@@ -74,7 +74,7 @@ export const SET_UP_CASE: Case = {
   timeout_ms: 600_000,
 };
 
-/** When the shared install went wrong, that is all that a case on it can observe. */
+/** If the shared install failed, every step of the workspace reports that failure. */
 export function stalled(workspace: Workspace, failure: Observation | undefined): Workspace {
   return failure ? { ...workspace, perform: () => Promise.resolve(failure) } : workspace;
 }

@@ -1,4 +1,4 @@
-// A workspace's files are read from outside the sandbox, after a stranger's command has had its way with them.
+// A workspace's files are read from outside the sandbox, after an untrusted command may have changed them.
 // So no link is followed out of the folder, and only plain files are opened.
 import { createReadStream, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -69,7 +69,7 @@ async function snapshot(dir: string): Promise<Snapshot> {
   return states;
 }
 
-/** The paths that differ. A folder with something in it is spoken for by what it holds. */
+/** The paths that differ. A folder is listed only if it is empty. */
 function changesBetween(before: Snapshot, after: Snapshot): string[] {
   const isFolder = (state?: string): boolean => state === FOLDER || state === EMPTY_FOLDER;
   return [...new Set([...before.keys(), ...after.keys()])]

@@ -22,7 +22,7 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     ...section('Findings', renderLedgerFindings(findings, style), style),
   ];
   const title = style.bold(`Export ${plainLine(answer.ledger)}`);
-  // What a damaged export says is not worth repeating.
+  // Nothing is quoted from a damaged export.
   if (!summary || !subject) return [title, ...answers];
   const omission = describeOmitted(summary.omitted);
   return [
@@ -48,11 +48,11 @@ function questions(answer: ExportAuditAnswer, style: Style): string[] {
   const { intact, trusted, supported, size, evidence, trust, keys, export: summary } = answer;
   // Whoever signs the statement chooses the claims and the waivers.
   const role = keys.find(({ id, status }) => id === summary?.signer && status === 'admitted')?.role;
-  const standing = role === 'owner' ? '' : `, ${role ? `a ${role}` : 'no member'} of its ledger`;
+  const roleNote = role === 'owner' ? '' : `, ${role ? `a ${role}` : 'no member'} of its ledger`;
   const checked = `the statement, every file, ${count(size, 'record')} and ${count(evidence, 'evidence file')} checked`;
   return [
     `  intact     ${yesOrNo(intact, style)}  ${intact ? checked : 'see the findings'}`,
-    `  trusted    ${yesOrNo(trusted, style)}  ${summary ? `signed by ${summary.signer}${standing}; ` : ''}trust came from ${plainLine(trust.source)}`,
+    `  trusted    ${yesOrNo(trusted, style)}  ${summary ? `signed by ${summary.signer}${roleNote}; ` : ''}trust came from ${plainLine(trust.source)}`,
     `  supported  ${yesOrNo(supported, style)}  ${support(answer)}`,
   ];
 }
@@ -82,7 +82,7 @@ function unclaimedLines({ unclaimed }: ExportSummary): string[] {
   );
 }
 
-/** The user's own boundaries come before those of the built-in cases. */
+/** The user's own `untested` notes come before those of the built-in cases. */
 function untestedLines({ claims }: ExportAuditAnswer, style: Style): string[] {
   const boundaries = claims
     .toSorted((a, b) => Number(a.layer !== 'behavior') - Number(b.layer !== 'behavior'))

@@ -17,7 +17,7 @@ export function renderAudit(answer: AuditAnswer, style: Style): string[] {
     style.bold(`Ledger ${plainLine(ledger)}`),
     ...renderQuestions(answer, style),
     ...section('Findings', renderLedgerFindings(findings, style), style),
-    // What a damaged ledger holds is not worth repeating.
+    // Nothing is quoted from a damaged ledger.
     ...(intact
       ? [
           ...section('Trials, by release', latest(releaseLines(answer, style)), style),

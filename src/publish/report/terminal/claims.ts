@@ -18,7 +18,7 @@ import type { Style } from './style.js';
 const MOST_NAMED = 12;
 const MOST_PAST = 10;
 
-/** Each layer's claims, worst first, then the waivers and the failures that no longer decide. */
+/** Each layer's claims, worst first, then the waivers and the failures that no longer affect the gate. */
 export function renderAssessment(
   { layers, claims, unmet, waivers, history }: Omit<Assessment, 'ok'>,
   style: Style,
@@ -66,7 +66,7 @@ function renderLayer(layer: LayerStatus, all: readonly ClaimStatus[], style: Sty
   const claims = all
     .filter((claim) => claim.layer === layer.layer)
     .sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
-  // One edit stales every claim for the same reason, which is said once.
+  // One edit makes every claim stale for the same reason, which is said once.
   const alike = groupBy(claims, ({ status, reason }) => (status === 'verified' ? status : reason));
   const lines = [...alike.values()].flatMap((group) => renderGroup(group, style));
   const empty = [`  ${paintStatus('unverified', style)}  ${describeEmptyLayer(layer)}`];

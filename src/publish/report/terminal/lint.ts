@@ -1,4 +1,4 @@
-import type { LintAnswer } from '../../answers/lint.js';
+import type { LintAnswer } from '../../answers/report.js';
 import { count, printable } from '../../../core/text.js';
 import type { Style } from './style.js';
 

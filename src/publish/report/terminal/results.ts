@@ -22,7 +22,7 @@ export function outcomeWord({ result, reason, arm }: Result, style: Style): stri
   return result === 'fail' ? style.red('FAIL') : style.yellow(`partial (${reason})`);
 }
 
-/** The host `tree` only unpacks, and goes without saying. */
+/** The host `tree` only unpacks, so it is not named. */
 export function caseOn({ case_id_or_command: { id }, host_and_version: { name } }: Result): string {
   return plainLine(name === 'tree' ? id : `${id} on ${name}`);
 }

@@ -11,7 +11,7 @@ const MOST_CHARACTERS = 16_000;
 
 export function renderShow(answer: ShowAnswer, style: Style): string[] {
   const { index, id, type, summary, signer, role, trusted, retired, merged, predicate } = answer;
-  const standing = [
+  const signerStatus = [
     role,
     trusted ? 'trusted' : style.yellow('untrusted'),
     ...(retired ? [style.yellow('retired since')] : []),
@@ -19,7 +19,7 @@ export function renderShow(answer: ShowAnswer, style: Style): string[] {
   return [
     `${style.bold(`Record ${index}, ${plainLine(type)}:`)} ${paintOutcome(plainLine(summary), style)}`,
     `  id      ${id}`,
-    `  signer  ${signer} (${standing.join(', ')})`,
+    `  signer  ${signer} (${signerStatus.join(', ')})`,
     ...(merged ? [`  merged  from ${plainLine(merged.from)}`] : []),
     '',
     ...indented(stringify(predicate, { lineWidth: 0, aliasDuplicateObjects: false })),

@@ -12,7 +12,7 @@ const EMPTY_LAYER: Partial<Record<Layer, string>> = {
   behavior: 'Behavior: there are no cases. `proofledger init` writes a first pair.',
 };
 
-/** What a run leaves open: whole layers and skipped cases first, then each boundary once, the user's own before ours. */
+/** What a run did not test: whole layers and skipped cases, then each `untested` note once, the user's own first. */
 export function renderUntested({ records, skipped, empty_layers }: RunAnswer, style: Style): string[] {
   const [first] = records;
   const { os, arch } = first?.environment_and_permissions ?? {};
@@ -35,7 +35,7 @@ export function renderUntested({ records, skipped, empty_layers }: RunAnswer, st
   return [...lines.slice(0, MOST_LINES).map((line) => `- ${line}`), ...more].map((line) => `  ${line}`);
 }
 
-/** Each boundary once, with the cases that state it. Those that many share come first. */
+/** Each `untested` note once, with the cases that state it. Those that many share come first. */
 export function boundaryLines(boundaries: readonly { id: string; text: string }[], style: Style): string[] {
   return [...groupBy(boundaries, ({ text }) => text)]
     .map(([text, own]) => ({ text, ids: [...new Set(own.map(({ id }) => id))] }))
