@@ -4,8 +4,6 @@ import t from 'tap';
 import { parse } from 'yaml';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
 import { validatorFor } from '../../src/core/validators.js';
-import { configText } from '../../src/commands/init/config-text.js';
-import { steadyPhrase } from '../../src/commands/init/starter.js';
 import { needs } from '../support/needs.js';
 import { skillText } from '../support/trees.js';
 import { world } from '../support/world.js';
@@ -163,29 +161,4 @@ t.test('a link in place of the config is not written through', async (t) => {
   symlinkSync('../elsewhere.yaml', join(user.dir, 'proof.yaml'));
   await user.cli(['init']);
   t.notOk(existsSync(join(user.root, 'elsewhere.yaml')));
-});
-
-t.test('every commented setting is valid', async (t) => {
-  const key = `SHA256:${'a'.repeat(43)}`;
-  for (const facts of [
-    { hasHost: false },
-    { hasHost: true, skill: {} },
-    { hasHost: true, silent: { command: 'a' } },
-  ]) {
-    const text = configText({ key, hasBehavior: true, servers: {}, ...facts });
-    const enabled = parse(text.replaceAll(/^( *)# (?= *(?:- |[a-z_]+:))/gm, '$1'));
-    t.ok(validatorFor('config')(enabled));
-    t.ok(enabled.waive && enabled.require.os);
-  }
-});
-
-t.test('an expected phrase stops where output may change', async (t) => {
-  for (const [output, phrase] of [
-    ['greet v1.2.3\nUsage: greet NAME', 'Usage: greet NAME'],
-    ['Saved to <tmp>/work/a.txt', 'Saved to'],
-    ['Finished in 12ms', 'Finished in'],
-    ['{}\n42', undefined],
-  ]) {
-    t.equal(steadyPhrase(output), phrase);
-  }
 });

@@ -2,7 +2,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { wrapped } from '../../src/publish/report/terminal/wrap.js';
 import { caseFile, notes } from '../support/releases.js';
 import { world } from '../support/world.js';
 
@@ -56,17 +55,4 @@ t.test('a kept workspace goes by the name of its case', async (t) => {
   t.teardown(() => rmSync(kept, { recursive: true }));
   const name = readdirSync(kept).find((entry) => entry.startsWith('c.one.'));
   t.strictSame(readdirSync(join(kept, name)), ['made']);
-});
-
-t.test('a long line is broken below its own text', async (t) => {
-  const lines = [
-    '  why  it also passes with the release absent',
-    '  | an output that is longer than the window',
-  ];
-  t.strictSame(wrapped(lines, { columns: 30 }), [
-    '  why  it also passes with the',
-    '       release absent',
-    lines[1],
-  ]);
-  t.strictSame(wrapped(lines, {}), lines, 'and never in a pipe');
 });

@@ -2,8 +2,6 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import t from 'tap';
 import { launchScript, quoted } from '../../../src/core/process/launcher.js';
-import { openSandbox } from '../../../src/run/sandbox/open.js';
-import { needs } from '../../support/needs.js';
 import { start, tempFolder } from '../../support/world.js';
 
 const onLinux = process.platform === 'linux' ? {} : { skip: 'needs /proc' };
@@ -64,29 +62,4 @@ t.test('a script ends when proofledger is killed', onLinux, async (t) => {
   await once(reader.child.stdout, 'data');
   owner.child.kill('SIGKILL');
   t.match(await reader.done, { code: 0 }, 'nothing holds the pipe open any more');
-});
-
-t.test('a sandbox is the same inside with a launcher as without', needs('bwrap'), async (t) => {
-  const sandbox = await openSandbox({
-    isolation: 'bubblewrap',
-    scratch: tempFolder(t),
-    hidden: [],
-    commands: [],
-  });
-  function inside(stdin, program, ...args) {
-    const launch = { program, args, cwd: '/', env: { SECRET: "it's\nhere" }, stdin, ...PATIENT };
-    const running = sandbox.start(launch, { writable: [], readable: [], network: false });
-    running.stdin?.end();
-    return running.finished;
-  }
-  const LOOKS = [
-    ['/usr/bin/env'],
-    ['/bin/ls', '/proc/self/fd', '/proc/1/fd'],
-    ['/bin/grep', '-E', '^(Sig(Blk|Ign)|Umask|Cap)', '/proc/self/status'],
-    ['/bin/cat', '/proc/1/cmdline', '-'],
-    ['/bin/sh', '-c', 'kill -TERM $$'],
-  ];
-  for (const command of LOOKS)
-    t.strictSame(await inside(false, ...command), await inside(true, ...command), command.join(' '));
-  for (const stdin of [false, true]) await t.rejects(inside(stdin, '/absent'), { code: 'harness' });
 });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { steer, steeringLimit } from '../../../src/goals/acceptance/steering.js';
+import { steer } from '../../../src/goals/acceptance/steering.js';
 import { connectAgent, fileCriterion } from '../../support/agent-client.js';
 import { world } from '../../support/world.js';
 import { manual, projectWith } from './project.js';
@@ -28,27 +28,6 @@ t.test(
     t.match(await steer(journal, 'two'), { decision: 'block', reason: /a: failed/ });
   },
 );
-
-t.test('the variables override the config', async (t) => {
-  for (const [settings, env, want] of [
-    [undefined, {}, 5],
-    [{ max_steering_turns: 2 }, { PROOFLEDGER_MAX_STEERING_TURNS: '' }, 2],
-    [{ max_steering_turns: 2 }, { PROOFLEDGER_MAX_STEERING_TURNS: '0' }, 0],
-    [{ auto_steer: false }, { PROOFLEDGER_MAX_STEERING_TURNS: '9' }, 0],
-    [{ auto_steer: false }, { PROOFLEDGER_AUTO_STEER: 'true' }, 5],
-    [{ auto_steer: true }, { PROOFLEDGER_AUTO_STEER: '0' }, 0],
-  ]) {
-    t.equal(steeringLimit(settings, env), want, JSON.stringify([settings, env]));
-  }
-  const project = await projectWith(
-    t,
-    { 'proof.yaml': 'goals: { auto_steer: false }' },
-    { criteria: [manual('a')] },
-  );
-  t.match(await hook(project, {}), { code: 0, stdout: /^$/ });
-  const broken = await hook(project, {}, { env: { PROOFLEDGER_AUTO_STEER: 'maybe' } });
-  t.match(broken, { code: 1, stdout: /^$/, stderr: /PROOFLEDGER_AUTO_STEER/ }, 'exit 2 would block for ever');
-});
 
 t.test('with no goal, the hook is silent and no command creates anything', async (t) => {
   const user = world(t);

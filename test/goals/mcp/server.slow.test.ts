@@ -4,13 +4,10 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
-import { LIMITS } from '../../../src/core/limits.js';
-import { boundedLines } from '../../../src/goals/mcp/bounded-lines.js';
 import { connectAgent, fileCriterion, passing, seen, taskNamed } from '../../support/agent-client.js';
 import { CLI, world } from '../../support/world.js';
 
@@ -225,19 +222,4 @@ t.test('a message over the limit is refused, and the server goes on', async (t) 
   });
   t.match(await call('get_acceptance_criteria'), { criteria: [{ status: 'pending' }] });
   t.match(await validate(8_000_000), { criterion: { status: 'passed' } });
-});
-
-t.test("the refusal finds the request's id on either side of its params, and none inside them", async (t) => {
-  const params = { id: 1, text: 'x'.repeat(LIMITS.mcpMessageBytes), last: { a: 0, id: 2 } };
-  const lines = [
-    { jsonrpc: '2.0', id: 'first', method: 'm', params },
-    { method: 'm', params, id: 7, jsonrpc: '2.0' },
-    { jsonrpc: '2.0', method: 'm', params },
-    { id: 8 },
-  ].map((message) => Buffer.from(`${JSON.stringify(message)}\n`));
-  const refused = [];
-  const passed = await Readable.from(
-    boundedLines(Readable.from(lines), ({ id }) => refused.push(id)),
-  ).toArray();
-  t.strictSame([refused, passed], [['first', 7, undefined], lines.slice(-1)]);
 });

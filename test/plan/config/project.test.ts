@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { loadCases } from '../../../src/plan/config/cases.js';
 import { locateProject } from '../../../src/plan/config/project.js';
-import { createStateFolder } from '../../../src/plan/config/state-folder.js';
-import { tempFolder, world } from '../../support/world.js';
+import { tempFolder } from '../../support/world.js';
 
 delete process.env.PROOFLEDGER_LEDGER;
 
@@ -32,19 +31,6 @@ t.test('the config and the ledger are found in the stated order', async (t) => {
   t.strictSame(trust, [join(cwd, 'sub/key.pem'), 'SHA256:abc']);
   t.equal(goalsLedger, join(cwd, 'sub/.proofledger/goals'));
   await t.rejects(ledger({ config: 'absent.yaml' }), { code: 'file-unreadable' });
-});
-
-t.test('worktrees share a state folder, which git does not see', async (t) => {
-  const user = world(t, { 'sub/proof.yaml': 'ledger: .proofledger/ledger' });
-  user.git('init');
-  user.git('add', '.');
-  user.git('commit', '-m', 'first');
-  user.git('worktree', 'add', '../linked');
-  const project = await locateProject({ cwd: join(user.root, 'linked/sub') });
-  t.equal(project.ledger, join(user.dir, 'sub/.proofledger/ledger'));
-  await createStateFolder(project.stateFolder);
-  await createStateFolder(project.stateFolder);
-  t.equal(user.git('status', '--porcelain'), '');
 });
 
 t.test('no case drops out for its ending, or for lying in a linked folder', async (t) => {

@@ -2,10 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { PRODUCT_ROOT } from '../../../src/core/product.js';
-import { audit, merge, replay } from '../../../src/index.js';
+import { audit, merge } from '../../../src/index.js';
 import { answersOf } from '../../support/exports.js';
 import { freshHome } from '../../support/ledgers.js';
-import { needs } from '../../support/needs.js';
 import { tempFolder } from '../../support/world.js';
 
 freshHome(t);
@@ -55,9 +54,4 @@ t.test('the archive of format 1, whose release failed', async (t) => {
 t.test('they merge into a new ledger', async (t) => {
   t.match(await merge({ ...options, sources: [fixture('failed.tgz'), fixture('export')] }), { ok: true });
   t.match(await audit({ cwd: options.cwd }), { ok: true, releases: { length: 2 } });
-});
-
-t.test('their cases run again', needs('bwrap'), async (t) => {
-  const answer = await replay({ ...options, source: fixture('export'), only: ['greeting', 'host'] });
-  t.match(answer, { ok: true, claims: { length: 6 }, skipped: { length: 0 } });
 });

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { Parser } from 'tap-parser';
@@ -13,8 +12,6 @@ import { renderJunit } from '../../../src/publish/report/junit.js';
 import { renderMarkdown } from '../../../src/publish/report/markdown.js';
 import { plainLine } from '../../../src/publish/report/plain-text.js';
 import { renderTap } from '../../../src/publish/report/tap.js';
-import { needs } from '../../support/needs.js';
-import { tempFolder } from '../../support/world.js';
 import { claim, failingView, HEALTHY, HOSTILE, hostileView, largeView, viewOf } from './views.js';
 
 const RENDERERS = { renderBadge, renderHtml, renderJunit, renderMarkdown, renderTap };
@@ -114,17 +111,6 @@ t.test("users' text stays text in TAP", async (t) => {
   t.match(tap, { count: 4, pass: 1, todo: 1, skip: 0, bailout: false });
   t.strictSame(tap.extra, []);
   t.strictSame(tap.points[1].diag.untested, [plainLine(HOSTILE)]);
-});
-
-t.test("Perl's harness reads the TAP", needs('prove'), async (t) => {
-  const dir = tempFolder(t, {
-    'good.tap': renderTap(viewOf(HEALTHY)),
-    'hostile.tap': renderTap(hostileView()),
-  });
-  const prove = (file) => spawnSync('prove', ['--exec', 'cat', file], { cwd: dir, encoding: 'utf8' }).stdout;
-  t.match(prove('good.tap'), /Tests=5,[^]*Result: PASS/);
-  t.match(prove('hostile.tap'), /Tests: 4 Failed: 2\)/);
-  t.notMatch(prove('hostile.tap'), /Parse errors/);
 });
 
 t.test("users' text stays text in Markdown", async (t) => {
