@@ -1,11 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../../../core/generated/types.js';
-import { parseJsonObject, textOf, textsOf } from '../../../core/json.js';
+import { textOf, textsOf } from '../../../core/json.js';
 import { escapeRegExp, lineAt } from '../../../core/text.js';
 import { errorIf, type Place } from '../../../core/wording.js';
 import { readShipped } from '../../../subject/locate.js';
-import { isScript } from '../read/files.js';
+import { isScript, manifestIn } from '../read/files.js';
 import type { Start } from './bins-start.js';
 import type { Installed } from './probe/inside.js';
 import { finding } from './wording.js';
@@ -15,7 +14,7 @@ const MOST_LINES = 3;
 /** No release has this version, so a command that prints it has read the project's package.json. */
 export const PROJECT_VERSION = '987.654.321';
 
-/** `--version` is no safe probe, so only an answer that plainly is the package's own version is compared. */
+/** Commands print all sorts of things for `--version`, so only what is clearly their own version is compared. */
 export function checkVersion(installed: Installed, name: string, start: Start): Finding | undefined {
   const version = (installed.subject.release.version ?? '').replace(/\+.*/, '');
   const lines = (start.stdout || start.stderr).split('\n');
@@ -51,9 +50,7 @@ function namesItself({ subject }: Installed, name: string, label: string): boole
 
 function isOfDependency({ manifest, modules }: Installed, version: string): boolean {
   const names = ['dependencies', 'peerDependencies'].flatMap((field) => [...textsOf(manifest[field]).keys()]);
-  return names
-    .map((name) => join(modules, name, 'package.json'))
-    .some((path) => existsSync(path) && parseJsonObject(readFileSync(path, 'utf8'))?.version === version);
+  return names.some((name) => manifestIn(join(modules, name))?.version === version);
 }
 
 /** The first shipped script that holds the version in quotes. */

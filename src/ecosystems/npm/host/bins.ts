@@ -13,10 +13,10 @@ import { oldestNodeFlags } from './probe/engines.js';
 import { installedIn, type Installed } from './probe/inside.js';
 import {
   asksForSetting,
-  EXCUSES,
+  SKIP_REASONS,
   loadFinding,
   newerNodeFinding,
-  type Verdict,
+  type Assessment,
 } from './probe/load-finding.js';
 import { observationOf, type Attempt } from './probe/observation.js';
 import { finding } from './wording.js';
@@ -41,8 +41,8 @@ export async function probeBins(trialFolder: TrialFolder, modules: string): Prom
   const start = starterFor(installed);
   const attempts: Attempt[] = [];
   for (const [name, path] of binsOf(installed.manifest, installed.subject)) {
-    const verdict = await judgeBin({ installed, start, name, path, link: join(modules, '.bin', name) });
-    attempts.push({ name, label: name, ...verdict });
+    const assessment = await assessBin({ installed, start, name, path, link: join(modules, '.bin', name) });
+    attempts.push({ name, label: name, ...assessment });
   }
   return observationOf(installed, {
     command: 'start each command through its link, with --help and --version',
@@ -50,7 +50,7 @@ export async function probeBins(trialFolder: TrialFolder, modules: string): Prom
   });
 }
 
-async function judgeBin(bin: Bin): Promise<Verdict> {
+async function assessBin(bin: Bin): Promise<Assessment> {
   const { installed, start, name, path, link } = bin;
   if (!existsSync(link))
     return { finding: finding('command-not-linked', 'error', { name, path }, { path: 'package.json' }) };
@@ -62,7 +62,7 @@ async function judgeBin(bin: Bin): Promise<Verdict> {
   const help = onOldest.crash && oldest.length > 0 ? await start([link, '--help']) : onOldest;
 
   const packaging = [help.crash, version.crash].find((crash) => crash && isPackagingFault(crash));
-  if (packaging) return judgeCrash(bin, packaging);
+  if (packaging) return assessCrash(bin, packaging);
   const tooNew =
     onOldest.crash?.cause === 'module-format'
       ? newerNodeFinding(installed, `The command ${name}`, onOldest.crash, true)
@@ -70,34 +70,36 @@ async function judgeBin(bin: Bin): Promise<Verdict> {
   if (tooNew?.severity !== 'error' && help.crash && version.crash?.error === help.crash.error) {
     // The same error whatever the flag is a crash on load, unless the command simply takes no flags.
     const bare = await start([link]);
-    if (bare.crash?.error === help.crash.error && !bare.readStdin) return judgeCrash(bin, help.crash);
+    if (bare.crash?.error === help.crash.error && !bare.readStdin) return assessCrash(bin, help.crash);
   }
   if (tooNew) return { finding: tooNew };
-  if (!help.isNode && isUnstartable(help)) return judgeUnstartable(bin, help);
-  if (!help.answered && !version.answered && !help.keptRunning) return judgeSilence(bin, help, version);
+  if (!help.isNode && isUnstartable(help)) return assessUnstartable(bin, help);
+  if (!help.answered && !version.answered && !help.keptRunning) return assessSilence(bin, help, version);
   return { finding: checkVersion(installed, name, version) };
 }
 
-function judgeCrash({ installed, name }: Bin, crash: Diagnosis): Verdict {
-  const excuse = excuseFor(installed, crash);
-  return excuse ? { excuse } : { finding: loadFinding(installed, `The command ${name}`, crash, true) };
+function assessCrash({ installed, name }: Bin, crash: Diagnosis): Assessment {
+  const skipReason = skipReasonFor(installed, crash);
+  return skipReason
+    ? { skipReason }
+    : { finding: loadFinding(installed, `The command ${name}`, crash, true) };
 }
 
-function excuseFor({ manifest }: Installed, crash: Diagnosis): string | undefined {
+function skipReasonFor({ manifest }: Installed, crash: Diagnosis): string | undefined {
   const { cause, absent = '', deliberate, error } = crash;
-  if (cause === 'sandbox') return EXCUSES.sandbox;
-  if (cause === 'missing-package' && isOptionalPeer(manifest, absent)) return EXCUSES.package(absent);
+  if (cause === 'sandbox') return SKIP_REASONS.sandbox;
+  if (cause === 'missing-package' && isOptionalPeer(manifest, absent)) return SKIP_REASONS.package(absent);
   const wantsInput =
     asksForSetting(crash) || ((deliberate || error.includes('ENOENT')) && ASKS_FOR_INPUT.test(error));
   return cause === 'throws' && wantsInput ? 'it stops for want of a setting or an argument' : undefined;
 }
 
-/** The shell's own verdicts: not executable, not found, or JavaScript taken for a shell script. */
+/** The shell's own exit codes for not executable, not found, or JavaScript taken for a shell script. */
 function isUnstartable({ exit, stderr }: Start): boolean {
   return exit === 126 || exit === 127 || (exit === 2 && /syntax error/i.test(stderr));
 }
 
-function judgeUnstartable({ installed, name, path }: Bin, { stderr, exit }: Start): Verdict {
+function assessUnstartable({ installed, name, path }: Bin, { stderr, exit }: Start): Assessment {
   const program = ABSENT_INTERPRETER.exec(stderr)?.[1];
   // A runtime is the user's to install, but a package that runs TypeScript is the release's to depend on.
   if (
@@ -105,17 +107,17 @@ function judgeUnstartable({ installed, name, path }: Bin, { stderr, exit }: Star
     !textsOf(installed.manifest.devDependencies).has(program) &&
     !/node|^tsx$/.test(program)
   ) {
-    return { excuse: `it needs ${program}, which the sandbox lacks` };
+    return { skipReason: `it needs ${program}, which the sandbox lacks` };
   }
   const error = stderr.split('\n')[0]?.replace(/\S*node_modules[/\\]/g, '') || `exit ${exit}`;
   return { finding: finding('bin-cannot-start', 'error', { name, error }, { path }) };
 }
 
-async function judgeSilence(bin: Bin, help: Start, version: Start): Promise<Verdict> {
+async function assessSilence(bin: Bin, help: Start, version: Start): Promise<Assessment> {
   const { installed, start, name, path, link } = bin;
   const file = join(installed.modules, installed.subject.release.name, path);
   const [bare, direct] = await Promise.all([start([link]), start([file, '--help'])]);
-  if (bare.crash && isPackagingFault(bare.crash)) return judgeCrash(bin, bare.crash);
+  if (bare.crash && isPackagingFault(bare.crash)) return assessCrash(bin, bare.crash);
   const isIdle = [help, version, bare].every(({ didSomething }) => !didSomething);
   if (isIdle ? direct.didSomething : direct.answered && !bare.answered) {
     return { finding: finding('bin-dead-through-link', 'error', { name }, { path }) };

@@ -29,7 +29,7 @@ const PROCESS_BUDGET_MS = 15_000;
 /** Up to this many subpaths get a process each. More share one, since starting Node is most of the cost. */
 const MOST_ALONE = 3;
 const MOST_PROCESSES = 12;
-/** Where every entry sets a global, as a shim that they share does, a fresh process each shows no more. */
+/** An entry that sets a global ends its process, but only this often: they may all share one polyfill. */
 const MOST_STOPS_AT_GLOBAL = 3;
 
 export async function loadEntries(installed: Installed, entries: readonly Entry[]): Promise<Load[]> {

@@ -5,7 +5,7 @@ import { isScript, ships } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
 import { whyMainIsUnused } from '../read/main.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { judgeEntry } from './entries-judge.js';
+import { assessEntry } from './entries-assess.js';
 import { loadEntries } from './entries-load.js';
 import { installedIn, specifierOf, type Installed } from './probe/inside.js';
 import { observationOf } from './probe/observation.js';
@@ -18,22 +18,22 @@ export async function probeEntries(trialFolder: TrialFolder, modules: string): P
   const installed = installedIn(trialFolder, modules);
   const offered = entriesOf(installed.manifest, installed.subject);
   const skipped = offered.flatMap((entry) => {
-    const excuse = whyNotLoaded(installed, entry);
-    return excuse === undefined ? [] : [{ entry, verdict: { excuse } }];
+    const skipReason = whyNotLoaded(installed, entry);
+    return skipReason === undefined ? [] : [{ entry, assessment: { skipReason } }];
   });
   const loadable = offered.filter(
     (entry) => whyNotLoaded(installed, entry) === undefined && !isJsonImport(entry),
   );
   const chosen = sample(loadable);
   const loads = await loadEntries(installed, chosen);
-  const tried = loads.map((load) => ({ entry: load.entry, verdict: judgeEntry(installed, load) }));
+  const tried = loads.map((load) => ({ entry: load.entry, assessment: assessEntry(installed, load) }));
 
   return observationOf(installed, {
     command: 'import and require each entry from a new project',
-    attempts: [...tried, ...skipped].map(({ entry, verdict }) => ({
+    attempts: [...tried, ...skipped].map(({ entry, assessment }) => ({
       name: specifierOf(installed, entry.subpath),
       label: `${entry.way} ${specifierOf(installed, entry.subpath)}`,
-      ...verdict,
+      ...assessment,
     })),
     untested: [
       ...(offered.length === 0 ? ['Loading: the package offers Node no entry.'] : []),

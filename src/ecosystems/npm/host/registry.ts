@@ -1,5 +1,5 @@
 // The one step with network and the user's registry settings. It runs no package code.
-// A run waits for it, so nothing on the way to its start yields to other work, or loads a library.
+// Every run waits for this step, so the code that starts it is synchronous and loads no library.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarnessError } from '../../../core/errors.js';

@@ -1,12 +1,14 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Exited, Observation, PartialCause } from '../../../core/observation.js';
 import { removeFolder } from '../../../core/remove.js';
+import { textsOf } from '../../../core/json.js';
 import { listSome } from '../../../core/text.js';
 import type { NpmProgram } from '../../../core/process/npm.js';
 import { SET_UP_CASE } from '../../../run/workspace/host.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
+import { manifestIn } from '../read/files.js';
 import type { Fetched, LockedPackage } from './fetch.js';
 import { finding } from './wording.js';
 
@@ -41,8 +43,7 @@ export function unbuiltDependencies({ dir, packages }: Fetched): PartialCause | 
 }
 
 function hasPrepareScript(folder: string): boolean {
-  const path = join(folder, 'package.json');
-  return existsSync(path) && /"prepare"\s*:/.test(readFileSync(path, 'utf8'));
+  return textsOf(manifestIn(folder)?.scripts).has('prepare');
 }
 
 /** Runs the install scripts of a consumer's project in the trial folder's workspace, by name and in the sandbox. */

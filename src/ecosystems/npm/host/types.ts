@@ -9,7 +9,7 @@ import { declarationBeside } from '../read/manifest.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { installedIn, specifierOf, type Installed } from './probe/inside.js';
 import { compile } from './types-compile.js';
-import { judgeTypes, isResolutionFault, type Consumer } from './types-judge.js';
+import { assessTypes, isResolutionFault, type ImportingFile } from './types-assess.js';
 
 const MOST_SUBPATHS = 300;
 const STATEMENTS: Readonly<Record<Way, (name: string, specifier: string) => string>> = {
@@ -42,7 +42,7 @@ export async function probeTypes(trialFolder: TrialFolder, modules: string): Pro
       },
     };
   }
-  const { findings, untested = [] } = judgeTypes(installed, consumers, { strict, lenient });
+  const { findings, untested = [] } = assessTypes(installed, consumers, { strict, lenient });
   const isCut = promised.some(({ subpaths }) => subpaths.length > MOST_SUBPATHS);
   return {
     command,
@@ -79,7 +79,7 @@ function typedSubpaths({ manifest, subject }: Installed, way: Way): string[] {
   return [...new Set([...root, ...named, ...beside])].slice(0, MOST_SUBPATHS + 1).filter(isOffered);
 }
 
-function writeConsumer(installed: Installed, way: Way, subpaths: readonly string[]): Consumer {
+function writeConsumer(installed: Installed, way: Way, subpaths: readonly string[]): ImportingFile {
   const file = way === 'import' ? 'consumer.mts' : 'consumer.cts';
   const specifiers = subpaths.map((subpath) => specifierOf(installed, subpath));
   const lines = specifiers.map((specifier, index) => STATEMENTS[way](`entry${index}`, specifier));

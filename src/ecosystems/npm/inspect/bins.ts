@@ -20,7 +20,7 @@ export function checkBins(pkg: Package): Finding[] {
   });
 }
 
-/** The kernel reads these bytes, so they are judged as they shipped, though npm repairs some of them. */
+/** The kernel reads these bytes, so they are checked as they shipped, though npm repairs some of them. */
 function checkFirstLine({ tree, buildsOnInstall }: Package, path: string): Finding[] {
   const head = readHead(join(tree.dir, path), HEAD_BYTES).toString('latin1');
   const place = { path, line: 1 };

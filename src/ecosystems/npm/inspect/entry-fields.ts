@@ -39,14 +39,14 @@ function checkMain(pkg: Package): Finding[] {
   if (typeof main !== 'string' || main === '') return [];
   const extensions = platformOf(pkg.manifest) === undefined ? undefined : BUNDLER_EXTENSIONS;
   if (findFile(pkg.tree, tidyPath(main), extensions) !== undefined) return [];
-  const harmless = whyMainIsUnused(pkg.manifest, pkg.tree);
+  const harmlessBecause = whyMainIsUnused(pkg.manifest, pkg.tree);
   return [
     missingTarget(pkg, {
       code: 'entry-missing',
       field: 'main',
       target: main,
       place: pkg.placeOf('main'),
-      harmless,
+      harmlessBecause,
     }),
   ];
 }
@@ -70,8 +70,10 @@ function checkTypes(pkg: Package, field: string): Finding[] {
   const stem = posix.extname(path) === '' ? path : path.replace(/(\.d)?\.[jt]s$/, '');
   if (ships(tree, path) || ships(tree, declarationBeside(path))) return [];
   if (DECLARATION_FILE.test(findFile(tree, stem, TYPE_EXTENSIONS) ?? '')) return [];
-  const harmless = whyTypesAreUnused(pkg);
-  return [missingTarget(pkg, { code: 'types-missing', field, target, place: pkg.placeOf(field), harmless })];
+  const harmlessBecause = whyTypesAreUnused(pkg);
+  return [
+    missingTarget(pkg, { code: 'types-missing', field, target, place: pkg.placeOf(field), harmlessBecause }),
+  ];
 }
 
 function whyTypesAreUnused({ manifest, tree }: Package): string | undefined {
@@ -94,6 +96,8 @@ function checkBundlerField(pkg: Package, field: string): Finding[] {
   if (typeof target !== 'string' || target === '') return [];
   if (findFile(pkg.tree, tidyPath(target), BUNDLER_EXTENSIONS) !== undefined) return [];
   const isOnlyEntry = pkg.manifest.exports === undefined && entriesOf(pkg.manifest, pkg.tree).length === 0;
-  const harmless = isOnlyEntry ? undefined : 'Node does not read that field, though bundlers do';
-  return [missingTarget(pkg, { code: 'entry-missing', field, target, place: pkg.placeOf(field), harmless })];
+  const harmlessBecause = isOnlyEntry ? undefined : 'Node does not read that field, though bundlers do';
+  return [
+    missingTarget(pkg, { code: 'entry-missing', field, target, place: pkg.placeOf(field), harmlessBecause }),
+  ];
 }

@@ -54,15 +54,17 @@ function checkTarget(pkg: Package, subpath: Subpath, target: Target): Finding[] 
 
   const field = [`${map}["${key}"]`, ...conditions].join('.');
   const place = pkg.placeOf(map, key, ...conditions, value);
-  const harmless = whyUnused(pkg, subpath, target);
-  const severity = errorIf(harmless === undefined);
+  const harmlessBecause = whyUnused(pkg, subpath, target);
+  const severity = errorIf(harmlessBecause === undefined);
   if (!isValidTarget(value)) return [finding('exports-target-invalid', severity, { field, value }, place)];
   if (key.includes('*') && value.includes('*')) {
-    const met = harmless === undefined && isInUse(pkg, subpath);
-    return [finding('exports-pattern-empty', errorIf(met), { field, target: value, harmless }, place)];
+    const isError = harmlessBecause === undefined && isInUse(pkg, subpath);
+    return [
+      finding('exports-pattern-empty', errorIf(isError), { field, target: value, harmlessBecause }, place),
+    ];
   }
   const code = isForTypes(target) ? 'types-missing' : 'entry-missing';
-  return [missingTarget(pkg, { code, field, target: value, place, harmless })];
+  return [missingTarget(pkg, { code, field, target: value, place, harmlessBecause })];
 }
 
 function hasFile(tree: FileTree, key: string, target: Target): boolean {
@@ -86,8 +88,8 @@ function whyUnused({ tree }: Package, { map, key, targets }: Subpath, target: Ta
   const chosenWith = (...more: string[]): (Target | undefined)[] =>
     WAYS.map((way) => chooseTarget(targets, [...nodeConditions(way), ...more]));
   if (!isForTypes(target)) {
-    const met = [...chosenWith(), ...chosenWith('module-sync')].includes(target);
-    return met ? undefined : 'Node does not choose that target';
+    const isError = [...chosenWith(), ...chosenWith('module-sync')].includes(target);
+    return isError ? undefined : 'Node does not choose that target';
   }
   const scripts = chosenWith();
   const isOffered = (index: number): boolean => scripts[index] !== undefined || !scripts.some(Boolean);

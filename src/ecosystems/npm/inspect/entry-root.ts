@@ -5,7 +5,7 @@ import { readShipped } from '../../../subject/locate.js';
 import { hasDependencies, platformOf } from '../read/audience.js';
 import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS } from '../read/exports.js';
 import { findFile, isDeclaredEsm, isScript, tidyPath } from '../read/files.js';
-import { isPaperwork } from '../read/main.js';
+import { isBoilerplate } from '../read/main.js';
 import { binsOf } from '../read/manifest.js';
 import type { Package } from './package.js';
 import { finding } from './wording.js';
@@ -14,10 +14,10 @@ const FOR_OTHER_RUNTIME = /browser|worker|deno|bun|electron|native|server|edge|s
 const SETS_EXPORTS = /\bmodule\.exports\s*=|(?<![\w.])exports\.\w+\s*=|defineProperty\(exports\b/;
 const ES_EXPORT = /(?<![\w.$])export\s*(\{|\*|(default|const|let|var|async|function|class)\b)/;
 
-/** A build that never ran leaves no trace in a package.json that names no entry. */
+/** Catches a build that never ran, in a package whose manifest names no file that could be missed. */
 export function checkContent({ manifest, tree, placeOf }: Package): Finding[] {
-  if (![...tree.files.keys()].every(isPaperwork)) return [];
-  const expectsFiles = textsIn(manifest.files).some((pattern) => !isPaperwork(tidyPath(pattern)));
+  if (![...tree.files.keys()].every(isBoilerplate)) return [];
+  const expectsFiles = textsIn(manifest.files).some((pattern) => !isBoilerplate(tidyPath(pattern)));
   // A package may be no more than a list of others, or a setting that some tool reads from its manifest.
   if (!expectsFiles && hasDependencies(manifest)) return [];
   return [finding('package-empty', errorIf(expectsFiles), {}, placeOf('files'))];
@@ -41,8 +41,8 @@ export function checkRoot({ manifest, tree, placeOf }: Package): Finding[] {
     (way) => chooseTarget(targets, [...nodeConditions(way), 'module-sync']) === undefined,
   );
   const facts = { ways, name: String(manifest.name) };
-  const report = (met: boolean): Finding[] => [
-    finding('exports-root-missing', errorIf(met), facts, placeOf('exports')),
+  const report = (isError: boolean): Finding[] => [
+    finding('exports-root-missing', errorIf(isError), facts, placeOf('exports')),
   ];
   if (ways.join() === 'import') return report(true);
   if (ways.length === 0 || main === undefined || !isScript(main)) return [];

@@ -71,8 +71,10 @@ function followRead(pkg: Package, site: Site): Followed {
   const target = besideScript(site);
   if (locate(pkg.tree, target).kind !== 'missing' || target.includes('node_modules')) return {};
   // A file that is read on demand is often one that the package wrote itself, such as a cache.
-  const met = (site.reach === 'root' || site.reach === 'subpath') && !pkg.buildsOnInstall;
-  return { fault: finding('asset-missing', errorIf(met), { ...site.facts, specifier: target }, site.place) };
+  const isError = (site.reach === 'root' || site.reach === 'subpath') && !pkg.buildsOnInstall;
+  return {
+    fault: finding('asset-missing', errorIf(isError), { ...site.facts, specifier: target }, site.place),
+  };
 }
 
 function followPath(pkg: Package, site: Site, target: string): Followed {
@@ -84,19 +86,22 @@ function followPath(pkg: Package, site: Site, target: string): Followed {
     : undefined;
   const path =
     asFolder ?? findFile(tree, target, how === 'import' ? [...extensions, '.mjs', '.cjs'] : extensions);
-  const met = site.reach !== 'maybe';
+  const isError = site.reach !== 'maybe';
   if (path !== undefined) {
     if (path === target || how === 'require' || resolver === 'bundler') return { path };
     const exact = posix.relative(posix.dirname(site.path), path).replace(/^(?!\.\.\/)/, './');
-    return { path, fault: finding('import-not-exact', errorIf(met), { ...facts, exact }, place) };
+    return { path, fault: finding('import-not-exact', errorIf(isError), { ...facts, exact }, place) };
   }
-  const twin = findIgnoringCase(tree, target, extensions);
-  if (twin !== undefined)
-    return { path: twin, fault: finding('import-case', errorIf(met), { ...facts, twin }, place) };
+  const lookalike = findIgnoringCase(tree, target, extensions);
+  if (lookalike !== undefined)
+    return {
+      path: lookalike,
+      fault: finding('import-case', errorIf(isError), { ...facts, lookalike }, place),
+    };
   // These are made by an install, or belong to the consumer or to a sibling package.
   const mayAppear = pkg.buildsOnInstall || /\.node$|(^|\/)node_modules\//.test(target);
   const isSure = !mayAppear && (site.reach !== 'later' || !target.startsWith('..'));
-  return { fault: finding('import-missing', errorIf(met && isSure), facts, place) };
+  return { fault: finding('import-missing', errorIf(isError && isSure), facts, place) };
 }
 
 function followPrivate(pkg: Package, site: Site): Followed {
@@ -125,15 +130,17 @@ function followBare(pkg: Package, site: Site, specifier: string): Followed {
 
 function undeclared({ manifest }: Package, { reach, facts, place }: Site, name: string): Finding {
   const lettersOf = (text: string): string => text.replaceAll(/[^a-z\d]/gi, '');
-  const twin = [...textsOf(manifest.dependencies).keys()].find((each) => lettersOf(each) === lettersOf(name));
+  const lookalike = [...textsOf(manifest.dependencies).keys()].find(
+    (each) => lettersOf(each) === lettersOf(name),
+  );
   // A subpath or a later call may be an integration for users who have that package; a platform brings its own.
   // And the author may count on a dependency to bring it along, unless they plainly meant to declare it.
-  const met =
+  const isError =
     reach === 'root' &&
     platformOf(manifest) === undefined &&
-    (twin !== undefined || !hasDependencies(manifest));
+    (lookalike !== undefined || !hasDependencies(manifest));
   const dev = textsOf(manifest.devDependencies).has(name);
-  return finding('import-undeclared', errorIf(met), { ...facts, name, dev, twin }, place);
+  return finding('import-undeclared', errorIf(isError), { ...facts, name, dev, lookalike }, place);
 }
 
 function followOwnName(pkg: Package, site: Site, subpath: string): Followed {

@@ -18,7 +18,7 @@ const ONE_FAULT: Readonly<Record<string, (finding: Finding) => string>> = {
 
 export const inspectImports: Inspector = (subject) => withPackage(subject, walk);
 
-/** Reads each reachable script once, by the surest route to it, so that its faults get their full weight. */
+/** Reads each reachable script once. The most used come first, so a fault gets the highest severity that it has. */
 function walk(pkg: Package): Inspection {
   const queues = new Map<Reach, Visit[]>(REACHES.map((reach) => [reach, []]));
   const enqueue = (visit: Visit): unknown => queues.get(visit.reach)?.push(visit);

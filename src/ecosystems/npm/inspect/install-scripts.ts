@@ -29,19 +29,19 @@ export function checkInstallScripts(pkg: Package): Finding[] {
     const [program = ''] = words;
     if (textsOf(manifest.devDependencies).has(program) && !declares(manifest, program)) {
       // A dependency may bring a command of the same name; the install itself shows whether one does.
-      const met = !hasDependencies(manifest);
-      return [finding('install-script-dev-tool', errorIf(met), { event, program }, place)];
+      const isError = !hasDependencies(manifest);
+      return [finding('install-script-dev-tool', errorIf(isError), { event, program }, place)];
     }
     const target = fileRunBy(words);
     if (target === undefined || findFile(tree, tidyPath(target)) !== undefined) return [];
-    const harmless = first ? undefined : 'an earlier command may write it';
+    const harmlessBecause = first ? undefined : 'an earlier command may write it';
     return [
       missingTarget(pkg, {
         code: 'install-script-missing',
         field: `scripts.${event}`,
         target,
         place,
-        harmless,
+        harmlessBecause,
       }),
     ];
   });

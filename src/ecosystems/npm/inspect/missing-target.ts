@@ -10,19 +10,29 @@ export interface MissingTarget {
   field: string;
   target: string;
   place: Place;
-  /** Why no user meets it, if none does. */
-  harmless?: string;
+  /** Why no user is affected. Without a reason, the finding is an error. */
+  harmlessBecause?: string;
 }
 
 /** The finding for a file that package.json names and the archive lacks. */
 export function missingTarget(pkg: Package, { code, field, target, place, ...rest }: MissingTarget): Finding {
   const path = tidyPath(target);
-  const twin = findIgnoringCase(pkg.tree, path, NODE_EXTENSIONS);
+  const lookalike = findIgnoringCase(pkg.tree, path, NODE_EXTENSIONS);
   const near = findFile(pkg.tree, path);
-  if (twin !== undefined && near === undefined) {
-    return finding('entry-case', errorIf(rest.harmless === undefined), { field, target, twin }, place);
+  if (lookalike !== undefined && near === undefined) {
+    return finding(
+      'entry-case',
+      errorIf(rest.harmlessBecause === undefined),
+      { field, target, lookalike },
+      place,
+    );
   }
   const mayBeBuilt = pkg.buildsOnInstall && code !== 'install-script-missing' && code !== 'types-missing';
-  const harmless = rest.harmless ?? (mayBeBuilt ? 'an install script may write it' : undefined);
-  return finding(code, errorIf(harmless === undefined), { field, target, near, harmless }, place);
+  const harmlessBecause = rest.harmlessBecause ?? (mayBeBuilt ? 'an install script may write it' : undefined);
+  return finding(
+    code,
+    errorIf(harmlessBecause === undefined),
+    { field, target, near, harmlessBecause },
+    place,
+  );
 }

@@ -20,7 +20,7 @@ const REPORTED_ELSEWHERE: ReadonlySet<Message['code']> = new Set([
 
 export const inspectPublint: Inspector = (subject) =>
   withPackage(subject, async (pkg) => {
-    // The archive is what users get, so `publishConfig` has no more to say, but publint would follow it.
+    // publint applies `publishConfig`, but users get the archive as it is.
     const overridden = (message: Message): boolean => message.path[0] === 'publishConfig';
     try {
       const { messages } = await publint({ pkgDir: subject.dir, pack: false, level: 'warning' });

@@ -8,8 +8,8 @@ import type { Package } from './package.js';
 import type { Timing } from './timing.js';
 
 /**
- * How surely a user gets to a piece of code, surest first: by loading the package or starting a command, by
- * loading a subpath, by a later call, or `maybe`: behind a guard, in a bundler's build, through a catch-all.
+ * When a user's program runs a piece of code, from most to least certain: as it loads the package or starts a
+ * command, as it loads a subpath, on a later call, or `maybe` (in a `try`, in a build for bundlers, and so on).
  */
 export const REACHES = ['root', 'subpath', 'later', 'maybe'] as const;
 export type Reach = (typeof REACHES)[number];

@@ -5,13 +5,13 @@ export interface Named {
   target: string;
   /** A shipped file that the target may have meant. */
   near?: string;
-  harmless?: string;
+  harmlessBecause?: string;
 }
 
 export const SHIP_IT = 'Build before you pack, and check that "files" and .npmignore let it through';
 
-function absent({ field, target, harmless }: Named, effect: string): string {
-  const ending = harmless === undefined ? `, so ${effect}` : `; ${harmless}`;
+function absent({ field, target, harmlessBecause }: Named, effect: string): string {
+  const ending = harmlessBecause === undefined ? `, so ${effect}` : `; ${harmlessBecause}`;
   return `${field} names ${target}, which is not in the archive${ending}.`;
 }
 
@@ -42,8 +42,8 @@ export const ENTRY_WORDING = {
     message: absent(facts, 'the script crashes on every install'),
     fix: shipOrCorrect(facts, 'If the script is only for development, move it to "prepare".'),
   }),
-  'entry-case': ({ field, target, twin }: Named & { twin: string }): Words => ({
-    message: `${field} names ${target}, but the file is ${twin}. That fails where letter case counts, as on Linux.`,
+  'entry-case': ({ field, target, lookalike }: Named & { lookalike: string }): Words => ({
+    message: `${field} names ${target}, but the file is ${lookalike}. That fails where letter case counts, as on Linux.`,
     fix: 'Spell the path in package.json as the file is spelled.',
   }),
   'entry-not-compiled': ({ path }: { path: string }): Words => ({
@@ -65,8 +65,8 @@ export const ENTRY_WORDING = {
         ? `Write "./${value}".`
         : 'Name a file of this package, as "./path", with no ".." or "node_modules" in it.',
   }),
-  'exports-pattern-empty': ({ field, target, harmless }: Named): Words => ({
-    message: `${field} is ${target}, which matches no file in the archive${harmless ? `; ${harmless}` : ''}.`,
+  'exports-pattern-empty': ({ field, target, harmlessBecause }: Named): Words => ({
+    message: `${field} is ${target}, which matches no file in the archive${harmlessBecause ? `; ${harmlessBecause}` : ''}.`,
     fix: `Correct the pattern or remove it. If a folder is missing: ${SHIP_IT.toLowerCase()}.`,
   }),
   'bin-no-shebang': ({ path }: { path: string }): Words => ({

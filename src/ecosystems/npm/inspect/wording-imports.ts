@@ -13,8 +13,8 @@ export const IMPORT_WORDING = {
     message: `${from} imports ${specifier} ${when}, but no such file is in the archive.`,
     fix: `Ship the file, or correct the path. ${SHIP_IT}.`,
   }),
-  'import-case': ({ from, specifier, twin }: Import & { twin: string }): Words => ({
-    message: `${from} imports ${specifier}, but the file is ${twin}. That fails where letter case counts, as on Linux.`,
+  'import-case': ({ from, specifier, lookalike }: Import & { lookalike: string }): Words => ({
+    message: `${from} imports ${specifier}, but the file is ${lookalike}. That fails where letter case counts, as on Linux.`,
     fix: 'Spell the import as the file is spelled. To change only the case of a name in git, use git mv.',
   }),
   'import-not-exact': ({ from, specifier, exact }: Import & { exact: string }): Words => ({
@@ -26,11 +26,11 @@ export const IMPORT_WORDING = {
     name,
     when,
     dev,
-    twin,
-  }: Import & { name: string; dev: boolean; twin?: string }): Words => ({
+    lookalike,
+  }: Import & { name: string; dev: boolean; lookalike?: string }): Words => ({
     message: `${from} imports ${name} ${when}, but ${dev ? 'it is only a devDependency, which consumers do not get' : 'package.json does not declare it'}.`,
-    fix: twin
-      ? `"dependencies" names ${twin}, which is another package. Put ${name} there.`
+    fix: lookalike
+      ? `"dependencies" names ${lookalike}, which is another package. Put ${name} there.`
       : `${dev ? 'Move' : 'Add'} ${name} to "dependencies". If users bring it, make it a peer, optional in "peerDependenciesMeta".`,
   }),
   'import-unmapped': ({ from, specifier, map }: Import & { map: string }): Words => ({

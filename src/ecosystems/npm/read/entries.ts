@@ -22,7 +22,7 @@ export interface Entry {
   way: Way;
   /** The file that Node would load, whether or not it shipped. */
   path: string;
-  /** `exposed` is any file that a catch-all such as `"./*": "./*"` lets through; nobody chose it. */
+  /** `exposed` is a file that only a catch-all such as `"./*": "./*"` offers, so the author never picked it. */
   rank: 'root' | 'subpath' | 'exposed';
   /** The key with a `*` that it came from. */
   pattern?: string;

@@ -2,7 +2,7 @@ import { cutMiddle } from '../../../core/text.js';
 import { type ToolResult, userEnvironment } from '../../../core/process/tool.js';
 import { withoutCredentials } from '../../../subject/spec.js';
 
-/** What `npm run` and `npm publish` hand down about themselves, which would steer the next npm too. */
+/** Variables that `npm run` and `npm publish` set about themselves. They would also steer an npm that we start. */
 const OF_THE_CALLER =
   /^npm_(package_.*|lifecycle_.*|command|config_(dry.run|json|global|location|local.prefix|workspaces?|include.workspace.root|ignore.scripts|pack.destination|loglevel|recursive|filter))$/i;
 

@@ -1,3 +1,6 @@
+// Resolves `exports` and `imports` as Node does. The libraries for this (resolve.exports, resolve-pkg-maps and
+// oxc-resolver) each differ from Node on null targets, nested conditions or patterns. They also give only a
+// path, while a finding has to name the conditions that led to it.
 import { isObject } from '../../../core/json.js';
 import type { Manifest } from './manifest.js';
 

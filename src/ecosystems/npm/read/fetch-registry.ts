@@ -31,7 +31,7 @@ export async function fetchFromRegistry(
   if (await usesDefaultRegistry(spec.name, asUser)) {
     try {
       return {
-        ...(await download(spec, join(work, 'public'), await asNobody(work, asUser))),
+        ...(await download(spec, join(work, 'public'), await withoutLogin(work, asUser))),
         isPublic: true,
       };
     } catch (error) {
@@ -55,7 +55,7 @@ async function usesDefaultRegistry(name: string, options: ToolOptions): Promise<
 }
 
 /** No config file, no npm variable, and no cache that a login may have filled. */
-async function asNobody(work: string, { env = {}, signal }: ToolOptions): Promise<ToolOptions> {
+async function withoutLogin(work: string, { env = {}, signal }: ToolOptions): Promise<ToolOptions> {
   const cwd = join(work, 'nobody');
   await mkdir(cwd);
   await writeFile(join(cwd, 'package.json'), '{}');

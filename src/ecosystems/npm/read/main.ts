@@ -7,15 +7,15 @@ import type { FileTree } from '../../../core/subject.js';
 import { binsOf, DECLARATION_FILE, type Manifest } from './manifest.js';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|coffee)$/;
-const PAPERWORK =
+const BOILERPLATE =
   /^(package\.json|(readme|licen[cs]e|changelog|history|notice)[^/]*(?<!\.[cm]?js|\.json)|\.(git|npm)ignore)$/i;
 
 /** The files that npm ships whatever the build did, and others that no program loads. */
-export function isPaperwork(path: string): boolean {
-  return PAPERWORK.test(path);
+export function isBoilerplate(path: string): boolean {
+  return BOILERPLATE.test(path);
 }
 
-/** For a `main` whose file did not ship: why no user meets that, if none does. */
+/** Why it does no harm that the file of `main` did not ship. Undefined when it does harm. */
 export function whyMainIsUnused(manifest: Manifest, tree: FileTree): string | undefined {
   if (subpathsOf(manifest) !== undefined) return 'Node reads "exports" instead';
   if (ships(tree, 'index.js')) return 'Node falls back to index.js';
@@ -23,7 +23,7 @@ export function whyMainIsUnused(manifest: Manifest, tree: FileTree): string | un
   if (tidyPath(textOf(manifest.main) ?? '') !== 'index.js' || declaresValues(manifest, tree))
     return undefined;
   if (binsOf(manifest, tree).size > 0) return 'the package is used through its commands';
-  const content = [...tree.files.keys()].filter((path) => !isPaperwork(path));
+  const content = [...tree.files.keys()].filter((path) => !isBoilerplate(path));
   const hasCode = content.some((path) => SOURCE_FILE.test(path) && !DECLARATION_FILE.test(path));
   return content.length > 0 && !hasCode ? 'the package holds no code' : undefined;
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { isObject, textOf, textsIn } from '../../../../core/json.js';
 
-/** An error that the release's code met, as it was reported from the sandbox. */
+/** An error that the release's code raised, as it was reported from the sandbox. */
 export interface Failure {
   name: string;
   code: string;

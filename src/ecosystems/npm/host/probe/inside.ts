@@ -34,7 +34,7 @@ export function placeScripts(trialFolder: TrialFolder): string {
   return folder;
 }
 
-/** Parts what those scripts reported on stderr from what the release printed there. */
+/** Splits stderr into the reports of those scripts and what the release itself printed. */
 export function splitReports(stderr: string): { reports: Record<string, unknown>[]; printed: string } {
   const reports = [...stderr.matchAll(REPORT)].map(([, json = '']) => parseJsonObject(json)).filter(isObject);
   return { reports, printed: stderr.replace(REPORT, '') };

@@ -5,14 +5,14 @@ import type { Diagnosis } from './diagnose.js';
 import type { Installed } from './inside.js';
 import { finding } from '../wording.js';
 
-/** What a probe makes of one attempt. A healthy one gives neither. */
-export interface Verdict {
+/** The outcome of loading one entry or starting one command. A healthy one has neither field. */
+export interface Assessment {
   finding?: Finding;
   /** Why the attempt shows nothing either way. */
-  excuse?: string;
+  skipReason?: string;
 }
 
-export const EXCUSES = {
+export const SKIP_REASONS = {
   sandbox: "it needs the network, a project's files, or to write to its own folder",
   program: 'loading it runs a program',
   package: (name: string): string => `it needs ${name}, which \`with\` can install`,
@@ -31,7 +31,7 @@ export function loadFinding(
   { subject }: Installed,
   what: string,
   diagnosis: Diagnosis,
-  met: boolean,
+  isError: boolean,
 ): Finding {
   const { cause, error, absent, owner, place } = diagnosis;
   const dependency = owner === subject.release.name ? undefined : owner;
@@ -41,7 +41,7 @@ export function loadFinding(
     absent,
     dependency,
   };
-  return finding(`load-${cause === 'sandbox' ? 'throws' : cause}`, errorIf(met), facts, {
+  return finding(`load-${cause === 'sandbox' ? 'throws' : cause}`, errorIf(isError), facts, {
     path: 'package.json',
     ...place,
   });

@@ -3,9 +3,9 @@ import { listSome } from '../../../../core/text.js';
 import { onePer } from '../../../../core/wording.js';
 import { wrongNode } from './engines.js';
 import type { Installed } from './inside.js';
-import type { Verdict } from './load-finding.js';
+import type { Assessment } from './load-finding.js';
 
-export interface Attempt extends Verdict {
+export interface Attempt extends Assessment {
   /** The specifier or the command. */
   name: string;
   /** Its line in the evidence. */
@@ -18,11 +18,11 @@ interface Probed {
   untested?: readonly string[];
 }
 
-const MOST_EXCUSES = 8;
-/** What an older Node than the package asks for can cause. What is absent or misnamed is so on any. */
+const MOST_SKIP_REASONS = 8;
+/** Findings that a Node outside `engines` could cause. A missing or misnamed file fails on every Node. */
 const MAY_BE_NODE = /^(load-(missing-export|syntax|throws|other-runtime|never-returns)|bin-silent)$/;
 
-/** Gathers a probe's attempts: each fault once, each excuse once, and every attempt as evidence. */
+/** Gathers a probe's attempts: each fault once, each reason to skip once, and every attempt as evidence. */
 export function observationOf(
   { manifest }: Installed,
   { command, attempts, untested = [] }: Probed,
@@ -34,27 +34,28 @@ export function observationOf(
   const doubtful = findings.filter(({ code, severity }) => severity === 'error' && MAY_BE_NODE.test(code));
   const partialReason = doubtful.length > 0 ? wrongNode(manifest) : undefined;
   const lines = attempts.map(
-    ({ label, finding, excuse }) => `${label}: ${finding?.code ?? excuse ?? 'ok'}\n`,
+    ({ label, finding, skipReason }) => `${label}: ${finding?.code ?? skipReason ?? 'ok'}\n`,
   );
   return {
     command,
     findings: findings.map((each) =>
       partialReason && doubtful.includes(each) ? { ...each, severity: 'warning' } : each,
     ),
-    untested: [...excusesOf(attempts), ...untested],
+    untested: [...describeSkipped(attempts), ...untested],
     partialReason,
     ...(lines.length > 0 && { attachments: { attempts: lines.join('') } }),
   };
 }
 
-function excusesOf(attempts: readonly Attempt[]): string[] {
+function describeSkipped(attempts: readonly Attempt[]): string[] {
   const names = new Map<string, Set<string>>();
-  for (const { name, excuse } of attempts) {
-    if (excuse !== undefined) names.set(excuse, (names.get(excuse) ?? new Set<string>()).add(name));
+  for (const { name, skipReason } of attempts) {
+    if (skipReason !== undefined)
+      names.set(skipReason, (names.get(skipReason) ?? new Set<string>()).add(name));
   }
-  const lines = [...names].map(([excuse, excused]) => `${listSome([...excused])}: ${excuse}.`);
-  const rest = [...names.values()].slice(MOST_EXCUSES).flatMap((excused) => [...excused]);
+  const lines = [...names].map(([skipReason, skipped]) => `${listSome([...skipped])}: ${skipReason}.`);
+  const rest = [...names.values()].slice(MOST_SKIP_REASONS).flatMap((skipped) => [...skipped]);
   return rest.length === 0
     ? lines
-    : [...lines.slice(0, MOST_EXCUSES), `${listSome(rest)}: see the evidence.`];
+    : [...lines.slice(0, MOST_SKIP_REASONS), `${listSome(rest)}: see the evidence.`];
 }

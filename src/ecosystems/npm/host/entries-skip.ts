@@ -14,9 +14,9 @@ import { binsOf } from '../read/manifest.js';
 import type { Load } from './entries-load.js';
 import { isPackagingFault, isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
 import type { Installed } from './probe/inside.js';
-import { asksForSetting, EXCUSES } from './probe/load-finding.js';
+import { asksForSetting, SKIP_REASONS } from './probe/load-finding.js';
 
-/** Conditions that pick another build of the same code, and so give no reason for this one to throw. */
+/** These conditions only pick another build of the same code, so they do not explain why an entry throws. */
 const BUILD_VARIANT = /^(browser|development|production|umd|script|module-sync|es\w*)$|source|src/;
 const NAMES_OTHER_SETTING =
   /browser|worker|client|deno|bun|edge|native|electron|web|register|loader|setup|runtime|internal|test|cli|bin/i;
@@ -27,17 +27,18 @@ const USES_BROWSER =
   /(?<![\w.$])((window|document|navigator|location|self|\w+Storage)\.\w|(HTML\w*Element|XMLHttpRequest|Worker|\w+Observer|\w*AudioContext|requestAnimationFrame)\b)/;
 const IMPORT_FOR_EFFECT = /^(?:require|import)[ (]['"](\.[^'"]*)['"]\)?;?$/gm;
 
-/** Why an entry that fails in a plain Node project is not broken, if it is not. */
-export function excuseFor(installed: Installed, load: Load, failed: Diagnosis): string | undefined {
+/** Why this failure in a plain Node project does not show that the entry is broken. Undefined when it does. */
+export function skipReasonFor(installed: Installed, load: Load, failed: Diagnosis): string | undefined {
   const { manifest, subject } = installed;
   const { entry } = load;
   const { cause, absent = '', owner = '' } = failed;
   const platform = platformOf(manifest);
-  if (cause === 'sandbox') return EXCUSES.sandbox;
+  if (cause === 'sandbox') return SKIP_REASONS.sandbox;
   if (cause === 'missing-package') {
-    const isOwnSlip = isCompilerHelper(absent) && owner === subject.release.name && entry.rank !== 'exposed';
-    const isUsersToBring = isOptionalPeer(manifest, absent) || (entry.rank !== 'root' && !isOwnSlip);
-    if (isUsersToBring) return EXCUSES.package(absent);
+    const isOwnMistake =
+      isCompilerHelper(absent) && owner === subject.release.name && entry.rank !== 'exposed';
+    const isUsersToBring = isOptionalPeer(manifest, absent) || (entry.rank !== 'root' && !isOwnMistake);
+    if (isUsersToBring) return SKIP_REASONS.package(absent);
   }
   if (entry.rank === 'exposed') return 'a catch-all pattern exposes it, and it does not load by itself';
   if (platform !== undefined) return `it is written for ${platform}`;
@@ -58,11 +59,11 @@ export function excuseFor(installed: Installed, load: Load, failed: Diagnosis): 
   if (isPackagingFault(failed)) return undefined;
   if (entry.path.endsWith('.json')) return 'it is not strict JSON, as a config for another tool need not be';
   return failed.deliberate && isRunByCommand(installed, entry)
-    ? EXCUSES.program
-    : excuseForThrowing(load, failed);
+    ? SKIP_REASONS.program
+    : skipReasonForThrow(load, failed);
 }
 
-/** A UMD build that offers itself to CommonJS, and whose code, but for the bundler's wrapper, asks for no browser. */
+/** Whether this is a UMD build that would run on Node if its wrapper did not name `self` or `window`. */
 function failsOnlyInWrapper({ manifest, subject }: Installed, { path }: Entry, failed: Diagnosis): boolean {
   if (failed.place.path !== path || hasBrowserField(manifest) || manifest.peerDependencies) return false;
   const source = readShipped(subject, path)?.toString() ?? '';
@@ -95,7 +96,7 @@ function isBuildForBundlers(
   return isUndeclaredEsm && cause !== 'missing-package' && (isBundlerOnly(manifest) || entry.rank !== 'root');
 }
 
-function excuseForThrowing({ entry, shared }: Load, failed: Diagnosis): string | undefined {
+function skipReasonForThrow({ entry, shared }: Load, failed: Diagnosis): string | undefined {
   const condition = entry.alternatives.find((each) => !BUILD_VARIANT.test(each));
   if (condition !== undefined && failed.deliberate && failed.place.path === entry.path) {
     return `it throws on purpose without a condition such as ${condition}`;

@@ -4,32 +4,32 @@ import { isBundlerOnly, nodeRange, platformOf, speaksOfBrowsers } from '../read/
 import type { Entry } from '../read/entries.js';
 import { isDeclaredEsm } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
-import { excuseFor } from './entries-excuse.js';
+import { skipReasonFor } from './entries-skip.js';
 import type { Load } from './entries-load.js';
 import { isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
 import { specifierOf, type Installed } from './probe/inside.js';
-import { EXCUSES, loadFinding, newerNodeFinding, type Verdict } from './probe/load-finding.js';
+import { SKIP_REASONS, loadFinding, newerNodeFinding, type Assessment } from './probe/load-finding.js';
 import { finding } from './wording.js';
 
 /** The test with which a UMD build looks for CommonJS. */
 const SETS_COMMONJS_EXPORTS = /typeof (exports|module)\b[^]{0,200}(module\.exports\s*=|\(exports\b)/;
 const HANDS_ON_OWN_FILE = /^module\.exports = require\(\s*['"]\.[^'"]+['"]\s*\);?$/m;
 
-/** Draws the line between a broken entry and one that is not for a plain Node project. */
-export function judgeEntry(installed: Installed, load: Load): Verdict {
+/** Decides whether an entry is healthy, broken, or not meant for a plain Node project. */
+export function assessEntry(installed: Installed, load: Load): Assessment {
   const { entry, failed, failedOnOldest, ended } = load;
   const what = `${entry.way}("${specifierOf(installed, entry.subpath)}")`;
-  if (load.notReached) return { excuse: 'not reached within the limits on time and processes' };
-  if (ended) return judgeEnded(installed, what, load, ended);
-  if (failed) return judgeFailed(installed, what, load, failed);
+  if (load.notReached) return { skipReason: 'not reached within the limits on time and processes' };
+  if (ended) return assessEnded(installed, what, load, ended);
+  if (failed) return assessFailed(installed, what, load, failed);
   if (entry.rank === 'exposed') return {};
   if (
     load.isEmpty &&
     SETS_COMMONJS_EXPORTS.test(readShipped(installed.subject, entry.path)?.toString() ?? '')
   ) {
     const { path, rank } = entry;
-    const met = rank === 'root' && platformOf(installed.manifest) === undefined;
-    return { finding: finding('load-exports-nothing', errorIf(met), { what, path }, { path }) };
+    const isError = rank === 'root' && platformOf(installed.manifest) === undefined;
+    return { finding: finding('load-exports-nothing', errorIf(isError), { what, path }, { path }) };
   }
   if (!failedOnOldest) return {};
   return {
@@ -42,24 +42,25 @@ export function judgeEntry(installed: Installed, load: Load): Verdict {
   };
 }
 
-function judgeFailed(installed: Installed, what: string, load: Load, failed: Diagnosis): Verdict {
+function assessFailed(installed: Installed, what: string, load: Load, failed: Diagnosis): Assessment {
   const { entry, failedOnOldest } = load;
-  const excuse = excuseFor(installed, load, failed);
-  // A package whose root does not load here is worth a word even when that is by design.
-  if (excuse !== undefined && entry.rank !== 'root') return { excuse };
-  // Where `require` does take an ES module, the same mistake shows only as a TypeError further on.
+  const skipReason = skipReasonFor(installed, load, failed);
+  // A root entry that does not load gets a warning, even when that is by design.
+  if (skipReason !== undefined && entry.rank !== 'root') return { skipReason };
+  // A Node that can `require` an ES module shows that mistake only as a later TypeError, so report the cause.
   const isSymptom = failed.cause === 'throws' && !failed.deliberate;
   const cause = isSymptom && failedOnOldest && isRequireOfEsm(failedOnOldest) ? failedOnOldest : failed;
-  return { excuse, finding: loadFinding(installed, what, cause, excuse === undefined) };
+  return { skipReason, finding: loadFinding(installed, what, cause, skipReason === undefined) };
 }
 
-function judgeEnded(
+function assessEnded(
   { manifest, subject }: Installed,
   what: string,
   { entry }: Load,
   ended: NonNullable<Load['ended']>,
-): Verdict {
-  if (entry.rank !== 'root' || binsOf(manifest, subject).size > 0) return { excuse: EXCUSES.program };
+): Assessment {
+  if (entry.rank !== 'root' || binsOf(manifest, subject).size > 0)
+    return { skipReason: SKIP_REASONS.program };
   const error = ended.timedOut
     ? 'it was still loading when time ran out'
     : `it ends the process (exit ${ended.exit ?? 'by signal'})`;

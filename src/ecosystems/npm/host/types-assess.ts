@@ -12,7 +12,7 @@ import { finding } from './wording.js';
 import type { Diagnostic } from './types-compile.js';
 
 /** A file that imports one specifier on each line. */
-export interface Consumer {
+export interface ImportingFile {
   file: string;
   way: Way;
   specifiers: string[];
@@ -26,14 +26,14 @@ interface Compiled {
 
 const NO_EXTENSION = new Set([2834, 2835]);
 const NO_REFERENCED_FILE = 6053;
-/** With "no such module" and "no declarations for it". */
+/** TS2307 is "cannot find module", and TS7016 "no declaration file for module". */
 const UNRESOLVED = new Set([2307, 7016, NO_REFERENCED_FILE, ...NO_EXTENSION]);
 /** The parser's own errors. After one, the compiler checks nothing more. */
 const UNPARSED = new Set([1002, 1003, 1005, 1010, 1109, 1110, 1127, 1128, 1131, 1160, 1161, 1434]);
 const OWN_FILE = /^(\.|[@~]\/|#|src\/)/;
 const NOT_CODE = /\.(json|css|scss|less|svg|png|vue|svelte|astro|wasm|node|html|md)$/;
 
-/** A failure to resolve that the consumer, or the subject's own declarations, met in the subject's own files. */
+/** Whether the compiler failed to resolve an entry, or a file that the subject's own declarations import. */
 export function isResolutionFault(installed: Installed, diagnostic: Diagnostic): boolean {
   if (!UNRESOLVED.has(diagnostic.code)) return false;
   const isOwn = pathInSubject(installed, diagnostic) !== undefined;
@@ -41,9 +41,9 @@ export function isResolutionFault(installed: Installed, diagnostic: Diagnostic):
 }
 
 /** Type errors are left alone: they depend on the consumer's settings, and most users skip them. */
-export function judgeTypes(
+export function assessTypes(
   installed: Installed,
-  consumers: readonly Consumer[],
+  consumers: readonly ImportingFile[],
   compiled: Compiled,
 ): Inspection {
   const { strict, lenient } = compiled;
@@ -64,19 +64,19 @@ export function judgeTypes(
   return {
     findings: unresolved.flatMap((diagnostic) => {
       const consumer = consumers.find(({ file }) => file === diagnostic.file);
-      if (consumer === undefined) return judgeImport(installed, diagnostic, persists(diagnostic));
+      if (consumer === undefined) return assessImport(installed, diagnostic, persists(diagnostic));
       const specifier = consumer.specifiers[diagnostic.line - 1] ?? '';
       const inEveryWay = consumers.every(
         ({ file, specifiers }) =>
           !specifiers.includes(specifier) ||
           persists({ ...diagnostic, file, line: specifiers.indexOf(specifier) + 1 }),
       );
-      return [judgeEntry(installed, `${consumer.way}("${specifier}")`, diagnostic, inEveryWay)];
+      return [assessEntry(installed, `${consumer.way}("${specifier}")`, diagnostic, inEveryWay)];
     }),
   };
 }
 
-function judgeEntry(
+function assessEntry(
   { manifest, subject }: Installed,
   what: string,
   { text }: Diagnostic,
@@ -98,7 +98,7 @@ function judgeEntry(
   );
 }
 
-function judgeImport(installed: Installed, diagnostic: Diagnostic, persists: boolean): Finding[] {
+function assessImport(installed: Installed, diagnostic: Diagnostic, persists: boolean): Finding[] {
   const path = pathInSubject(installed, diagnostic);
   const specifier = specifierIn(diagnostic);
   if (path === undefined || NOT_CODE.test(specifier) || isBuiltin(specifier)) return [];
