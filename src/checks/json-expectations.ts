@@ -1,4 +1,4 @@
-import { count } from '../core/text.js';
+import { count, withoutBom } from '../core/text.js';
 import { type Clean, excerpt, shorten } from './excerpt.js';
 import type { Expectation } from './expectation.js';
 import { compileSchema } from './json-schema.js';
@@ -38,7 +38,7 @@ function onJson(
 
 function parse(text: string): unknown {
   try {
-    return JSON.parse(text.replace(/^\ufeff/, ''));
+    return JSON.parse(withoutBom(text));
   } catch {
     return undefined;
   }

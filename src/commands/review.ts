@@ -1,8 +1,8 @@
-import { closest } from 'fastest-levenshtein';
 import type { ReviewAnswer } from '../publish/answers/release.js';
 import { locateProject } from '../plan/config/project.js';
 import { claimKey, claimKeyOf, type Signed } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
+import { nearestName } from '../core/nearest.js';
 import type { Case, Claim, Result, Verdict, Work } from '../core/generated/types.js';
 import { requireOneOf } from '../core/option-checks.js';
 import type { ReleaseOptions, SignOptions } from '../core/options.js';
@@ -93,6 +93,6 @@ function caseToReview(
       `${id} has no \`manual\` questions, so its results decide it`,
       those,
     );
-  const nearest = closest(id, manual.length > 0 ? manual : all.map((each) => each.id));
+  const nearest = nearestName(id, manual.length > 0 ? manual : all.map((each) => each.id));
   throw new ProofError('case-unknown', `there is no case ${id}`, `Did you mean ${nearest}?`);
 }

@@ -1,3 +1,6 @@
+import { messageOf } from './errors.js';
+import { lineAt } from './text.js';
+
 /** The value of a JSON text, or undefined when it is none. */
 export function parseJson(text: string): unknown {
   try {
@@ -11,6 +14,24 @@ export function parseJson(text: string): unknown {
 export function parseJsonObject(text: string): Record<string, unknown> | undefined {
   const value = parseJson(text);
   return isObject(value) ? value : undefined;
+}
+
+/** The object that a JSON file holds, or why it holds none and on which line. */
+export function parseJsonFile(text: string): {
+  data: Record<string, unknown>;
+  fault?: { reason: string; line?: number };
+} {
+  try {
+    const data: unknown = JSON.parse(text);
+    return isObject(data) ? { data } : { data: {}, fault: { reason: 'it holds no object' } };
+  } catch (error) {
+    const message = messageOf(error);
+    const position = /at position (\d+)/.exec(message)?.[1];
+    // The parser's message may quote the file, which may hold a secret, so only its first words are kept.
+    const reason =
+      message.replace(/(?: in JSON)? at position[^]*|, (?:\.\.\.)?"[^]*|^"[^]*/, '') || 'it is not JSON';
+    return { data: {}, fault: { reason, ...(position && { line: lineAt(text, Number(position)) }) } };
+  }
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -1,6 +1,16 @@
+/** The text without the byte order mark (BOM) that some editors put at its start. */
+export function withoutBom(text: string): string {
+  return text.replace(/^\ufeff/, '');
+}
+
+/** The text with LF in place of every CRLF and lone CR. */
+export function withLfEndings(text: string): string {
+  return text.replaceAll(/\r\n?/g, '\n');
+}
+
 /** Decodes a text file as people save them: UTF-8 or UTF-16, with or without a BOM, with any line ending. */
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replaceAll(/\r\n?/g, '\n');
+  return withLfEndings(new TextDecoder(encodingOf(bytes)).decode(bytes));
 }
 
 function encodingOf([first, second]: Uint8Array): string {

@@ -2,12 +2,12 @@ import { createHash, type Hash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { undefinedIfAbsent } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
+import { LineSplitter } from '../core/lines.js';
 import { MAX_LINE_BYTES } from './statement.js';
 
 // Reads are synchronous: a ledger is many small files, and the thread pool is kept for signatures.
 
 const CHUNK_BYTES = 1024 * 1024;
-const LF = 0x0a;
 
 /** A line without its LF, or why a file has no more. */
 export type Line = Buffer | 'unended' | 'too-long';
@@ -49,20 +49,15 @@ export function readLines(path: string): Iterable<Line> | undefined {
 }
 
 function* linesOf(file: OpenFile): Generator<Line, void, undefined> {
-  let rest: Buffer | undefined;
+  const splitter = new LineSplitter(MAX_LINE_BYTES);
   for (const chunk of chunksOf(file)) {
-    let start = 0;
-    for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
-      const line = rest ? Buffer.concat([rest, chunk.subarray(0, end)]) : chunk.subarray(start, end);
-      if (line.length > MAX_LINE_BYTES) return yield 'too-long';
-      yield line;
-      rest = undefined;
-      start = end + 1;
+    for (const { bytes, size } of splitter.add(chunk)) {
+      if (size > MAX_LINE_BYTES) return yield 'too-long';
+      yield bytes;
     }
-    if (start < chunk.length) rest = Buffer.concat([rest ?? Buffer.alloc(0), chunk.subarray(start)]);
-    if (rest && rest.length > MAX_LINE_BYTES) return yield 'too-long';
+    if (splitter.pendingSize > MAX_LINE_BYTES) return yield 'too-long';
   }
-  if (rest) yield 'unended';
+  if (splitter.pendingSize > 0) yield 'unended';
 }
 
 export function readBytes(path: string): Buffer | undefined {

@@ -1,6 +1,6 @@
-import { closest } from 'fastest-levenshtein';
 import { BUILT_IN_HOSTS } from './config/config.js';
 import { ProofError } from '../core/errors.js';
+import { nearestName } from '../core/nearest.js';
 import type { Config, HostConfig, HostSpec, Model } from '../core/generated/types.js';
 
 /** The agent hosts, and the version of each that is installed unless another is asked for. */
@@ -83,7 +83,7 @@ function specOf(host: HostConfig, config: Config, known: readonly string[]): Hos
   const { name, version, tools, discover, install, list, invoke, remove } = host;
   if (install) return { name, version, tools, commands: { discover, install, list, invoke, remove } };
   if (!BUILT_IN_HOSTS.includes(name)) {
-    const next = `Did you mean ${closest(name, known)}? The hosts are ${known.join(', ')}; the config can define others.`;
+    const next = `Did you mean ${nearestName(name, known)}? The hosts are ${known.join(', ')}; the config can define others.`;
     throw new ProofError('host-unknown', `there is no host named ${name}`, next);
   }
   if (version !== undefined && (name === 'mcp' || name === 'tree')) {

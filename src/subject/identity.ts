@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJsonObject, textsOf } from '../core/json.js';
+import { parse as parseToml } from 'smol-toml';
+import { isObject, parseJsonObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
 import { describePath } from './disk-file.js';
@@ -44,9 +45,13 @@ export function identityIn(dir: string, path: string): Identity {
   return { name: field('name'), version: field('version') };
 }
 
-/** Only the one-line strings of the table that describes the package. */
+/** The strings of the table that describes the package, for Cargo, Python's standard and Poetry. */
 function tomlFields(text: string): Map<string, string> {
-  const table = text.split(/^\[/m).find((part) => /^(package|project|tool\.poetry)\]/.test(part)) ?? '';
-  const lines = [...table.matchAll(/^(\w+) *= *["']([^"'\n]*)["']/gm)];
-  return new Map(lines.map(([, key = '', value = '']) => [key, value]));
+  try {
+    const { package: cargo, project, tool } = parseToml(text, { integersAsBigInt: 'asNeeded' });
+    const tables = [cargo, project, isObject(tool) && tool['poetry']].map(textsOf);
+    return tables.find((fields) => fields.has('name')) ?? new Map<string, string>();
+  } catch {
+    return new Map();
+  }
 }

@@ -1,5 +1,4 @@
-import { messageOf } from '../core/errors.js';
-import { isObject } from '../core/json.js';
+import { parseJsonFile } from '../core/json.js';
 import { decodeText, lineAt } from '../core/text.js';
 import { locate, readShipped } from './locate.js';
 import type { FileTree } from '../core/subject.js';
@@ -20,24 +19,11 @@ export function readJsonFile(tree: FileTree, path: string): JsonFile | undefined
   const bytes = readShipped(tree, path);
   if (bytes === undefined) return { path, text: '', data: {}, fault: { reason: 'it is too large to read' } };
   const text = decodeText(bytes);
-  try {
-    const data: unknown = JSON.parse(text);
-    if (!isObject(data)) return { path, text, data: {}, fault: { reason: 'it holds no object' } };
-    if (bytes.includes(0)) return { path, text, data, fault: { reason: 'it is saved as UTF-16' } };
-    if (bytes[0] === 0xef)
-      return { path, text, data, fault: { reason: 'it starts with a byte order mark', isOnlyBom: true } };
-    return { path, text, data };
-  } catch (error) {
-    return { path, text, data: {}, fault: syntaxFault(text, messageOf(error)) };
-  }
-}
-
-/** The parser's message may quote the file, which may hold a secret, so only its first words are kept. */
-function syntaxFault(text: string, message: string): JsonFile['fault'] {
-  const position = /at position (\d+)/.exec(message)?.[1];
-  const reason =
-    message.replace(/(?: in JSON)? at position[^]*|, (?:\.\.\.)?"[^]*|^"[^]*/, '') || 'it is not JSON';
-  return position === undefined ? { reason } : { reason, line: lineAt(text, Number(position)) };
+  const { data, fault } = parseJsonFile(text);
+  if (bytes.includes(0)) return { path, text, data, fault: { reason: 'it is not saved as UTF-8' } };
+  if (fault) return { path, text, data, fault };
+  if (bytes[0] !== 0xef) return { path, text, data };
+  return { path, text, data, fault: { reason: 'it starts with a byte order mark', isOnlyBom: true } };
 }
 
 /** The first line that holds this text as a key or a value, which is near enough for a finding's place. */

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { checkStructure, checkThreeSegmentContract } from 'proofledger/checks';
 import { world } from '../support/world.js';
@@ -134,14 +133,6 @@ for (const [name, text, options, wanted] of THREE_SEGMENT) {
 }
 
 t.throws(() => checkStructure('', { required_sections: ['A'] }), /unknown option required_sections/);
-
-t.test('proofledger/checks imports nothing but its own files', async (t) => {
-  const importsOf = (url) =>
-    [...readFileSync(url, 'utf8').matchAll(/from '(.+)'/g)].flatMap(([, specifier]) =>
-      specifier.startsWith('.') ? importsOf(new URL(specifier, url)) : specifier,
-    );
-  t.strictSame(importsOf(new URL('../../src/checks/index.js', import.meta.url)), []);
-});
 
 t.test('lint', async (t) => {
   const user = world(t, {

@@ -1,5 +1,5 @@
-import { headingsWith, normalize, visibleHeadings, withoutFrontmatter } from './document.js';
-import type { Heading } from './headings.js';
+import { lineAt } from '../../core/text.js';
+import { type Heading, headingsWith, normalize, visibleHeadings, withoutFrontmatter } from './document.js';
 import { type CheckResult, refuseUnknownOptions, resultOf, type Violation } from './violation.js';
 
 export interface StructureOptions {
@@ -61,7 +61,7 @@ function missingPhrase(text: string, phrase: string): Violation<StructureKind>[]
 function forbiddenPhrase(text: string, phrase: string): Violation<StructureKind>[] {
   const offset = text.indexOf(normalize(phrase));
   if (offset === -1) return [];
-  const line = text.slice(0, offset).split('\n').length;
+  const line = lineAt(text, offset);
   return [{ kind: 'forbidden_phrase', message: `the forbidden phrase "${phrase}" appears`, line }];
 }
 

@@ -1,5 +1,11 @@
-import { hasContent, headingsWith, normalize, visibleHeadings, withoutFrontmatter } from './document.js';
-import type { Heading } from './headings.js';
+import {
+  hasContent,
+  type Heading,
+  headingsWith,
+  normalize,
+  visibleHeadings,
+  withoutFrontmatter,
+} from './document.js';
 import { type CheckResult, refuseUnknownOptions, resultOf, type Violation } from './violation.js';
 
 export interface ThreeSegmentOptions {

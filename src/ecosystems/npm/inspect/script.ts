@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type Options, type Program } from 'acorn';
 import type { FileTree } from '../../../core/subject.js';
+import { withoutBom } from '../../../core/text.js';
 import type { Visit } from './reach.js';
 
 /** A shipped file of JavaScript, parsed. */
@@ -28,7 +29,7 @@ const PARSE: Options = {
 export function readScript(tree: FileTree, { path, reach }: Visit): Script | undefined {
   if ((tree.files.get(path)?.size ?? 0) > (reach === 'maybe' ? LARGEST_ASIDE_BYTES : LARGEST_SCRIPT_BYTES))
     return undefined;
-  const source = readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, '');
+  const source = withoutBom(readFileSync(join(tree.dir, path), 'utf8'));
   const text = { source, lineAt: lineCounter(source) };
   const program = parseAs(source, 'module') ?? parseAs(source, 'script');
   if (program !== undefined) return { ...text, program };

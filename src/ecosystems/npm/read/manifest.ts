@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { isObject, parseJsonObject, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { FileTree } from '../../../core/subject.js';
+import { withoutBom } from '../../../core/text.js';
 
 /** A package.json as it shipped. Any field may hold anything, so each reader checks what it takes. */
 export type Manifest = Readonly<Record<string, unknown>>;
@@ -14,7 +15,7 @@ const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
 export function readManifest(tree: FileTree, path = 'package.json'): Manifest | undefined {
   const file = tree.files.get(path);
   if (file === undefined || file.link !== undefined || file.size > LIMITS.inputFileBytes) return undefined;
-  return parseJsonObject(readFileSync(join(tree.dir, path), 'utf8').replace(/^\ufeff/, ''));
+  return parseJsonObject(withoutBom(readFileSync(join(tree.dir, path), 'utf8')));
 }
 
 /** Each command that npm would link, with its file, whether or not that file shipped. */

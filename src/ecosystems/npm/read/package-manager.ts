@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, ProofError } from '../../../core/errors.js';
-import { isObject, textsOf } from '../../../core/json.js';
+import { ProofError } from '../../../core/errors.js';
+import { isObject, parseJsonFile, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import { fileTooLarge } from '../../../core/read-text.js';
-import { lineAt } from '../../../core/text.js';
+import { withoutBom } from '../../../core/text.js';
 import type { Manifest } from './manifest.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn';
@@ -24,18 +24,10 @@ export function readProjectManifest(dir: string): Manifest | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.size > LIMITS.inputFileBytes) throw fileTooLarge(path);
-  let text = '';
-  try {
-    text = readFileSync(path, 'utf8').replace(/^\ufeff/, '');
-    const value: unknown = JSON.parse(text);
-    if (isObject(value)) return value;
-    throw new Error('it must hold an object');
-  } catch (error) {
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position === undefined ? '' : `:${lineAt(text, Number(position))}`;
-    const message = `${path}${line}: not a valid manifest: ${messageOf(error)}`;
-    throw new ProofError('file-invalid', message, 'Correct it, and save it as UTF-8.', { cause: error });
-  }
+  const { data, fault } = parseJsonFile(withoutBom(readFileSync(path, 'utf8')));
+  if (!fault) return data;
+  const message = `${path}${fault.line ? `:${fault.line}` : ''}: not a valid manifest: ${fault.reason}`;
+  throw new ProofError('file-invalid', message, 'Correct it, and save it as UTF-8.');
 }
 
 /** The manager that the package names, or else the one of the workspace around it. */

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { setImmediate } from 'node:timers/promises';
+import { withoutBom } from '../../../../core/text.js';
 import type { PublishedFile } from './published-files.js';
 
 /** A file's text, or a part of it. Parts overlap, so a match may be seen twice and is never missed. */
@@ -40,7 +41,7 @@ function* textsOf(path: string, chunk: Buffer): Generator<string> {
     for (let size; (size = readSync(descriptor, chunk)) > 0;) {
       const bytes = chunk.subarray(0, size);
       decode ??= decoderFor(bytes);
-      yield decode(bytes).replace(/^\ufeff/, '');
+      yield withoutBom(decode(bytes));
     }
   } finally {
     closeSync(descriptor);
