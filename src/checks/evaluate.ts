@@ -5,7 +5,7 @@ import type { Observation, Outcome, PartialCause } from '../core/observation.js'
 import type { Clean } from './excerpt.js';
 import { expectationsOf } from './step-expectations.js';
 
-/** What one step comes to. */
+/** The result of one step. */
 export interface StepOutcome {
   observation: Observation;
   checks: Check[];
@@ -50,7 +50,7 @@ export function evaluateStep(
     : checksOf(step, observation, hasErrors, clean);
   return {
     observation,
-    checks: checks.map((check) => ({ ...check, ...placed(step, index, check) })),
+    checks: checks.map((check) => ({ ...check, ...labelled(step, index, check) })),
     findings,
     partialReason:
       observation.partialReason ?? (checks.some(({ ok }) => ok === null) ? TRUNCATED : undefined),
@@ -58,7 +58,7 @@ export function evaluateStep(
   };
 }
 
-/** Decides a trial. It stops at a step that fails or falls short, so not every step need have an outcome. */
+/** Decides a trial. A trial stops at the first step that fails or is partial, so `steps` may be short. */
 export function evaluate(testCase: Case, steps: readonly StepOutcome[]): Outcome {
   const checks = steps.flatMap((step) => step.checks);
   const findings = steps.flatMap((step) => step.findings);
@@ -85,7 +85,7 @@ export function describeExpectations(testCase: Case, clean: Clean): string[] {
       return [`${nameOf(step)}: no ${testCase.strict ? 'finding' : 'error finding'}`];
     return expectationsOf(step, clean).flatMap(({ what, expected }) =>
       expected
-        .map((words) => placed(step, index, { what, expected: words }))
+        .map((words) => labelled(step, index, { what, expected: words }))
         .map((said) => `${said.what}: ${said.expected}`),
     );
   });
@@ -96,12 +96,12 @@ function checksOf(step: Step, observation: Observation, hasErrors: boolean, clea
   if (step.type === 'host' && hasErrors) return [];
   const mayBeUnobserved = hasErrors || step.type === 'host' || observation.partialReason !== undefined;
   return expectationsOf(step, clean).flatMap((expectation) => {
-    const sightings = expectation.test(observation);
-    if (!sightings && mayBeUnobserved) return [];
+    const results = expectation.test(observation);
+    if (!results && mayBeUnobserved) return [];
     return expectation.expected.map((expected, row) => ({
       what: expectation.what,
       expected,
-      ...(sightings?.[row] ?? { observed: 'nothing was observed', ok: false }),
+      ...(results?.[row] ?? { observed: 'nothing was observed', ok: false }),
     }));
   });
 }
@@ -113,7 +113,7 @@ function isDecidedByFindings(step: Step): boolean {
 type Expected = Pick<Check, 'what' | 'expected'>;
 
 /** A record names only the case's first command, so the exit of a later one says whose it is. */
-function placed(step: Step, index: number, { what, expected }: Expected): Expected {
+function labelled(step: Step, index: number, { what, expected }: Expected): Expected {
   const label = labelOf(step, index, what);
   return {
     what: label,

@@ -6,16 +6,16 @@ import { checkStructure } from './text/structure.js';
 import { checkThreeSegmentContract, DEFAULT_HEADINGS } from './text/three-segment.js';
 import type { CheckResult } from './text/violation.js';
 
-type Fold = (text: string) => string;
+type FoldCase = (text: string) => string;
 
 /** The text checks as matchers. Their messages quote the rules and never the text. */
 export function markdownExpectations(matcher: Matcher, clean: Clean): Expectation[] {
-  const fold: Fold = (text) => (matcher.ignore_case ? text.toLowerCase() : text);
+  const fold: FoldCase = (text) => (matcher.ignore_case ? text.toLowerCase() : text);
   const checks = [
     ...(matcher.structure ? structureChecks(matcher.structure, fold) : []),
     ...(matcher.three_segment ? [threeSegmentCheck(matcher.three_segment, fold)] : []),
   ];
-  return checks.map(({ key, expected, held, check }) => ({
+  return checks.map(({ key, expected, whenPassed, check }) => ({
     key,
     expected: clean(expected),
     test({ raw }) {
@@ -23,18 +23,18 @@ export function markdownExpectations(matcher: Matcher, clean: Clean): Expectatio
       const faults = violations.map(
         ({ kind, message, line }) => `${kind}: ${message}${line ? ` (line ${line})` : ''}`,
       );
-      return { ok, observed: ok ? held : clean(faults.join('; ')), violations };
+      return { ok, observed: ok ? whenPassed : clean(faults.join('; ')), violations };
     },
   }));
 }
 
 interface MarkdownCheck extends Pick<Expectation, 'key' | 'expected'> {
   /** What was observed, when it passes. */
-  held: string;
+  whenPassed: string;
   check: (text: string) => CheckResult;
 }
 
-function structureChecks(rules: StructureRules, fold: Fold): MarkdownCheck[] {
+function structureChecks(rules: StructureRules, fold: FoldCase): MarkdownCheck[] {
   const { required_sections = [], required_phrases = [], forbidden_phrases = [], max_bytes } = rules;
   const wanted = [
     required_sections.length > 0 && `the sections ${quoted(required_sections)}`,
@@ -53,13 +53,13 @@ function structureChecks(rules: StructureRules, fold: Fold): MarkdownCheck[] {
     {
       key: 'structure',
       expected: `to have ${wanted.join('; ')}`,
-      held: 'that structure',
+      whenPassed: 'that structure',
       check: (text) => checkStructure(text, options),
     },
   ];
 }
 
-function threeSegmentCheck(rules: ThreeSegmentRules, fold: Fold): MarkdownCheck {
+function threeSegmentCheck(rules: ThreeSegmentRules, fold: FoldCase): MarkdownCheck {
   const { opening_heading = DEFAULT_HEADINGS.opening, closing_heading = DEFAULT_HEADINGS.closing } = rules;
   const options = {
     openingHeading: fold(opening_heading),
@@ -72,7 +72,7 @@ function threeSegmentCheck(rules: ThreeSegmentRules, fold: Fold): MarkdownCheck 
   return {
     key: 'three_segment',
     expected: `to open with "${opening_heading}", have a body and close with "${closing_heading}"`,
-    held: 'the three segments',
+    whenPassed: 'the three segments',
     check: (text) => checkThreeSegmentContract(text, options),
   };
 }

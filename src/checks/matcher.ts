@@ -17,13 +17,13 @@ export interface Match {
   ok: boolean;
 }
 
-const asItIs: Clean = (text) => text;
+const unmasked: Clean = (text) => text;
 
 /**
  * Matches the raw text, and quotes only what `clean` makes of it.
  * Throws a ProofError when a pattern does not finish.
  */
-export function matchText(matcher: Matcher, text: string, clean: Clean = asItIs): Match[] {
+export function matchText(matcher: Matcher, text: string, clean: Clean = unmasked): Match[] {
   const sample = { raw: withLf(text), shown: withLf(clean(text)) };
   return expectationsOf(matcher, clean).map((expectation) => {
     const { ok, observed } = expectation.test(sample);
@@ -34,7 +34,7 @@ export function matchText(matcher: Matcher, text: string, clean: Clean = asItIs)
 /** Every way in which a text breaks a matcher. Outside the text checks, a violation's kind is the matcher's key. */
 export function violationsOf(matcher: Matcher, text: string): Violation[] {
   const raw = withLf(text);
-  return expectationsOf(matcher, asItIs).flatMap((expectation) => {
+  return expectationsOf(matcher, unmasked).flatMap((expectation) => {
     const { ok, observed, violations } = expectation.test({ raw, shown: raw });
     if (ok) return [];
     return (
@@ -47,7 +47,7 @@ export function violationsOf(matcher: Matcher, text: string): Violation[] {
 }
 
 /** The `expected` of each row that `matchText` would give. */
-export function describeMatcher(matcher: Matcher, clean: Clean = asItIs): string[] {
+export function describeMatcher(matcher: Matcher, clean: Clean = unmasked): string[] {
   return expectationsOf(matcher, clean).map(({ expected }) => expected);
 }
 

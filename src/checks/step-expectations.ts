@@ -6,18 +6,18 @@ import { describeExit, exitHolds } from './exit.js';
 import { describeMatcher, matchText } from './matcher.js';
 import { pathMatcher } from './path-matcher.js';
 
-type Sighting = Pick<Check, 'observed' | 'ok'>;
+type Observed = Pick<Check, 'observed' | 'ok'>;
 
 /** One or more things that a step expects of the same part of an observation. */
 export interface StepExpectation {
   what: string;
   expected: string[];
-  /** One sighting for each of `expected`, or undefined when the observation lacks that part. */
-  test(observation: Observation): Sighting[] | undefined;
+  /** One result for each of `expected`, or undefined when the observation lacks that part. */
+  test(observation: Observation): Observed[] | undefined;
 }
 
-/** These fail for good on what was seen, whatever the rest of a cut output holds. */
-const REFUTED_BY_A_PART = new Set(['equals', 'not_contains', 'max_lines']);
+/** Once these fail on the part of a long output that was kept, the rest of it cannot make them pass. */
+const FAILS_ON_A_PART = new Set(['equals', 'not_contains', 'max_lines']);
 
 export function expectationsOf(step: Step, clean: Clean): StepExpectation[] {
   switch (step.type) {
@@ -53,14 +53,14 @@ function single<Part>(
   what: string,
   expected: string,
   pick: (observation: Observation) => Part | undefined,
-  judge: (part: Part, observation: Observation) => Sighting,
+  compare: (part: Part, observation: Observation) => Observed,
 ): StepExpectation {
   return {
     what,
     expected: [expected],
     test(observation) {
       const part = pick(observation);
-      return part === undefined ? undefined : [judge(part, observation)];
+      return part === undefined ? undefined : [compare(part, observation)];
     },
   };
 }
@@ -111,7 +111,7 @@ function text(
       if (output === undefined) return undefined;
       if (typeof output === 'string') return expected.map(() => ({ ok: false, observed: output }));
       return matchText(matcher, output.text, clean).map(({ key, observed, ok }) =>
-        output.overflow === undefined || (!ok && REFUTED_BY_A_PART.has(key))
+        output.overflow === undefined || (!ok && FAILS_ON_A_PART.has(key))
           ? { observed, ok }
           : { observed: `${output.bytes} bytes, of which only the start and the end were seen`, ok: null },
       );

@@ -58,7 +58,7 @@ export function checkThreeSegmentContract(
   const { openingHeading = DEFAULT_HEADINGS.opening, closingHeading = DEFAULT_HEADINGS.closing } = options;
   const plain = withoutFrontmatter(normalize(text));
   const outline = { text: plain, headings: visibleHeadings(plain) };
-  const { openings, closings } = shareOut(
+  const { openings, closings } = assignHeadings(
     headingsWith(outline.headings, openingHeading),
     headingsWith(outline.headings, closingHeading),
   );
@@ -74,7 +74,10 @@ export function checkThreeSegmentContract(
 }
 
 /** A heading that contains both wanted texts serves one segment: the one that has no other. */
-function shareOut(openings: Heading[], closings: Heading[]): Record<'openings' | 'closings', Heading[]> {
+function assignHeadings(
+  openings: Heading[],
+  closings: Heading[],
+): Record<'openings' | 'closings', Heading[]> {
   const closers = new Set(closings);
   const opening = openings.find((heading) => !closers.has(heading)) ?? openings[0];
   const left = closings.filter((heading) => heading !== opening);

@@ -68,14 +68,14 @@ class Launcher {
     stdio: ['pipe', 'pipe', 'ignore', 'pipe'],
   });
   #job: { resolve: (ending: Ending) => void; reject: (error: unknown) => void } | undefined;
-  #said = '';
+  #output = '';
   #isEnding = false;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor() {
     const { stdin, stdout, stdio } = this.#child;
     for (const channel of stdio) (channel as Socket | null)?.on('error', () => {}).unref();
-    stdout?.setEncoding('utf8').on('data', (text: string) => this.#hear(text));
+    stdout?.setEncoding('utf8').on('data', (text: string) => this.#read(text));
     stdin?.write(END_WITH_US);
     exitOf(this.#child, SHELL).then(
       (ending) => (this.#isEnding ? this.#job?.resolve({ ...ending, report: '' }) : this.#fail(lostError())),
@@ -86,7 +86,7 @@ class Launcher {
   run(script: string): Promise<Ending> {
     idle.delete(this);
     clearTimeout(this.#idleTimer);
-    this.#said = '';
+    this.#output = '';
     this.#child.ref();
     this.#child.stdin?.write(`${script}; echo "ended $?"\n`);
     return new Promise((resolve, reject) => (this.#job = { resolve, reject }));
@@ -106,10 +106,10 @@ class Launcher {
     idle.delete(this);
   }
 
-  #hear(text: string): void {
-    this.#said += text;
-    const [, exit] = LAST_LINE.exec(this.#said) ?? [];
-    if (exit !== undefined) this.#job?.resolve({ exit: Number(exit), report: this.#said });
+  #read(text: string): void {
+    this.#output += text;
+    const [, exit] = LAST_LINE.exec(this.#output) ?? [];
+    if (exit !== undefined) this.#job?.resolve({ exit: Number(exit), report: this.#output });
   }
 
   #fail(error: unknown): void {

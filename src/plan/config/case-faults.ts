@@ -12,14 +12,14 @@ export interface CaseFault {
   next: string;
 }
 
-const SORTS = ['run', 'prompt', 'call'] as const;
-type Sort = (typeof SORTS)[number];
+const TYPES = ['run', 'prompt', 'call'] as const;
+type CaseType = (typeof TYPES)[number];
 
 /** Timers overflow at 24 days, and then fire at once. */
 const LONGEST_TIMEOUT = '168h';
 
-/** What each sort of case can observe. Any other key would be a check that cannot fail. */
-const EXPECTATIONS: Readonly<Record<Sort, readonly (keyof Expect)[]>> = {
+/** What each type of case can observe. Any other key would be a check that cannot fail. */
+const EXPECTATIONS: Readonly<Record<CaseType, readonly (keyof Expect)[]>> = {
   run: ['exit', 'stdout', 'stderr', 'files', 'workspace', 'then'],
   prompt: ['response', 'skill', 'max_tool_calls', 'exit', 'files', 'workspace', 'then'],
   call: ['response', 'is_error', 'files', 'workspace', 'then'],
@@ -27,15 +27,15 @@ const EXPECTATIONS: Readonly<Record<Sort, readonly (keyof Expect)[]>> = {
 
 /** What is wrong with a case that meets its schema. */
 export function caseFaults(source: CaseSource, knownHosts: readonly string[]): CaseFault[] {
-  const given = SORTS.filter((sort) => source[sort] !== undefined);
-  const [sort] = given;
-  if (sort === undefined || given.length > 1) {
-    const found = sort === undefined ? 'none' : given.join(' and ');
+  const given = TYPES.filter((type) => source[type] !== undefined);
+  const [type] = given;
+  if (type === undefined || given.length > 1) {
+    const found = type === undefined ? 'none' : given.join(' and ');
     const message = `the case "${source.id}" needs exactly one of run, prompt and call, and has ${found}`;
     return [{ path: given.slice(1), message, next: 'Give it one command, one prompt or one tool call.' }];
   }
   return [
-    ...misplacedKeys(source, sort),
+    ...misplacedKeys(source, type),
     ...unknownHosts(source, knownHosts),
     ...timeoutFaults(source),
     ...pathFaults(source),
@@ -43,23 +43,23 @@ export function caseFaults(source: CaseSource, knownHosts: readonly string[]): C
   ];
 }
 
-function misplacedKeys(source: CaseSource, sort: Sort): CaseFault[] {
-  const allowed: readonly string[] = EXPECTATIONS[sort];
+function misplacedKeys(source: CaseSource, type: CaseType): CaseFault[] {
+  const allowed: readonly string[] = EXPECTATIONS[type];
   const misplaced = (path: string[], what: string, next: string): CaseFault => ({
     path,
-    message: `${what} does not apply to a ${sort} case`,
+    message: `${what} does not apply to a ${type} case`,
     next,
   });
   const faults = Object.keys(source.expect ?? {})
     .filter((key) => !allowed.includes(key))
     .map((key) =>
-      misplaced(['expect', key], `expect.${key}`, `A ${sort} case can expect ${allowed.join(', ')}.`),
+      misplaced(['expect', key], `expect.${key}`, `A ${type} case can expect ${allowed.join(', ')}.`),
     );
-  if (source.stdin !== undefined && sort !== 'run') faults.push(misplaced(['stdin'], 'stdin', 'Remove it.'));
-  if (source.layer === 'package' && sort !== 'run') {
+  if (source.stdin !== undefined && type !== 'run') faults.push(misplaced(['stdin'], 'stdin', 'Remove it.'));
+  if (source.layer === 'package' && type !== 'run') {
     faults.push(misplaced(['layer'], 'layer: package', 'Remove it: nothing is installed in that layer.'));
   }
-  if (source.permissions !== undefined && sort !== 'prompt') {
+  if (source.permissions !== undefined && type !== 'prompt') {
     faults.push(misplaced(['permissions'], 'permissions', 'Remove it: it only limits an agent.'));
   }
   return faults;

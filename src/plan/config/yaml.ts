@@ -3,7 +3,7 @@ import { isObject } from '../../core/json.js';
 import { readText } from '../../core/read-text.js';
 import { validatorFor } from '../../core/validators.js';
 import { explainFaults, faultsOf } from './schema-faults.js';
-import { repair } from './schema-repairs.js';
+import { type Fault, schemaOf, wantsText } from './schema-messages.js';
 import type { YamlFile } from './yaml-file.js';
 import { parseSyntax } from './yaml-syntax.js';
 import { descend, plainValue, resolveTree } from './yaml-tree.js';
@@ -11,7 +11,7 @@ import { descend, plainValue, resolveTree } from './yaml-tree.js';
 /** Top-level keys that only hold anchors. */
 const ANCHOR_HOLDER = /^(x-|\.)/;
 
-/** Reads a file that a user wrote, and holds it to `schemas/NAME.schema.json`. */
+/** Reads a file that a user wrote, and validates it against `schemas/NAME.schema.json`. */
 export async function readYaml<Name extends keyof Schemas>(
   path: string,
   schemaName: Name,
@@ -35,7 +35,7 @@ export function parseYaml(text: string, shownAs: string): YamlFile {
   };
 }
 
-/** Holds a parsed file to a schema. Where the writer's intent is plain, `file.value` is mended in place. */
+/** Validates a parsed file. Harmless slips, such as `42` for the text "42", are corrected in `file.value`. */
 export function validateYaml<Name extends keyof Schemas>(
   file: YamlFile,
   schemaName: Name,
@@ -48,4 +48,30 @@ export function validateYaml<Name extends keyof Schemas>(
     if (repaired.length === 0) throw explainFaults(file, faults);
   }
   return { ...file, value };
+}
+
+/** Corrects a value in place where only one thing can have been meant. Returns whether it did. */
+function repair(file: YamlFile, fault: Fault): boolean {
+  const { path, error } = fault;
+  const key = path.at(-1);
+  if (key === undefined || fault.mismatches.length === 0) return false;
+  const parent = path.slice(0, -1).reduce((value, step) => (value as never)[step], file.value) as object;
+
+  if (error.data === null) {
+    const harmless = isObject(parent) && (path.length === 1 || mayBeEmpty(fault));
+    return harmless && Reflect.deleteProperty(parent, key);
+  }
+  // 42 and true read back as they were written; 1.10 and 007 do not.
+  const spelling = file.spellingOf(path);
+  return wantsText(fault) && spelling === JSON.stringify(error.data) && Reflect.set(parent, key, spelling);
+}
+
+/** `env:` with nothing below it means no more than leaving it out; an empty `stdout:` is a forgotten check. */
+function mayBeEmpty({ mismatches }: Fault): boolean {
+  return mismatches
+    .map(schemaOf)
+    .every(
+      ({ type, minItems, minProperties }) =>
+        (type === 'array' || type === 'object') && !minItems && !minProperties,
+    );
 }
