@@ -20,7 +20,7 @@ for (const version of versions) {
       signers[version],
       '--json',
     ]);
-    t.match(json, {
+    t.hasStrict(json, {
       intact: true,
       trusted: true,
       supported: true,

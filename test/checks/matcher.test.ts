@@ -1,5 +1,6 @@
 import t from 'tap';
 import { describeMatcher, matcherFault, matchText } from '../../src/checks/matcher.js';
+import { exact } from '../support/exact.js';
 
 const passes = (matcher, text) => matchText(matcher, text).every(({ ok }) => ok);
 
@@ -119,7 +120,7 @@ t.test('a matcher that is of no use is named', async (t) => {
 t.test('a pattern that never ends is stopped and named', async (t) => {
   const text = `${'a'.repeat(60)}b`;
   const error = { code: 'pattern-timeout', message: /\/\^\(a\+\)\+\$\// };
-  t.throws(() => matchText({ matches: '^(a+)+$' }, text), error);
-  t.throws(() => matchText({ schema: { pattern: '^(a+)+$' } }, JSON.stringify(text)), error);
+  t.throws(() => matchText({ matches: '^(a+)+$' }, text), exact(error));
+  t.throws(() => matchText({ schema: { pattern: '^(a+)+$' } }, JSON.stringify(text)), exact(error));
   t.ok(passes({ matches: 'b' }, text), 'and the next one runs');
 });

@@ -5,6 +5,7 @@ import t from 'tap';
 import { LIMITS } from '../../src/core/limits.js';
 import { walkFiles } from '../../src/core/walk.js';
 import { entry, link, tgz } from '../support/archives.js';
+import { exact } from '../support/exact.js';
 import { family, prove } from '../support/results.js';
 import { world } from '../support/world.js';
 
@@ -131,6 +132,10 @@ t.test('a pattern that never ends is stopped, and the run goes on', async (t) =>
   t.equal(code, 2);
   t.equal(gists['a/plain'], 'pass');
   for (const id of ['package/privacy', 'a/matcher', 'a/schema']) {
-    t.match(results[id], { result: 'partial', observed_evidence: { detail: /did not finish in 2s/ } }, id);
+    t.match(
+      results[id],
+      { result: exact('partial'), observed_evidence: { detail: /did not finish in 2s/ } },
+      id,
+    );
   }
 });

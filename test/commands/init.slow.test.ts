@@ -4,6 +4,7 @@ import t from 'tap';
 import { parse } from 'yaml';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
 import { validatorFor } from '../../src/core/validators.js';
+import { exact } from '../support/exact.js';
 import { needs } from '../support/needs.js';
 import { skillText } from '../support/trees.js';
 import { world } from '../support/world.js';
@@ -49,7 +50,7 @@ t.test('a library with a command', async (t) => {
   t.strictSame(written(first), ['proof.yaml', 'cases/library.yaml', 'cases/cli-greet.yaml']);
   t.notOk(existsSync(user.ledger), 'what it tried is not recorded');
   const { id } = (await user.cli(['key', 'show', '--json'])).json;
-  t.match(parse(user.read('proof.yaml')), {
+  t.hasStrict(parse(user.read('proof.yaml')), {
     trust: [id],
     require: { layers: ['package', 'host', 'behavior'] },
   });
@@ -80,10 +81,13 @@ t.test('an MCP server', async (t) => {
   const reader = world(t, files(['erase_all', 'get_entry']));
   t.strictSame(written(await reader.cli(['init', '--json'])), ['proof.yaml', 'cases/thing-mcp.yaml']);
   t.strictSame(parse(reader.read('proof.yaml')).mcp_servers, { 'thing-mcp': ['thing-mcp'] });
-  t.match(parse(reader.read('cases/thing-mcp.yaml')).cases, [
-    { call: { tool: 'get_entry' }, expect: { response: { contains: /^the answer at$/ } } },
-    { id: 'refuses-missing-arguments' },
-  ]);
+  t.match(
+    parse(reader.read('cases/thing-mcp.yaml')).cases,
+    exact([
+      { call: { tool: 'get_entry' }, expect: { response: { contains: /^the answer at$/ } } },
+      { id: 'refuses-missing-arguments' },
+    ]),
+  );
   await provesWithNoEdit(t, reader);
 
   const writer = world(t, files(['erase_all']));
@@ -149,10 +153,13 @@ t.test('a project that no host fits gets a config that says so', async (t) => {
     const user = world(t, files);
     const answer = await user.cli(['init', '--agents', '--json']);
     t.strictSame(written(answer), ['proof.yaml']);
-    t.match(answer.json, {
-      notes: [/No built-in host/],
-      agents: { keys: [{ name: 'worker' }, { name: 'reviewer' }] },
-    });
+    t.match(
+      answer.json,
+      exact({
+        notes: [/No built-in host/],
+        agents: { keys: [{ name: 'worker' }, { name: 'reviewer' }] },
+      }),
+    );
   }
 });
 

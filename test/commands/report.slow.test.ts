@@ -141,6 +141,9 @@ t.test('with no ledger, and with a bad --out or --format', async (t) => {
     ['--out', 'release.tgz'],
     ['--format', 'pdf'],
   ]) {
-    t.match(await user.cli(['report', '--json', ...flags]), { code: 2, json: { error: { code: 'usage' } } });
+    t.hasStrict(await user.cli(['report', '--json', ...flags]), {
+      code: 2,
+      json: { error: { code: 'usage' } },
+    });
   }
 });

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { exact } from '../support/exact.js';
 import { fileAt, newSigner } from '../support/ledgers.js';
 import { SAVED_AS } from '../support/saved-as.js';
 import { world } from '../support/world.js';
@@ -41,10 +42,10 @@ t.test('--since takes a checkpoint however it was saved', async (t) => {
     user.write({ kept: content });
     t.match(await audit(user, '--since', 'kept'), {
       code: 2,
-      error: { code: 'checkpoint-invalid', message: /^kept / },
+      error: { code: exact('checkpoint-invalid'), message: /^kept / },
     });
   }
-  t.match(await audit(user, '--since', 'absent'), { code: 2, error: { code: 'file-unreadable' } });
+  t.hasStrict(await audit(user, '--since', 'absent'), { code: 2, error: { code: 'file-unreadable' } });
 });
 
 t.test('a stranger sees a rollback only against a kept checkpoint', async (t) => {
@@ -55,7 +56,7 @@ t.test('a stranger sees a rollback only against a kept checkpoint', async (t) =>
   rmSync(fileAt(user.ledger, 2));
   auditor.write({ kept: checkpoint });
   t.match(await audit(auditor, user.ledger, '--trust', sealer), { code: 0 });
-  t.match(await audit(auditor, user.ledger, '--trust', sealer, '--since', 'kept'), {
+  t.hasStrict(await audit(auditor, user.ledger, '--trust', sealer, '--since', 'kept'), {
     code: 1,
     intact: false,
     findings: [{ code: 'ledger-rolled-back', index: 2 }],
@@ -68,18 +69,22 @@ t.test('this machine remembers a ledger', async (t) => {
   await grow(user);
   rmSync(fileAt(user.ledger, 2));
   const refusal = { code: 'ledger-rolled-back', next: /--accept-rollback/ };
-  t.match(await audit(user), { code: 1, intact: false, findings: [refusal] });
+  t.match(await audit(user), { code: 1, intact: false, findings: [exact(refusal)] });
   t.match(await audit(user), { code: 1 }, 'looking does not make it forget');
   symlinkSync(user.ledger, join(user.dir, 'link'));
   t.match(await audit(user, 'link'), { code: 1 }, 'nor does another path to the folder');
   t.match(await user.cli(['log']), { code: 1, stderr: /rolled back/ });
-  t.match(await grow(user), { code: 1, json: { error: refusal } });
+  t.match(await grow(user), { code: 1, json: { error: exact(refusal) } });
 
   t.match(await audit(user, '--accept-rollback'), { code: 0, size: 2 });
   t.match(await grow(user), { code: 0, json: { index: 2 } });
 
   rmSync(join(user.dir, '.proofledger'), { recursive: true });
-  t.match(await grow(user), { code: 1, json: { error: refusal } }, 'deleting it all is a rollback too');
+  t.match(
+    await grow(user),
+    { code: 1, json: { error: exact(refusal) } },
+    'deleting it all is a rollback too',
+  );
   t.match(await user.cli(['audit', '--accept-rollback']), { code: 0, stdout: /starts a new one/ });
   t.match(await grow(user), { code: 0, json: { index: 1 } });
 });
@@ -98,7 +103,7 @@ t.test('the memory is only a cache', async (t) => {
 
 t.test('a folder that holds other things is no ledger', async (t) => {
   const user = world(t, { 'notes/todo.txt': 'keep me' });
-  t.match(await grow(user, '--ledger', 'notes'), { code: 2, json: { error: { code: 'not-a-ledger' } } });
+  t.hasStrict(await grow(user, '--ledger', 'notes'), { code: 2, json: { error: { code: 'not-a-ledger' } } });
   t.strictSame(readdirSync(join(user.dir, 'notes')), ['todo.txt']);
-  t.match(await audit(user), { code: 2, error: { code: 'ledger-missing' } });
+  t.hasStrict(await audit(user), { code: 2, error: { code: 'ledger-missing' } });
 });

@@ -2,6 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { exact } from '../support/exact.js';
 import { SAVED_AS } from '../support/saved-as.js';
 import { needs } from '../support/needs.js';
 import { world } from '../support/world.js';
@@ -30,7 +31,7 @@ t.test('a key is made on first use, outside the project, for its owner alone', a
   t.equal(statSync(join(user.home, 'keys/default.pem')).mode & 0o777, 0o600);
   t.strictSame(readdirSync(user.dir), []);
   t.not((await user.cli(['key', 'show', '--as', 'reviewer'])).stdout, shown[0].stdout);
-  t.match(await errorOf(user, ['key', 'show', '--as', '../up']), { exit: 2, code: 'usage' });
+  t.hasStrict(await errorOf(user, ['key', 'show', '--as', '../up']), { exit: 2, code: 'usage' });
 });
 
 t.test('its id is what ssh-keygen prints', needs('ssh-keygen'), async (t) => {
@@ -59,7 +60,7 @@ t.test('$PROOFLEDGER_KEY', async (t) => {
 
   await saveKey(user, 'ada');
   await user.cli(['key', 'add', 'ada.pem'], withKey(pem));
-  t.match(
+  t.hasStrict(
     (await user.cli(['audit', '--json'], withKey(pem))).json,
     { ok: true, sealer: id },
     'signs, and is trusted',
@@ -87,30 +88,39 @@ t.test('only an owner admits and retires keys', async (t) => {
   const key = async (...args) => (await user.cli(['key', ...args, '--json'])).json;
   const adaAddsBo = () => errorOf(user, ['key', 'add', 'bo.pem', '--as', 'ada']);
 
-  t.match(await errorOf(user, ['key', 'remove', ada]), { exit: 2, code: 'ledger-missing' });
+  t.hasStrict(await errorOf(user, ['key', 'remove', ada]), { exit: 2, code: 'ledger-missing' });
   await key('add', 'default.pem');
-  t.match(await adaAddsBo(), { exit: 2, code: 'key-not-admitted', next: /key add.*--ledger/ });
-  t.match(await key('add', 'ada.pem'), { id: ada, role: 'worker', index: 1 });
-  t.match(await adaAddsBo(), { exit: 2, code: 'key-not-owner' });
-  t.match(await key('add', 'ada.pem', '--role', 'reviewer'), { role: 'reviewer', index: 2 });
-  t.match(await key('add', 'ada.pem'), { role: 'reviewer', index: null }, 'adding again changes nothing');
-  t.match(await errorOf(user, ['key', 'remove', owner, '--as', 'ada']), { exit: 2, code: 'key-not-owner' });
-  t.match(await errorOf(user, ['key', 'remove', bo]), { exit: 2, code: 'key-unknown' });
-  t.match(await errorOf(user, ['key', 'remove', owner]), { exit: 2, code: 'key-last-owner' });
-  t.match(await errorOf(user, ['key', 'add', 'default.pem', '--role', 'worker']), { code: 'key-last-owner' });
+  t.match(await adaAddsBo(), { exit: 2, code: exact('key-not-admitted'), next: /key add.*--ledger/ });
+  t.hasStrict(await key('add', 'ada.pem'), { id: ada, role: 'worker', index: 1 });
+  t.hasStrict(await adaAddsBo(), { exit: 2, code: 'key-not-owner' });
+  t.hasStrict(await key('add', 'ada.pem', '--role', 'reviewer'), { role: 'reviewer', index: 2 });
+  t.match(
+    await key('add', 'ada.pem'),
+    { role: exact('reviewer'), index: null },
+    'adding again changes nothing',
+  );
+  t.hasStrict(await errorOf(user, ['key', 'remove', owner, '--as', 'ada']), {
+    exit: 2,
+    code: 'key-not-owner',
+  });
+  t.hasStrict(await errorOf(user, ['key', 'remove', bo]), { exit: 2, code: 'key-unknown' });
+  t.hasStrict(await errorOf(user, ['key', 'remove', owner]), { exit: 2, code: 'key-last-owner' });
+  t.hasStrict(await errorOf(user, ['key', 'add', 'default.pem', '--role', 'worker']), {
+    code: 'key-last-owner',
+  });
 
   await key('add', 'ada.pem', '--role', 'owner');
-  t.match(await key('remove', 'default.pem', '--as', 'ada'), { id: owner, status: 'retired' });
-  t.match(await key('add', 'bo.pem', '--as', 'ada'), { id: bo, index: 5 });
+  t.hasStrict(await key('remove', 'default.pem', '--as', 'ada'), { id: owner, status: 'retired' });
+  t.hasStrict(await key('add', 'bo.pem', '--as', 'ada'), { id: bo, index: 5 });
   t.match(await errorOf(user, ['key', 'remove', bo]), {
     exit: 2,
-    code: 'key-not-admitted',
+    code: exact('key-not-admitted'),
     message: /retired/,
   });
 
   const auditor = world(t);
   const trusted = async (id) => (await auditor.cli(['audit', user.ledger, '--trust', id, '--json'])).json;
-  t.match(
+  t.hasStrict(
     await trusted(owner),
     {
       ok: true,
@@ -159,7 +169,10 @@ for (const [how, save] of Object.entries(SAVED_AS)) {
       'my clé.pem': save(user.read('default.pem')),
       '../proofledger-home/keys/default.pem': save(secret),
     });
-    t.match((await user.cli(['key', 'add', 'my clé.pem', '--json'])).json, { id, role: 'owner' });
-    t.match((await user.cli(['audit', '--trust', 'my clé.pem', '--json'])).json, { ok: true, sealer: id });
+    t.hasStrict((await user.cli(['key', 'add', 'my clé.pem', '--json'])).json, { id, role: 'owner' });
+    t.hasStrict((await user.cli(['audit', '--trust', 'my clé.pem', '--json'])).json, {
+      ok: true,
+      sealer: id,
+    });
   });
 }

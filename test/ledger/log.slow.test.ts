@@ -1,6 +1,7 @@
 import t from 'tap';
 import { openWriter } from '../../src/ledger/writer.js';
 import { loadSigner } from '../../src/ledger/signing/signer.js';
+import { exact } from '../support/exact.js';
 import { appendRun, editLines, noteDraft, planDraft } from '../support/ledgers.js';
 import { world } from '../support/world.js';
 
@@ -44,19 +45,25 @@ t.test('log lists the records that meet every filter', async (t) => {
       flags.join(' '),
     );
   }
-  t.match(await listed('--limit', '1'), [
+  t.hasStrict(await listed('--limit', '1'), [
     { type: 'plan', signer: writer.signer.key.id, interrupted: { recorded: 0, planned: 2 } },
   ]);
 });
 
 t.test('show finds a record by its index or the start of its id', async (t) => {
   for (const id of ['3', failure.id.slice(0, 10)]) {
-    t.match((await user.cli(['show', id, '--json'])).json, {
-      id: failure.id,
-      evidence: [{ label: 'stdout', text: /^output of/ }],
-    });
+    t.match(
+      (await user.cli(['show', id, '--json'])).json,
+      exact({
+        id: failure.id,
+        evidence: [{ label: 'stdout', text: /^output of/ }],
+      }),
+    );
   }
-  t.match(await user.cli(['show', '7', '--json']), { code: 2, json: { error: { code: 'record-unknown' } } });
+  t.hasStrict(await user.cli(['show', '7', '--json']), {
+    code: 2,
+    json: { error: { code: 'record-unknown' } },
+  });
 });
 
 t.test("a record's text cannot steer the terminal", async (t) => {
@@ -77,7 +84,7 @@ t.test('a damaged ledger is a no', async (t) => {
     ['merge', '.'],
     ['withhold', failure.predicate.evidence.stdout, '--reason', 'x'],
   ]) {
-    t.match(
+    t.hasStrict(
       await user.cli([...args, '--json']),
       { code: 1, json: { ok: false, error: { code: 'ledger-damaged' } } },
       args[0],

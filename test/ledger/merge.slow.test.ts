@@ -6,6 +6,7 @@ import { evidenceFileName } from '../../src/ledger/layout.js';
 import { admitKey, retireKey } from '../../src/ledger/members.js';
 import { withholdEvidence } from '../../src/ledger/withhold.js';
 import { openWriter } from '../../src/ledger/writer.js';
+import { exact } from '../support/exact.js';
 import { appendRun, editLines, filesOf, freshHome, newSigner } from '../support/ledgers.js';
 import { world } from '../support/world.js';
 
@@ -46,7 +47,7 @@ t.test('a merge takes in each line unchanged, and once', async (t) => {
     ),
   );
   t.match(await audit(user), { ok: true, size: 9, evidence: 2, releases: [{ runs: 2, pass: 1, fail: 1 }] });
-  t.match(await results(user), [
+  t.hasStrict(await results(user), [
     { signer: ada.key.id, trusted: true },
     { signer: bo.key.id, trusted: true },
   ]);
@@ -55,7 +56,11 @@ t.test('a merge takes in each line unchanged, and once', async (t) => {
   t.match(await audit(user), { size: 9 }, 'merging again, or a ledger into itself, adds nothing');
   await appendRun(one, { later: 'pass' });
   t.match((await merge(user, 'one', ...pins(ada))).json, { sources: [{ size: 5, added: 2 }] });
-  await t.rejects(openWriter(user.ledger, ada), { code: 'key-not-admitted' }, 'a merged key cannot append');
+  await t.rejects(
+    openWriter(user.ledger, ada),
+    { code: exact('key-not-admitted') },
+    'a merged key cannot append',
+  );
 });
 
 t.test('one bad source stops the whole merge', async (t) => {
@@ -73,14 +78,14 @@ t.test('one bad source stops the whole merge', async (t) => {
     edited: 'evidence-edited',
   })) {
     const answer = await merge(user, 'good', name, ...pins(ada));
-    t.match(
+    t.hasStrict(
       answer,
       { code: 1, json: { ok: false, sources: [{ added: 0 }, { findings: [{ code }] }] } },
       name,
     );
   }
   t.match(await user.cli(['merge', 'stranger']), { code: 1, stdout: `--trust ${bo.key.id}` });
-  t.match(await merge(user, 'good', 'absent', ...pins(ada)), {
+  t.hasStrict(await merge(user, 'good', 'absent', ...pins(ada)), {
     code: 2,
     json: { error: { code: 'ledger-missing' } },
   });
@@ -92,8 +97,8 @@ t.test('a key that is admitted here needs no pin, and gains no role by the detou
   await user.cli(['key', 'add', 'ada.pem']);
   await source(user, 'one', ada);
   t.equal((await merge(user, 'one')).code, 0);
-  t.match(await results(user), [{ signer: ada.key.id, role: 'worker' }]);
-  t.match((await audit(user)).keys, [{ role: 'owner' }, { id: ada.key.id, role: 'worker' }]);
+  t.hasStrict(await results(user), [{ signer: ada.key.id, role: 'worker' }]);
+  t.hasStrict((await audit(user)).keys, [{ role: 'owner' }, { id: ada.key.id, role: 'worker' }]);
 
   const two = await source(user, 'two', ada);
   await admitKey(two, bo.key, 'owner');
@@ -106,7 +111,7 @@ t.test('only an owner merges', async (t) => {
   await source(user, 'one', ada);
   user.write({ 'ci.pem': (await user.cli(['key', 'show', '--as', 'ci'])).stdout });
   await user.cli(['key', 'add', 'ci.pem', '--role', 'reviewer']);
-  t.match(await merge(user, 'one', '--as', 'ci', ...pins(ada)), {
+  t.hasStrict(await merge(user, 'one', '--as', 'ci', ...pins(ada)), {
     code: 2,
     json: { error: { code: 'key-not-owner' } },
   });
@@ -124,7 +129,11 @@ t.test('what a source retired or withheld stays so, through a second merge', asy
   t.equal((await merge(next, user.dir, '--trust', (await audit(user)).sealer)).code, 0);
   rmSync(one.dir, { recursive: true });
 
-  t.match(await audit(next), { ok: true, withheld: [{ digest, reason: 'It leaked.', present: false }] });
+  t.hasStrict(await audit(next), { ok: true, withheld: [{ digest, reason: 'It leaked.', present: false }] });
   const [{ id }] = await results(next);
-  t.match((await next.cli(['show', id, '--json'])).json, { signer: bo.key.id, trusted: true, retired: true });
+  t.hasStrict((await next.cli(['show', id, '--json'])).json, {
+    signer: bo.key.id,
+    trusted: true,
+    retired: true,
+  });
 });

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { exact } from '../support/exact.js';
 import { editLines } from '../support/ledgers.js';
 import { world } from '../support/world.js';
 
@@ -77,7 +78,7 @@ t.test('a failure in any merged ledger shuts the gate', async (t) => {
     const gate = await owner.cli(sources.join('-'), ['gate']);
     t.match(
       { code: gate.code, ...byName(gate) },
-      { code: 1, status: 'partial', reason: /^flaky/ },
+      { code: 1, status: exact('partial'), reason: /^flaky/ },
       sources.join(', '),
     );
   }
@@ -88,7 +89,7 @@ t.test(
   async (t) => {
     project.write({ '../ada.pem': ada.pem });
     await owner.cli('shared', ['key', 'add', '../ada.pem']);
-    t.match(await bo.cli('shared', ['run']), { code: 2, json: { error: { code: 'key-not-admitted' } } });
+    t.hasStrict(await bo.cli('shared', ['run']), { code: 2, json: { error: { code: 'key-not-admitted' } } });
     t.equal((await ada.cli('shared', ['run'])).code, 0);
     t.equal((await owner.cli('shared', ['gate'])).code, 0);
 
@@ -121,12 +122,12 @@ t.test('cutting a failure off the end does not open the gate', async (t) => {
   rmSync(lastFileOf('cut'));
 
   const rolledBack = { code: 1, json: { ok: false, findings: [{ code: 'ledger-rolled-back' }] } };
-  t.match(await owner.cli('cut', ['gate']), rolledBack, 'for the machine that saw it');
+  t.match(await owner.cli('cut', ['gate']), exact(rolledBack), 'for the machine that saw it');
   t.match(
     await ada.cli('cut', ['gate', ...pins(owner), '--since', '../after']),
-    rolledBack,
+    exact(rolledBack),
     'or with --since',
   );
-  t.match(await ada.cli('cut', ['gate', '--advisory', '--since', '../after']), rolledBack);
+  t.match(await ada.cli('cut', ['gate', '--advisory', '--since', '../after']), exact(rolledBack));
   t.equal((await ada.cli('cut', ['gate', ...pins(owner), '--since', '../before'])).code, 0);
 });

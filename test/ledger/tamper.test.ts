@@ -25,6 +25,7 @@ import { openWriter } from '../../src/ledger/writer.js';
 import { auditLedger } from '../../src/ledger/records/audit-ledger.js';
 import { parseNote, signNote } from '../../src/ledger/signing/note.js';
 import { audit } from '../../src/commands/audit.js';
+import { exact } from '../support/exact.js';
 import {
   appendRun,
   editLines,
@@ -339,7 +340,7 @@ t.test('one fault is not reported again at every later file', async (t) => {
 t.test('a read that skips records still sees that a skipped one changed', async (t) => {
   const dir = copyOfOriginal(t);
   editLines(dir, 6, ([a, b, ...rest]) => [a, reworded(b), ...rest]);
-  t.match(await readLedger(dir, { trust, keep: () => false }), {
+  t.hasStrict(await readLedger(dir, { trust, keep: () => false }), {
     intact: false,
     findings: [{ code: 'seal-mismatch' }],
   });
@@ -367,9 +368,9 @@ t.test(
       t.match(reading, {
         intact: true,
         trusted: false,
-        findings: [{ code: 'untrusted', message: stranger.key.id }],
+        findings: [{ code: exact('untrusted'), message: stranger.key.id }],
       });
-      t.match(results, [{ signer: owner.key.id, trusted: false }]);
+      t.hasStrict(results, [{ signer: owner.key.id, trusted: false }]);
     }
   },
 );
@@ -406,16 +407,20 @@ for (const [name, code, rewrite] of REWRITINGS) {
 
     t.match(
       await audit(options),
-      { ok: false, findings: [{ code, next: /--accept-rollback/ }] },
+      { ok: false, findings: [{ code: exact(code), next: /--accept-rollback/ }] },
       'this machine remembers',
     );
     await t.rejects(
       openWriter(options.source, owner),
-      { code, next: /--accept-rollback/ },
+      { code: exact(code), next: /--accept-rollback/ },
       'and will not append',
     );
     t.match(await audit({ ...options, acceptRollback: true }), { ok: true, since: null });
-    t.match(await audit({ ...options, since: 'kept' }), { ok: false, intact: false, findings: [{ code }] });
+    t.hasStrict(await audit({ ...options, since: 'kept' }), {
+      ok: false,
+      intact: false,
+      findings: [{ code }],
+    });
     await appendRun(await openWriter(options.source, owner), { later: 'pass' });
     t.match(await audit({ ...options, since: 'kept' }), { ok: false }, 'growing again does not hide it');
   });

@@ -22,7 +22,7 @@ t.test('a withheld file is gone, and the ledger stays intact and says why', asyn
   const { user, writer, path } = await leakyLedger(t);
   const withhold = () =>
     user.cli(['withhold', LEAKED.slice(0, 12), '--reason', 'It held a token.', '--json']);
-  t.match(await withhold(), {
+  t.hasStrict(await withhold(), {
     code: 0,
     json: { digest: LEAKED, index: 4, records: [{ index: 2, label: 'stdout' }] },
   });
@@ -52,7 +52,7 @@ t.test('what cannot be withheld changes nothing', async (t) => {
     ['usage', LEAKED],
   ];
   for (const [code, ...args] of REFUSED) {
-    t.match(
+    t.hasStrict(
       await user.cli(['withhold', ...args, '--json']),
       { code: 2, json: { error: { code } } },
       args.join(' '),

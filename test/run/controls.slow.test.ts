@@ -1,6 +1,7 @@
 // Cases that prove nothing, or not enough: controls, pairs, trials and reviews.
 import t from 'tap';
 import { parse } from 'yaml';
+import { exact } from '../support/exact.js';
 import { caseFile, claimOf, greet, notes, outcomes, recordOf } from '../support/releases.js';
 import { world } from '../support/world.js';
 
@@ -29,7 +30,7 @@ t.test('a case that passes without the release is vacuous', async (t) => {
   });
   t.match(recordOf(run.json, 'c/unchecked').untested_boundary.join('\n'), /control is off/);
   t.match(claimOf((await cli(['gate', '--json'])).json, 'c/or-true'), {
-    status: 'partial',
+    status: exact('partial'),
     reason: /^vacuous/,
   });
 });
@@ -39,7 +40,7 @@ t.test('a lone positive is unpaired', async (t) => {
   t.equal((await cli(['run'])).code, 0);
   const gate = await cli(['gate', '--json']);
   t.equal(gate.code, 1);
-  t.match(claimOf(gate.json, 'c/read'), { status: 'partial', reason: /^unpaired/ });
+  t.match(claimOf(gate.json, 'c/read'), { status: exact('partial'), reason: /^unpaired/ });
 
   write({ 'cases/c.yaml': caseFile({ read: { run: READ }, final: NEGATIVE }) });
   await cli(['run', '--only', 'c/final']);
@@ -56,7 +57,7 @@ t.test('a failure is not retried away', async (t) => {
   t.match(again, { code: 0, stdout: '3 of 3 passed, baseline 0 of 3' });
   const gate = await cli(['gate', '--json']);
   t.equal(gate.code, 1);
-  t.match(claimOf(gate.json, 'c/coin'), { status: 'partial', reason: /^flaky: 3 of 4/ });
+  t.match(claimOf(gate.json, 'c/coin'), { status: exact('partial'), reason: /^flaky: 3 of 4/ });
 
   write({ 'cases/c.yaml': caseFile({ coin: { ...coin, trials: 2 }, final: NEGATIVE }) });
   const edited = await cli(['run', '--only', 'c/coin', '--json'], { env: { COIN: 'heads' } });
@@ -74,8 +75,8 @@ t.test('manual questions wait for a review', async (t) => {
   const status = async () => claimOf((await cli(['gate', '--json'])).json, 'c/tone');
 
   const run = await cli(['run', '--json']);
-  t.match([run.code, outcomes(run.json)], [0, { 'c/tone': 'manual' }]);
-  t.match(await status(), { status: 'partial', reason: /^manual/ });
+  t.hasStrict([run.code, outcomes(run.json)], [0, { 'c/tone': 'manual' }]);
+  t.match(await status(), { status: exact('partial'), reason: /^manual/ });
   t.match(await review('c/tone'), { code: 2, stderr: '--pass or --fail' });
   t.match(await review('c/final', '--pass'), { code: 2, stderr: 'no `manual` questions' });
   t.match(await review('c/tnoe', '--pass'), { code: 2, stderr: 'Did you mean c/tone?' });
@@ -85,15 +86,15 @@ t.test('manual questions wait for a review', async (t) => {
   t.match(await review('c/tone', '--pass', '--as', 'worker'), { code: 2, stderr: 'a worker may not review' });
 
   t.equal((await review('c/tone', '--pass')).code, 0);
-  t.match(await status(), { status: 'verified' });
+  t.hasStrict(await status(), { status: 'verified' });
 
   write({ 'notes.txt': 'Second draft.\n' });
   t.match(await review('c/tone', '--pass'), { code: 2, stderr: 'no result on these bytes' });
   await cli(['run']);
-  t.match(await status(), { status: 'partial' }, 'a review does not outlive its bytes');
+  t.hasStrict(await status(), { status: 'partial' }, 'a review does not outlive its bytes');
   await review('c/tone', '--fail');
   await review('c/tone', '--pass');
-  t.match(await status(), { status: 'failed' }, 'a no stands');
+  t.hasStrict(await status(), { status: 'failed' }, 'a no stands');
 });
 
 t.test('every expectation of a command can pass and can fail', async (t) => {

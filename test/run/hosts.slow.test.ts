@@ -66,5 +66,5 @@ t.test('a review holds only for the setups that there were to review', async (t)
   await review('--fail');
   t.match((await review('--pass')).stdout, 'an earlier review said no');
   write({ 'cases/c.yaml': cases.replace('polite', 'short') });
-  t.match((await gate()).history, [{ id: 'c/tone', why: 'case-edited' }], 'a no outlasts an edit');
+  t.hasStrict((await gate()).history, [{ id: 'c/tone', why: 'case-edited' }], 'a no outlasts an edit');
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
 import { validatorFor } from '../../src/core/validators.js';
+import { exact } from '../support/exact.js';
 import { caseFile, claimOf, greet, GREETING, outcomes, recordOf } from '../support/releases.js';
 import { world } from '../support/world.js';
 
@@ -16,7 +17,7 @@ t.test('a published release is proved, for its own bytes only', async (t) => {
   t.equal(run.code, 0, run.stderr);
   t.strictSame(new Set(run.json.records.map(({ layer, kind }) => `${layer} ${kind}`)).size, 6);
   t.ok(run.json.records.every(validatorFor('result')));
-  t.match(recordOf(run.json, 'ranges/satisfies'), {
+  t.hasStrict(recordOf(run.json, 'ranges/satisfies'), {
     result: 'pass',
     observed_evidence: { control: 'failed' },
   });
@@ -43,7 +44,7 @@ t.test('a file that is left out of the tarball fails', async (t) => {
   t.match(stdout, "| Error: Cannot find module './index.js'", 'the cause of a crash, not its stack');
   t.match(stdout, /Not tested\n[^]*All else\./);
   t.notMatch(stdout, '\u001b', 'a pipe gets no colour');
-  t.match(claimOf((await cli(['gate', '--json'])).json, 'greeting/by-name'), { status: 'failed' });
+  t.hasStrict(claimOf((await cli(['gate', '--json'])).json, 'greeting/by-name'), { status: 'failed' });
 });
 
 t.test('an edit makes the evidence stale, and the gate says what changed', async (t) => {
@@ -56,7 +57,7 @@ t.test('an edit makes the evidence stale, and the gate says what changed', async
 
   write({ 'cases/greeting.yaml': GREETING.replaceAll('Ada', 'Grace') });
   const stale = (await cli(['gate', '--json'])).json.claims.filter(({ status }) => status !== 'verified');
-  t.match(stale, [{ id: 'greeting/by-name', status: 'unverified', reason: 'stale: the case changed' }]);
+  t.hasStrict(stale, [{ id: 'greeting/by-name', status: 'unverified', reason: 'stale: the case changed' }]);
   t.equal(stale.length, 1);
 
   write({ 'cases/greeting.yaml': GREETING, 'index.js': `${read('index.js')}// edited\n` });
@@ -75,8 +76,8 @@ t.test('with no registry, the harness is blamed and a later run supersedes that'
   const env = { npm_config_offline: 'true', npm_config_cache: join(root, 'empty-cache') };
   const offline = await cli(['run', '--json'], { env });
   t.equal(offline.code, 2);
-  t.match(offline.json.error, { code: 'harness', next: 'says nothing about the release' });
-  t.match(outcomes(offline.json), { 'package/manifest': 'pass', 'host/lifecycle': 'harness' });
+  t.match(offline.json.error, { code: exact('harness'), next: 'says nothing about the release' });
+  t.hasStrict(outcomes(offline.json), { 'package/manifest': 'pass', 'host/lifecycle': 'harness' });
   t.notOk(Object.values(outcomes(offline.json)).includes('fail'));
   t.equal((await cli(['gate'])).code, 1);
 

@@ -43,7 +43,7 @@ t.test('a release from a registry', async (t) => {
     { ...subject, source: 'registry' },
     'keeps its address out',
   );
-  t.match(await pack(user, 'npm:@a/b@2.0.0', env), { error: { code: 'subject-not-found' } });
+  t.hasStrict(await pack(user, 'npm:@a/b@2.0.0', env), { error: { code: 'subject-not-found' } });
 
   // The real npm, but for a default registry that is this test's own.
   const npm = execFileSync('sh', ['-c', 'command -v npm'], { encoding: 'utf8' }).trim();
@@ -62,7 +62,7 @@ t.test('a release from a registry', async (t) => {
   );
 
   server.removeAllListeners('request').on('request', (request) => request.destroy());
-  t.match(await pack(user, 'npm:other@1.0.0', env), { error: { code: 'harness' } });
+  t.hasStrict(await pack(user, 'npm:other@1.0.0', env), { error: { code: 'harness' } });
 });
 
 t.test('a commit from git', needs('git', 'openssl'), async (t) => {
@@ -96,11 +96,14 @@ t.test('a commit from git', needs('git', 'openssl'), async (t) => {
       'is the same as its folder',
     );
   }
-  t.match(await pack(user, local), { subject: { version: '2.0.0' }, warnings: [{ code: 'pack-unbuilt' }] });
+  t.hasStrict(await pack(user, local), {
+    subject: { version: '2.0.0' },
+    warnings: [{ code: 'pack-unbuilt' }],
+  });
   t.notOk(existsSync(marker), "a fetched repository's scripts do not run");
   for (const ref of ['v9', 'abcdef0'])
-    t.match(await pack(user, `${local}#${ref}`), { error: { code: 'subject-not-found' } });
-  t.match(await pack(user, `${local}-absent`), { error: { code: 'harness' } });
+    t.hasStrict(await pack(user, `${local}#${ref}`), { error: { code: 'subject-not-found' } });
+  t.hasStrict(await pack(user, `${local}-absent`), { error: { code: 'harness' } });
 
   const request =
     'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';

@@ -66,7 +66,7 @@ t.test("a tree is what git would track, without proofledger's own files", needs(
   const commit = commitAll(user);
   user.git('tag', 'v1');
   user.write({ 'cases/g.yaml': CASES });
-  t.match(await load(t, user.dir), { release: { commit, dirty: false, source: 'folder' }, tags: ['v1'] });
+  t.hasStrict(await load(t, user.dir), { release: { commit, dirty: false, source: 'folder' }, tags: ['v1'] });
 
   rmSync(join(user.dir, 'deleted'));
   user.write({ untracked: '', 'nested/a': '' });

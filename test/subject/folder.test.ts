@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { locateProject } from '../../src/plan/config/project.js';
 import { loadCompanions } from '../../src/commands/shared/load-subject.js';
+import { exact } from '../support/exact.js';
 import { tempFolder, world, writeFiles } from '../support/world.js';
 import { CASES, load, setVariable } from './projects.js';
 
@@ -52,7 +53,7 @@ t.test('a build command runs only with scripts on', async (t) => {
   setVariable(t, 'PROOFLEDGER_KEY', 'private');
   await t.rejects(load(t, dir, { scripts: false }), { message: /matches no file/, next: /pack --out/ });
   const built = await load(t, dir);
-  t.match(built.release, { name: 'greet', version: '1.0' });
+  t.hasStrict(built.release, { name: 'greet', version: '1.0' });
   writeFiles(dir, { 'greet-1.0/a': 'edited' });
   t.equal((await load(t, dir, { scripts: false })).release.digest, built.release.digest);
   writeFiles(dir, { 'old.tar.gz': '' });
@@ -71,7 +72,7 @@ t.test('what cannot be packed says why', async (t) => {
   await t.rejects(load(t, tempFolder(t), { subject: 'semver@7' }), { next: /npm:semver@7/ });
   const looping = tempFolder(t, { 'package.json': failing });
   setVariable(t, 'PROOFLEDGER_BUILDING', looping);
-  await t.rejects(load(t, looping), { code: 'pack-loop' });
+  await t.rejects(load(t, looping), { code: exact('pack-loop') });
 });
 
 t.test('a private sibling is packed to be installed', async (t) => {
@@ -81,6 +82,6 @@ t.test('a private sibling is packed to be installed', async (t) => {
   });
   const project = await locateProject({ cwd: dir, subject: 'app' });
   const [core] = await loadCompanions(project, { scratch: tempFolder(t), scripts: false });
-  t.match(core, { isNpmPackage: true, release: { name: 'core' } });
+  t.hasStrict(core, { isNpmPackage: true, release: { name: 'core' } });
   t.equal((await load(t, dir, { subject: 'core' })).isNpmPackage, false);
 });

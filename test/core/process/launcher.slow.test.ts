@@ -1,5 +1,6 @@
 import t from 'tap';
 import { openSandbox } from '../../../src/run/sandbox/open.js';
+import { exact } from '../../support/exact.js';
 import { needs } from '../../support/needs.js';
 import { tempFolder } from '../../support/world.js';
 
@@ -25,5 +26,5 @@ t.test('a sandbox is the same inside with a launcher as without', needs('bwrap')
   ];
   for (const command of LOOKS)
     t.strictSame(await inside(false, ...command), await inside(true, ...command), command.join(' '));
-  for (const stdin of [false, true]) await t.rejects(inside(stdin, '/absent'), { code: 'harness' });
+  for (const stdin of [false, true]) await t.rejects(inside(stdin, '/absent'), { code: exact('harness') });
 });

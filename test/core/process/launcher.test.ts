@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import t from 'tap';
 import { launchScript, quoted } from '../../../src/core/process/launcher.js';
+import { exact } from '../../support/exact.js';
 import { start, tempFolder } from '../../support/world.js';
 
 const onLinux = process.platform === 'linux' ? {} : { skip: 'needs /proc' };
@@ -41,13 +42,17 @@ t.test('stopping one script stops no other', onLinux, async (t) => {
   await first.finished;
   const second = launchScript('sleep 0.2', PATIENT);
   first.stop();
-  t.match(await ran('sleep 600', { timeoutMs: 10 }), { exit: null, signal: 'SIGKILL', timedOut: true });
+  t.match(await ran('sleep 600', { timeoutMs: 10 }), {
+    exit: null,
+    signal: exact('SIGKILL'),
+    timedOut: true,
+  });
   t.match(await second.finished, { exit: 0, timedOut: false });
   t.match(await ran('true'), { exit: 0 });
 });
 
 t.test("a launcher that dies is the harness's fault", onLinux, async (t) => {
-  await t.rejects(ran('exit 0'), { code: 'harness' });
+  await t.rejects(ran('exit 0'), { code: exact('harness') });
   t.match(await ran('true'), { exit: 0 });
 });
 

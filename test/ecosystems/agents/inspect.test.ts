@@ -3,6 +3,7 @@ import { inspectPlugins } from '../../../src/ecosystems/agents/inspect/plugins.j
 import { inspectSkills } from '../../../src/ecosystems/agents/inspect/skills.js';
 import { PLUGIN_WORDING } from '../../../src/ecosystems/agents/inspect/plugins/wording.js';
 import { SKILL_WORDING } from '../../../src/ecosystems/agents/inspect/skills/wording.js';
+import { exact } from '../../support/exact.js';
 import { checkCoverage, checkRows, linkTo, skillText, treeOf } from '../../support/trees.js';
 
 const valid = skillText('a');
@@ -211,10 +212,13 @@ t.test('plugins', async (t) =>
 
 t.test('a finding has its place, and names the hosts that drop the skill', async (t) => {
   const { findings } = await inspectSkills(treeOf(t, skill(`\ufeff${valid.replace('when', 'when:')}`)), {});
-  t.match(findings, [
-    { path: 'skills/a/SKILL.md', line: 1, message: /Codex/ },
-    { path: 'skills/a/SKILL.md', line: 3, message: /skills installer/ },
-  ]);
+  t.match(
+    findings,
+    exact([
+      { path: 'skills/a/SKILL.md', line: 1, message: /Codex/ },
+      { path: 'skills/a/SKILL.md', line: 3, message: /skills installer/ },
+    ]),
+  );
 });
 
 t.test('the boundary names what was passed over', async (t) => {

@@ -72,7 +72,7 @@ t.test('where a server comes from', async (t) => {
     [['other-server'], 'third-party'],
   ])
     t.hasStrict(read({ command, args }, plugin), [{ origin, argv }], [command, ...args].join(' '));
-  t.match(read({ url: 'https://example.invalid' }, plugin), [{ origin: 'remote' }]);
+  t.hasStrict(read({ url: 'https://example.invalid' }, plugin), [{ origin: 'remote' }]);
   t.strictSame(read({ command: 'node', args: ['scripts/dev.js'] }), [], "a developer's own server");
 });
 

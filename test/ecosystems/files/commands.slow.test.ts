@@ -107,7 +107,7 @@ t.test('a native validator sees the released tree, and only the tools that it na
     'a/unnamed': 'fail',
     'a/missing': 'partial harness',
   });
-  t.match(results['a/clean'], {
+  t.hasStrict(results['a/clean'], {
     layer: 'package',
     host_and_version: { name: 'tree', validators: { polish: 'polish 4.2' } },
   });

@@ -7,6 +7,7 @@ import { inspectPrivacy } from '../../../src/ecosystems/files/inspect/privacy.js
 import { inspectSecrets } from '../../../src/ecosystems/files/inspect/secrets.js';
 import { inspectVersions } from '../../../src/ecosystems/files/inspect/versions.js';
 import { CONTENT_WORDING } from '../../../src/ecosystems/files/inspect/wording.js';
+import { exact } from '../../support/exact.js';
 import { githubToken, noise, npmToken } from '../../support/fake-secrets.js';
 import { checkCoverage, checkRows, linkTo, skillText, treeOf } from '../../support/trees.js';
 import { tempFolder } from '../../support/world.js';
@@ -150,7 +151,9 @@ t.test("a tree's own files are read too", async (t) => {
 t.test('what cannot be searched is said, and an endless pattern is stopped', async (t) => {
   const subject = treeOf(t, { 'a.zip': 'x', a: `${'a'.repeat(60)}!` });
   t.match((await inspectSecrets(subject, {})).untested, [/a\.zip/]);
-  await t.rejects(inspectPrivacy(subject, { private_patterns: ['^(a+)+$'] }), { code: 'pattern-timeout' });
+  await t.rejects(inspectPrivacy(subject, { private_patterns: ['^(a+)+$'] }), {
+    code: exact('pattern-timeout'),
+  });
 });
 
 const skillLinking = (body, more) => ({ 'skills/a/SKILL.md': skillText('a', '', body), ...more });

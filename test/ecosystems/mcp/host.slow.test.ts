@@ -66,7 +66,7 @@ t.test('a server that never answers is stopped', async (t) => {
   await workspace.perform({ type: 'host', action: 'install' });
   const { findings } = await workspace.perform({ type: 'host', action: 'list' });
   await workspace.close();
-  t.match(findings, [{ code: 'mcp-server-silent' }]);
+  t.hasStrict(findings, [{ code: 'mcp-server-silent' }]);
   seen.push(findings[0].code);
 });
 
@@ -108,7 +108,7 @@ for (const isolation of ['auto', 'process']) {
     const { results, gists } = await proveOnMcp(user, '--layer', 'behavior', '--isolation', isolation);
     for (const [id, , , want] of CALLS) t.equal(gists[`a/${id as string}`], want, id);
     t.equal(results['a/refuses'].observed_evidence.control, 'failed');
-    t.match(results['a/hangs'].observed_evidence.checks, [{ observed: 'timed out' }]);
+    t.hasStrict(results['a/hangs'].observed_evidence.checks, [{ observed: 'timed out' }]);
   });
 }
 

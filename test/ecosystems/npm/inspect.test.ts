@@ -4,6 +4,7 @@ import { inspectImports } from '../../../src/ecosystems/npm/inspect/imports.js';
 import { inspectManifest } from '../../../src/ecosystems/npm/inspect/manifest.js';
 import { inspectPublint } from '../../../src/ecosystems/npm/inspect/publint.js';
 import { WORDING } from '../../../src/ecosystems/npm/inspect/wording.js';
+import { exact } from '../../support/exact.js';
 import { NODE_SHEBANG, npmPackage as pkg } from '../../support/packages.js';
 import { checkCoverage, checkRows, linkTo, treeOf } from '../../support/trees.js';
 
@@ -237,7 +238,7 @@ t.test('a finding names the field, its line and the fix', async (t) => {
   const tree = treeOf(t, pkg({ exports: { '.': { import: 'a.mjs', require: './a.cjs' } } }, dual));
   const { findings } = await inspectEntries(tree, {});
   t.match(findings, [
-    { path: 'package.json', line: 6, message: 'exports["."].import', fix: 'Write "./a.mjs".' },
+    { path: exact('package.json'), line: 6, message: 'exports["."].import', fix: 'Write "./a.mjs".' },
   ]);
 });
 

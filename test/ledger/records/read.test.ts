@@ -62,7 +62,7 @@ t.test('every record that is read has its signature checked', async (t) => {
   const missigned = signDraft(other('a', 'pass'), { ...newSigner(), key: signer.key });
   forge(dir, 1, [[missigned.toString()]], signer);
   const { reading } = await readReleaseRecords(dir, RELEASE, options);
-  t.match(reading, { intact: false, findings: [{ code: 'record-signature', index: 1 }] });
+  t.hasStrict(reading, { intact: false, findings: [{ code: 'record-signature', index: 1 }] });
 });
 
 const OUTPUT = sha256('output of a\n');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { loadCases } from '../../../src/plan/config/cases.js';
 import { locateProject } from '../../../src/plan/config/project.js';
+import { exact } from '../../support/exact.js';
 import { tempFolder } from '../../support/world.js';
 
 delete process.env.PROOFLEDGER_LEDGER;
@@ -30,7 +31,7 @@ t.test('the config and the ledger are found in the stated order', async (t) => {
   const { trust, goalsLedger } = await locateProject({ cwd, subject: 'sub' });
   t.strictSame(trust, [join(cwd, 'sub/key.pem'), 'SHA256:abc']);
   t.equal(goalsLedger, join(cwd, 'sub/.proofledger/goals'));
-  await t.rejects(ledger({ config: 'absent.yaml' }), { code: 'file-unreadable' });
+  await t.rejects(ledger({ config: 'absent.yaml' }), { code: exact('file-unreadable') });
 });
 
 t.test('no case drops out for its ending, or for lying in a linked folder', async (t) => {

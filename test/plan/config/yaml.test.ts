@@ -4,6 +4,7 @@ import t from 'tap';
 import { stringify } from 'yaml';
 import { parseYaml, readYaml, validateYaml } from '../../../src/plan/config/yaml.js';
 import { ProofError } from '../../../src/core/errors.js';
+import { exact } from '../../support/exact.js';
 import { tempFolder } from '../../support/world.js';
 
 const read = (schema, text) => validateYaml(parseYaml(text, 'f.yaml'), schema);
@@ -112,7 +113,7 @@ const refusals = [
   ['cases', aCase('expect: {stdout: {matches: "\\d"}}'), /^f.yaml:5: /, /single quotes/],
 ];
 for (const [schema, text, message, next = /./] of refusals) {
-  t.throws(() => read(schema, text), { code: 'file-invalid', message, next }, String(message));
+  t.throws(() => read(schema, text), { code: exact('file-invalid'), message, next }, String(message));
 }
 
 t.test('properties', async (t) => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { walkFiles } from '../../../src/core/walk.js';
 import { entry, tgz } from '../../support/archives.js';
+import { exact } from '../../support/exact.js';
 import {
   answersOf,
   BUNDLE,
@@ -31,7 +32,12 @@ const audit = (source, ...flags) => auditor.cli(['audit', source, '--json', ...f
 t.test('a stranger with an empty home folder', async (t) => {
   const { code, json } = await audit(archive, '--trust', 'key.pem', '--subject', release);
   t.equal(code, 0);
-  t.match(json, { ...ALL_YES, subject: author.ran.subject, export: { subject_matches: true }, since: null });
+  t.match(json, {
+    ...ALL_YES,
+    subject: exact(author.ran.subject),
+    export: { subject_matches: true },
+    since: null,
+  });
   t.strictSame(json.findings, []);
   t.equal(json.checkpoint, readFileSync(join(folder, 'checkpoint'), 'utf8'));
   const standings = ({ claims }) => claims.map((claim) => ({ ...claim, untested: [] }));
@@ -53,7 +59,7 @@ t.test('without --trust it is intact and untrusted', async (t) => {
   const { code, json } = await audit(folder);
   t.equal(code, 1);
   t.strictSame(answersOf(json), { ...ALL_YES, ok: false, trusted: false });
-  t.match(json.findings, { length: 1, 0: { code: 'untrusted', message: author.key } });
+  t.match(json.findings, { length: 1, 0: { code: exact('untrusted'), message: author.key } });
   const circular = (await audit(folder, '--trust', join(folder, 'key.pub'))).json;
   t.match(
     circular,
@@ -90,9 +96,9 @@ t.test('a URL', async (t) => {
     return url === '/proof.tgz' ? response.end(readFileSync(archive)) : response.writeHead(404).end();
   });
   t.match((await audit(`${address}/moved`, '--trust', author.key)).json, ALL_YES);
-  t.match(await audit(`${address}/page`), { code: 2, json: { error: { code: 'archive-broken' } } });
+  t.hasStrict(await audit(`${address}/page`), { code: 2, json: { error: { code: 'archive-broken' } } });
   const missing = await audit(`${address}/none?token=hush`);
-  t.match(missing, { code: 2, json: { error: { code: 'download-failed' } } });
+  t.hasStrict(missing, { code: 2, json: { error: { code: 'download-failed' } } });
   t.notMatch(missing.stdout + missing.stderr, 'hush');
 });
 
@@ -109,9 +115,9 @@ t.test('--subject', async (t) => {
 
   const other = await withSubject(tempFolder(t, { ...GREET, greet: '#!/bin/sh\n', extra: '' }));
   t.strictSame(answersOf(other), { ...ALL_YES, ok: false, supported: false });
-  t.match(other.findings, [{ code: 'subject-mismatch', message: /edited greet; added extra$/ }]);
-  t.match(await withSubject('absent.tgz'), { error: { code: 'subject-not-found' } });
-  t.match(
+  t.match(other.findings, [{ code: exact('subject-mismatch'), message: /edited greet; added extra$/ }]);
+  t.hasStrict(await withSubject('absent.tgz'), { error: { code: 'subject-not-found' } });
+  t.hasStrict(
     (await audit(author.ledger, '--subject', release)).json,
     { error: { code: 'usage' } },
     'a bare ledger proves no subject',
@@ -145,7 +151,7 @@ t.test('--subject, of a tree that was packed first and holds a package.json', ne
   for (const subject of [user.dir, `git+file://${user.dir}`, archiveOf({})]) {
     t.match(
       await summaryFor(subject),
-      { subject_matches: true, not_compared: { length: 2, 0: 'cases/', 1: 'proof.yaml' } },
+      exact({ subject_matches: true, not_compared: { length: 2, 0: 'cases/', 1: 'proof.yaml' } }),
       subject,
     );
   }
@@ -185,7 +191,7 @@ t.test('the published package.json names the key', async (t) => {
 
   t.match(await byName(proof), {
     code: 0,
-    json: { ...ALL_YES, trust: { keys: [id], source: /published package\.json/ } },
+    json: { ...ALL_YES, trust: { keys: [exact(id)], source: /published package\.json/ } },
   });
   t.strictSame(codesOf((await byName(archive)).json), ['subject-mismatch', 'untrusted'], "another's export");
   t.match(
@@ -200,11 +206,11 @@ t.test('a failed release is intact and unsupported, and says so first', async (t
   t.match(await user.cli(['export', '--out', '../proof']), { code: 0, stdout: /^Failed: / });
   const proof = join(user.root, 'proof');
   t.match(readFileSync(join(proof, 'EVIDENCE.md'), 'utf8'), /^# \S+ Failed/);
-  t.match(statementIn(proof).predicate, { result: 'FAILED' });
+  t.hasStrict(statementIn(proof).predicate, { result: 'FAILED' });
   const { code, json } = await audit(proof, '--trust', user.key);
   t.equal(code, 1);
   t.strictSame(answersOf(json), { ...ALL_YES, ok: false, supported: false });
-  t.match(
+  t.hasStrict(
     json.claims.find(({ id }) => id === 'greeting/by-name'),
     { status: 'failed' },
   );
@@ -220,7 +226,7 @@ t.test('an export of one host says what it left out', async (t) => {
     /^# .* Partly proved: .*\n\n.*left out broken.* earlier failure/,
   );
   const { json } = await audit(proof, '--trust', user.key);
-  t.match(json, { ...ALL_YES, export: { omitted: { hosts: ['broken'] } } });
+  t.match(json, { ...ALL_YES, export: { omitted: { hosts: [exact('broken')] } } });
   t.ok(json.export.unclaimed.some(({ id, host }) => id === 'host/lifecycle' && host === 'broken'));
   const { stdout } = await auditor.cli(['audit', proof, '--trust', user.key]);
   t.match(stdout, /supported +yes .*earlier failure.*planned but not claimed\n\n.*left out broken/);
@@ -286,7 +292,7 @@ t.test("a worker cannot export an owner's failure away", async (t) => {
   t.strictSame(answersOf(json), { ...ALL_YES, ok: false, supported: false });
   t.match(
     json.claims.find(({ id }) => id === 'greeting/flag'),
-    { status: 'partial', reason: /^flaky/ },
+    { status: exact('partial'), reason: /^flaky/ },
   );
 });
 
@@ -325,7 +331,7 @@ t.test('it survives being packed again, and what git and file managers leave in 
 t.test('log and show read an export, and the next one in its place', async (t) => {
   const { stdout } = await auditor.cli(['log', '--ledger', archive, '--case', 'greeting/by-name', '--json']);
   const shown = await auditor.cli(['show', JSON.parse(stdout).id, '--ledger', folder, '--json']);
-  t.match(shown.json, { ok: true, evidence: [{ text: 'Hello, Ada\n' }] });
+  t.hasStrict(shown.json, { ok: true, evidence: [{ text: 'Hello, Ada\n' }] });
   const other = await publisher(t);
   const place = await other.exportTo('proof');
   t.equal((await auditor.cli(['log', '--ledger', place])).code, 0);

@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { walkFiles } from '../../../src/core/walk.js';
 import { entry, tgz } from '../../support/archives.js';
+import { exact } from '../../support/exact.js';
 import { GREET, publisher } from '../../support/exports.js';
 import { tempFolder, world } from '../../support/world.js';
 
@@ -13,7 +14,7 @@ const whole = readFileSync(await author.exportTo('proof.tgz'));
 function exitsCleanly(t, { code, json, stderr }, wanted, what) {
   t.match(
     { code, json },
-    { code: 2, json: { error: { code: wanted, message: String, next: String } } },
+    { code: 2, json: { error: { code: exact(wanted), message: String, next: String } } },
     what,
   );
   t.match(stderr, /^error: .*\n.*\n$/, 'in two lines');
@@ -106,7 +107,7 @@ t.test('there is no export of a ledger that is absent or damaged', async (t) => 
   const listed = readdirSync(author.root);
   for (const damage of [(path) => appendFileSync(path, 'x'), (path) => rmSync(path)]) {
     damage(join(author.ledger, 'evidence', name));
-    t.match(await author.cli(['export', '--out', '../damaged', '--json']), {
+    t.hasStrict(await author.cli(['export', '--out', '../damaged', '--json']), {
       code: 1,
       json: { ok: false, error: { code: 'ledger-damaged' } },
     });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { PRODUCT_ROOT } from '../../../src/core/product.js';
 import { audit, merge } from '../../../src/index.js';
+import { exact } from '../../support/exact.js';
 import { answersOf } from '../../support/exports.js';
 import { freshHome } from '../../support/ledgers.js';
 import { tempFolder } from '../../support/world.js';
@@ -19,7 +20,10 @@ t.test('the ledger of format 1', async (t) => {
     answer.keys.map(({ role, status }) => `${status} ${role}`),
     ['admitted owner', 'admitted worker', 'admitted reviewer', 'merged owner', 'retired worker'],
   );
-  t.match(answer.withheld, { length: 1, 0: { reason: 'An example of withheld output.', present: false } });
+  t.match(answer.withheld, {
+    length: 1,
+    0: { reason: exact('An example of withheld output.'), present: false },
+  });
 });
 
 t.test('the export of format 1', async (t) => {
@@ -41,7 +45,7 @@ t.test('the export of format 1', async (t) => {
       ['greeting/polite', 'verified', 1],
     ],
   );
-  t.match(answer.export.history, [{ id: 'greeting/by-name', why: 'other-bytes' }]);
+  t.hasStrict(answer.export.history, [{ id: 'greeting/by-name', why: 'other-bytes' }]);
 });
 
 t.test('the archive of format 1, whose release failed', async (t) => {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import t from 'tap';
 import * as library from '../../../src/index.js';
+import { exact } from '../../support/exact.js';
 import { CASES, caseOf, CONFIG, publisher, signAgain } from '../../support/exports.js';
 import { needs } from '../../support/needs.js';
 import { tempFolder, world } from '../../support/world.js';
@@ -22,7 +23,7 @@ const replay = (t, source, flags = [], env = {}) =>
 t.test('a stranger with an empty home folder', needs('bwrap'), async (t) => {
   const user = world(t);
   const { code, json } = await user.cli(['replay', proof, '--json']);
-  t.match(
+  t.hasStrict(
     { code, json },
     { code: 0, json: { ok: true, intact: true, supported: true, subject: author.ran.subject } },
   );
@@ -70,7 +71,7 @@ t.test('it names each difference in outcome and in environment', needs('bwrap'),
   t.match(stdout, 'Not reproduced: 1 of 3 claims');
 
   const broken = await replay(t, source, ['--only', 'greeting']);
-  t.match(
+  t.hasStrict(
     broken,
     { code: 2, json: { ok: false, error: { code: 'harness' }, skipped: [{ id: 'greeting/asks' }] } },
     'a missing tool is no difference',
@@ -97,12 +98,12 @@ t.test(
     const source = await (await publisher(t, cases, { env })).exportTo('proof');
     const guarded = (await replay(t, source, ['--only', 'greeting'], env)).json;
     t.match(guarded.skipped, [
-      { id: 'greeting/variable', reason: '--pass-env NAME' },
-      { id: 'greeting/online', reason: '--network' },
+      { id: exact('greeting/variable'), reason: '--pass-env NAME' },
+      { id: exact('greeting/online'), reason: '--network' },
     ]);
     t.equal(guarded.claims.length, 2);
     const longer = await library.replay({ source, only: 'greeting', passEnv: 'OTHER_NAME' });
-    t.match(longer.skipped, guarded.skipped, 'a grant is of one whole name');
+    t.match(longer.skipped, exact(guarded.skipped), 'a grant is of one whole name');
     const granted = (await replay(t, source, ['--only', 'greeting', '--network', '--pass-env', 'NAME'], env))
       .json;
     t.match(granted, { ok: true, skipped: { length: 0 }, claims: { length: 4 } });
@@ -125,12 +126,12 @@ t.test('what is installed beside the subject comes with the export', needs('bwra
   t.equal(readdirSync(join(source, 'with')).length, 1);
   const { code, json } = await replay(t, source);
   t.equal(code, 0);
-  t.match(named(json.claims, 'greeting/uses'), { replayed: ['pass'], same: true });
+  t.hasStrict(named(json.claims, 'greeting/uses'), { replayed: ['pass'], same: true });
   t.strictSame(json.environment, []);
 
   rmSync(join(source, 'with'), { recursive: true });
   signAgain(source, user.signer, (basis) => delete basis.files[`with/${basis.with.pop().digest}.tgz`]);
-  t.match(
+  t.hasStrict(
     (await replay(t, source)).json,
     { intact: false, findings: [{ code: 'statement-contradicted' }] },
     'and cannot be left out',
@@ -145,7 +146,7 @@ t.test('a waived failure outside the archive is no difference', needs('bwrap'), 
   const { code, json } = await replay(t, await user.exportTo('proof'), ['--only', 'package']);
   t.match(
     { code, json },
-    { code: 0, json: { supported: true, skipped: [{ id: 'package/privacy', reason: 'checkout' }] } },
+    { code: 0, json: { supported: true, skipped: [{ id: exact('package/privacy'), reason: 'checkout' }] } },
   );
 });
 
@@ -153,7 +154,7 @@ t.test('it runs nothing that is untrusted or undefined', async (t) => {
   const other = `SHA256:${'A'.repeat(43)}`;
   t.match(await replay(t, proof, ['--trust', other]), {
     code: 1,
-    json: { intact: true, claims: { length: 0 }, findings: [{ code: 'untrusted' }] },
+    json: { intact: true, claims: { length: 0 }, findings: [{ code: exact('untrusted') }] },
   });
   const [plan] = (await author.cli(['log', '--type', 'plan', '--json'])).stdout.split('\n');
   await author.cli([

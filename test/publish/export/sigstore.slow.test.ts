@@ -37,7 +37,7 @@ async function audit(
 const { out: proof } = (await sign('proof')).json;
 
 t.test('trust comes from the identity, or still from the key', async (t) => {
-  t.match(await audit(proof), { ok: true, trust: { keys: [author.key], source: IDENTITY } });
+  t.hasStrict(await audit(proof), { ok: true, trust: { keys: [author.key], source: IDENTITY } });
   t.equal((await auditor.cli(['audit', proof, '--trust', author.key])).code, 0);
   t.match(
     (await auditor.cli(['audit', proof, '--json'])).json,
@@ -70,17 +70,20 @@ t.test('the keyless bundle vouches for no other statement, and is a file of the 
   signAgain(copy, author.signer, (basis) => basis.left_out.push('greet'));
   t.match(await audit(copy), { intact: true, trusted: false, findings: [{ message: 'another statement' }] });
   appendFileSync(join(copy, KEYLESS), '\n');
-  t.match(await audit(copy), { intact: false, findings: [{ code: 'export-file-edited' }] });
+  t.hasStrict(await audit(copy), { intact: false, findings: [{ code: 'export-file-edited' }] });
   rmSync(join(copy, KEYLESS));
-  t.match(await audit(copy), { intact: false, findings: [{ code: 'export-file-missing' }] });
+  t.hasStrict(await audit(copy), { intact: false, findings: [{ code: 'export-file-missing' }] });
 });
 
 t.test('what cannot be done exits 2, and writes nothing', async (t) => {
-  t.match(await sign('none', { token: '' }), { code: 2, json: { error: { code: 'sigstore-no-identity' } } });
+  t.hasStrict(await sign('none', { token: '' }), {
+    code: 2,
+    json: { error: { code: 'sigstore-no-identity' } },
+  });
   const garbled = await sign('none', { token: 'hush-hush' });
-  t.match(garbled, { code: 2, json: { error: { code: 'sigstore-no-identity' } } });
+  t.hasStrict(garbled, { code: 2, json: { error: { code: 'sigstore-no-identity' } } });
   t.notMatch(garbled.stdout + garbled.stderr, 'hush');
-  t.match(await sign('none', { rekor: `${url}/gone` }), {
+  t.hasStrict(await sign('none', { rekor: `${url}/gone` }), {
     code: 2,
     json: { error: { code: 'sigstore-failed' } },
   });
@@ -91,7 +94,7 @@ t.test('what cannot be done exits 2, and writes nothing', async (t) => {
   t.notOk(existsSync(join(author.root, 'none')));
 
   t.match(await auditor.cli(['audit', proof, '--identity', IDENTITY]), { code: 2, stderr: '--issuer' });
-  t.match(await audit(proof, { trustedRoot: ['--trusted-root', 'junk.json'] }), {
+  t.hasStrict(await audit(proof, { trustedRoot: ['--trusted-root', 'junk.json'] }), {
     error: { code: 'trusted-root-invalid' },
   });
 });

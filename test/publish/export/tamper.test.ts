@@ -15,6 +15,7 @@ import t from 'tap';
 import { sha256 } from '../../../src/core/digest.js';
 import { walkFiles } from '../../../src/core/walk.js';
 import { audit } from '../../../src/index.js';
+import { exact } from '../../support/exact.js';
 import { answersOf, BUNDLE, codesOf, copyOf, publisher, signAgain } from '../../support/exports.js';
 import { freshHome, newSigner } from '../../support/ledgers.js';
 import { tempFolder, world, writeFiles } from '../../support/world.js';
@@ -202,7 +203,7 @@ t.test("a stranger's statement over a trusted ledger", async (t) => {
     ok: false,
     intact: true,
     trusted: false,
-    findings: [{ code: 'untrusted', message: id }],
+    findings: [{ code: exact('untrusted'), message: id }],
   });
   t.match(
     await audit({ cwd: copy, source: '.' }),

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
+import { exact } from '../../support/exact.js';
 import { needs } from '../../support/needs.js';
 import {
   caseFile,
@@ -93,7 +94,7 @@ for (const [level, options] of LEVELS) {
       env: { npm_config_ignore_scripts: 'true' },
     });
     t.equal(code, 1);
-    t.match(json.records[0].observed_evidence.findings, [{ code: 'install-script-failed' }]);
+    t.hasStrict(json.records[0].observed_evidence.findings, [{ code: 'install-script-failed' }]);
   });
 
   t.test(`${level}: no case affects another`, options, async (t) => {
@@ -115,7 +116,9 @@ for (const [level, options] of LEVELS) {
       slow: { run: `(setsid sleep ${marker} &); sh -c 'sleep ${marker}'`, timeout: '1s' },
     });
     const { json } = await world(t, notes({ 'cases/c.yaml': cases })).cli([...run, '--layer', 'behavior']);
-    t.match(json.records, [{ result: 'fail', observed_evidence: { checks: [{ observed: 'timed out' }] } }]);
+    t.match(json.records, [
+      { result: exact('fail'), observed_evidence: { checks: [{ observed: exact('timed out') }] } },
+    ]);
     t.ok(await until(() => !isRunning(marker)));
   });
 
@@ -140,8 +143,8 @@ for (const [level, options] of LEVELS) {
       t.strictSame(readdirSync(tmp), []);
 
       const gate = (await cli(['gate', '--json'])).json;
-      t.match(claimOf(gate, 'c/slow'), { status: 'unverified', reason: /^interrupted/ });
-      t.match(claimOf(gate, 'package/files'), { status: 'verified' }, 'what had finished is kept');
+      t.match(claimOf(gate, 'c/slow'), { status: exact('unverified'), reason: /^interrupted/ });
+      t.hasStrict(claimOf(gate, 'package/files'), { status: 'verified' }, 'what had finished is kept');
       t.equal(gate.interrupted.length, 1);
     },
   );
@@ -203,7 +206,10 @@ t.test('without bubblewrap a run falls back, says so, and says how to get it', a
     [join(root, 'bin'), /user namespaces|run on Linux/],
   ]) {
     const { code, json, stderr } = await cli(['run', '--layer', 'behavior', '--json'], { env: { PATH } });
-    t.match([code, json.records[0].environment_and_permissions.isolation, stderr], [0, 'process', advice]);
+    t.match(
+      [code, json.records[0].environment_and_permissions.isolation, stderr],
+      [0, exact('process'), advice],
+    );
     t.match(await cli(['run', '--isolation', 'bubblewrap'], { env: { PATH } }), { code: 2, stderr: advice });
   }
 });

@@ -1,4 +1,5 @@
 import t from 'tap';
+import { exact } from '../../../support/exact.js';
 import { checkHostCoverage, NODE_SHEBANG, npmPackage, prove, proveRows } from '../../../support/packages.js';
 
 /** A package with a command for each script. */
@@ -78,5 +79,5 @@ checkHostCoverage(t, /^bin-/, rows);
 
 t.test('a stale version is traced to its line', async (t) => {
   const { findings } = await prove(t, 'host/bins', commands({ 'cli.js': '\nconsole.log("0.9.0")' }));
-  t.match(findings, [{ path: 'cli.js', line: 3, message: 'prints 0.9.0, but this release is 1.0.0' }]);
+  t.match(findings, [{ path: exact('cli.js'), line: 3, message: 'prints 0.9.0, but this release is 1.0.0' }]);
 });

@@ -21,12 +21,12 @@ checkHostCoverage(t, /^(?!load-|bin-|types-)/, rows);
 
 t.test('an install script that lacks only the network gives a partial result', async (t) => {
   const offline = afterInstall('throw new Error("getaddrinfo EAI_AGAIN downloads.invalid")');
-  t.match(await prove(t, 'host/lifecycle', offline), { exit: 0, result: 'partial', reason: 'network' });
+  t.hasStrict(await prove(t, 'host/lifecycle', offline), { exit: 0, result: 'partial', reason: 'network' });
 });
 
 t.test('a package for another platform gives a partial result', async (t) => {
   const foreign = npmPackage({ os: [`!${process.platform}`] });
-  t.match(await prove(t, 'host/lifecycle', foreign), { exit: 0, result: 'partial', reason: 'not-shown' });
+  t.hasStrict(await prove(t, 'host/lifecycle', foreign), { exit: 0, result: 'partial', reason: 'not-shown' });
 });
 
 t.test('what an install script builds reaches every case', async (t) => {

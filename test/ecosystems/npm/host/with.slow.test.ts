@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import t from 'tap';
+import { exact } from '../../../support/exact.js';
 import { installManagers, pathWith } from '../../../support/package-managers.js';
 import { family, prove, troubles } from '../../../support/results.js';
 import { world } from '../../../support/world.js';
@@ -40,8 +41,8 @@ t.test('a pnpm workspace package is proved with its unpublished sibling, and onl
   const proved = await prove(user, ['--with', '../core'], inApp);
   t.strictSame(troubles(proved), {});
   t.match(proved.results['host/lifecycle'].untested_boundary.join('\n'), `${CORE}@1.0.0`);
-  t.match(await gate('--with', '../core'), { code: 0, status: 'verified' });
-  t.match(await gate(), { code: 1, status: 'unverified', reason: /^stale/ }, 'without the sibling');
+  t.hasStrict(await gate('--with', '../core'), { code: 0, status: 'verified' });
+  t.match(await gate(), { code: 1, status: exact('unverified'), reason: /^stale/ }, 'without the sibling');
 
   user.write({ 'app/proof.yaml': 'with: [../core]' });
   t.match(await gate(), { code: 0 }, 'the config names the same sibling');
