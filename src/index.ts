@@ -6,10 +6,14 @@ export { audit, type AuditOptions } from './commands/audit.js';
 export { exportRelease as export, exportRelease, type ExportOptions } from './commands/export.js';
 export { gate, type GateOptions } from './commands/gate.js';
 export { goalBless, type GoalBlessOptions } from './goals/commands/goal-bless.js';
-export { goalCheck, type GoalCheckOptions } from './goals/commands/goal-check.js';
+export {
+  goalCheck,
+  type GoalCheckOptions,
+  goalStatus,
+  type GoalStatusOptions,
+} from './goals/commands/goal-acceptance.js';
 export { goalContract, type GoalContractOptions } from './goals/commands/goal-contract.js';
 export { goalJudge, type GoalJudgeOptions } from './goals/commands/goal-judge.js';
-export { goalStatus, type GoalStatusOptions } from './goals/commands/goal-status.js';
 export { init, type InitOptions } from './commands/init.js';
 export {
   addKey,

@@ -27,7 +27,7 @@ export function requireIntact({ goalsLedger }: Project, { intact, findings }: Re
   if (!intact) throw damageError(goalsLedger, findings);
 }
 
-/** A goal holds commands that get run, so a stranger's ledger that came with a checkout is not followed. */
+/** A goal holds commands that get run, so a stranger's ledger that came with a checkout is refused. */
 export async function requireTrusted(project: Project, head: Head, options: AccessOptions): Promise<void> {
   const own = (await ownKeys()).map(({ id }) => id);
   const keys = [
@@ -42,8 +42,8 @@ export async function requireTrusted(project: Project, head: Head, options: Acce
 }
 
 /**
- * Admits an agent's key the first time that it writes, so that the plugin needs no setup. It takes the owner's
- * key to be on this machine, and never brings back a key that was retired. No agent's key becomes an owner.
+ * Admits an agent's key the first time that it writes, so that the plugin needs no setup. It needs the owner's
+ * key on this machine, and never brings back a key that was retired. No agent's key becomes an owner.
  */
 async function admitOnFirstUse(
   ledger: string,

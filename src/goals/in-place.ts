@@ -13,12 +13,15 @@ export interface InPlaceOptions {
   dir: string;
   /** The paths of the working tree that differ from the subject by now. */
   changedFiles: () => Promise<string[]>;
+  /** Performs the steps that run no command. */
   inspect?: (step: InspectStep) => Promise<Observation>;
+  /** More limits of a result, asked for once its step has ended. */
+  untested?: () => string[];
   signal?: AbortSignal;
 }
 
 /** Runs goal checks in the working tree, unconfined, since they need the project's installed tools. */
-export function inPlaceHost({ dir, changedFiles, inspect, signal }: InPlaceOptions): Host {
+export function inPlaceHost({ dir, changedFiles, inspect, untested, signal }: InPlaceOptions): Host {
   function run({ env, timeout_ms }: Case, { command, stdin, cwd = '.' }: ExecStep): Promise<Exited> {
     const running = startProcess({
       ...invocationOf(command, stdin !== undefined),
@@ -49,7 +52,7 @@ export function inPlaceHost({ dir, changedFiles, inspect, signal }: InPlaceOptio
           untested: ["It ran in the working tree with the user's environment, and nothing was confined."],
         },
         async perform(step) {
-          const observation = await observe(testCase, step);
+          const observation = { ...(await observe(testCase, step)), untested: untested?.() };
           const changed = await changedFiles();
           return changed.length === 0 ? observation : { ...observation, partialReason: treeChanged(changed) };
         },

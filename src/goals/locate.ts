@@ -25,7 +25,7 @@ export async function locateGoals({ cwd, config, ledger }: PlaceOptions): Promis
   return locateProject({ cwd: start, subject: dir, config, ledger: named });
 }
 
-/** The home folder is no project, except for work that is done in it. */
+/** `dir` and its parents. It stops below the home folder, whose settings are not a project's. */
 function foldersUpTo(top: string | undefined, dir: string): string[] {
   const parent = dirname(dir);
   return dir === top || parent === dir || parent === homedir() ? [dir] : [dir, ...foldersUpTo(top, parent)];

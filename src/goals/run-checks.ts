@@ -1,95 +1,102 @@
-import { stripVTControlCharacters } from 'node:util';
+// Runs a goal's checks as cases, in the working tree, and records their results.
 import type { Project } from '../plan/config/project.js';
-import { HarnessError } from '../core/errors.js';
-import type { Case, InspectStep, Result } from '../core/generated/types.js';
+import type { Case, Policy, Result, Setup, Step } from '../core/generated/types.js';
 import type { Observation } from '../core/observation.js';
-import { cutMiddle } from '../core/text.js';
+import { inPlaceHost, type InPlaceOptions } from './in-place.js';
+import { addClaim, emptyWork } from '../plan/work.js';
 import type { Writer } from '../ledger/writer.js';
+import { changedPaths, fileListOf } from '../ledger/records/file-list.js';
 import type { Cleaner } from '../core/redact/cleaner.js';
+import { type Cleaning, cleaningFor } from '../run/cleaning.js';
+import { execute } from '../run/execute.js';
+import { selectTrials } from '../run/select.js';
+import { scanWorkingTree } from '../subject/working-tree.js';
 import type { Snapshot } from './snapshot.js';
-import { cleanerFor, runInPlace, statusesOf } from './workspace.js';
+import { detailOf } from './check-detail.js';
 
 /** A tree to check, and where the results go. */
-export interface Site {
+export interface CheckContext {
   project: Project;
   writer: Writer;
   snapshot: Snapshot;
   signal?: AbortSignal;
 }
 
-/** What a case of one step came to. */
-export interface Settled {
+/** The outcome of a case of one step. */
+export interface CheckOutcome {
   /** Null when it was not shown either way. */
   passed: boolean | null;
-  /** What was seen, fit to record. Further lines are the end of a failed command's output. */
+  /** What was seen, without secrets. Further lines are the end of a failed command's output. */
   detail: string;
-  /** Raw. */
-  stdout: string;
-  /** Whether the tree was no longer the snapshot afterwards. */
-  treeChanged: boolean;
+  result: Result;
+  /** Not cleaned of secrets. */
+  observation: Observation;
 }
 
-const TAIL_LINES = 8;
-const LINE_CHARACTERS = 200;
-const STACK_FRAME = /^\s+at .*:\d+\)?$/;
+const TIMEOUT_MS = 600_000;
+const SETUP: Setup = { host: { name: 'in-place' }, with: [] };
+const POLICY: Policy = { require: {}, waive: [] };
+/** A check gets the user's whole environment, so only a variable's name can tell that it is secret. */
+const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|(API|ACCESS|PRIVATE|SECRET)_?KEY)$/i;
 
-/** Runs and records the cases in order, and answers by their ids. It rejects on a harness error. */
-export async function settle(
-  { project, writer, snapshot, signal }: Site,
+export function goalCase(
+  id: string,
+  steps: Step[],
+  { untested, timeoutMs = TIMEOUT_MS }: { untested: string[]; timeoutMs?: number },
+): Case {
+  return { id, layer: 'goal', kind: 'positive', start: 'in-place', steps, untested, timeout_ms: timeoutMs };
+}
+
+/** Runs the cases one at a time, since they share the tree. */
+export async function runChecks(
+  { project, writer, snapshot, signal }: CheckContext,
   cases: readonly Case[],
-  inspect?: (step: InspectStep) => Promise<Observation>,
-): Promise<Map<string, Settled>> {
-  const runs = await runInPlace(project, writer, snapshot, cases, { inspect, signal });
-  const clean = cleanerFor(project);
-  return new Map(
-    runs.map(({ result, observations: [observation = {}] }) => [
-      result.case_id_or_command.id,
-      {
-        passed: result.result === 'partial' ? null : result.result === 'pass',
-        detail: detailOf(result, observation, clean),
-        stdout: observation.stdout?.text ?? '',
-        treeChanged: observation.partialReason?.reason === 'tree-changed',
-      },
-    ]),
+  hooks: Pick<InPlaceOptions, 'inspect' | 'untested'> = {},
+): Promise<CheckOutcome[]> {
+  if (cases.length === 0) return [];
+  const work = emptyWork();
+  for (const testCase of cases) addClaim(work, testCase, SETUP);
+  const changedFiles = (): Promise<string[]> => changedSince(snapshot, signal);
+  const host = inPlaceHost({ dir: snapshot.dir, changedFiles, signal, ...hooks });
+  const finished: [Result, Observation][] = [];
+  await execute(
+    { subject: snapshot, policy: POLICY, work, trials: selectTrials(work.claims).trials },
+    { ...cleaningOf(project, snapshot.dir), isolation: 'none', hostFor: () => host },
+    {
+      writer,
+      jobs: 1,
+      signal,
+      onTrial: ({ steps }, result) => finished.push([result, steps[0]?.observation ?? {}]),
+    },
   );
+  signal?.throwIfAborted();
+  const clean = cleanerFor(project);
+  return finished.map(([result, observation]) => ({
+    passed: result.result === 'partial' ? null : result.result === 'pass',
+    detail: detailOf(result, observation, clean),
+    result,
+    observation,
+  }));
 }
 
-/** A failure is not retried away: a pass is withdrawn when its case has also failed on the same tree. */
-export async function withdrawFlaky(
-  { project, snapshot }: Site,
-  cases: readonly Case[],
-  settled: Map<string, Settled>,
-): Promise<void> {
-  const passes = cases.filter(({ id }) => settled.get(id)?.passed);
-  if (passes.length === 0) return;
-  for (const { id, reason } of await statusesOf(project, snapshot, passes)) {
-    const detail = `${reason} on this same tree. It counts again once the tree changes.`;
-    if (reason.startsWith('flaky')) settled.set(id, { passed: null, detail, stdout: '', treeChanged: false });
-  }
+export function changedTheTree({ observation }: CheckOutcome): boolean {
+  return observation.partialReason?.reason === 'tree-changed';
 }
 
-function detailOf({ result, reason, observed_evidence }: Result, seen: Observation, clean: Cleaner): string {
-  const { detail = 'nothing was shown', next = '', checks, findings } = observed_evidence;
-  if (reason === 'harness') throw new HarnessError(detail, next);
-  if (result === 'partial') return next ? `${detail}. ${next}` : detail;
-  if (findings.length > 0) return findings.map(({ message, fix }) => `${message}. ${fix}`.trim()).join('\n');
-  if (seen.exit === undefined) return clean(seen.saw ?? 'passed');
-  if (result === 'pass') return 'exit 0';
-  const ending = seen.timedOut
-    ? `timed out, and was expected ${checks[0]?.expected}`
-    : `exit ${checks[0]?.observed}`;
-  const tails = [seen.stdout, seen.stderr].map((output) => tailOf(clean(output?.text ?? '')));
-  return [ending, ...tails].filter(Boolean).join('\n');
+/** Cleans a text as a run cleans its evidence. */
+export function cleanerFor(project: Project): Cleaner {
+  return cleaningOf(project, project.dir).clean;
 }
 
-/** The last lines, where a command usually says what went wrong. */
-function tailOf(text: string): string {
-  return text
-    .trimEnd()
-    .split(/[\r\n]+/)
-    .slice(-10 * TAIL_LINES)
-    .map((line) => stripVTControlCharacters(cutMiddle(line, LINE_CHARACTERS).replaceAll('\n', ' ')))
-    .filter((line) => line.trim() !== '' && !STACK_FRAME.test(line))
-    .slice(-TAIL_LINES)
-    .join('\n');
+function cleaningOf(project: Project, dir: string): Cleaning {
+  return cleaningFor({
+    projectDir: project.dir,
+    scratch: dir === project.dir ? undefined : dir,
+    variables: Object.keys(process.env).filter((name) => SECRET_NAME.test(name)),
+  });
+}
+
+async function changedSince({ dir, files, ownFiles }: Snapshot, signal?: AbortSignal): Promise<string[]> {
+  const now = await scanWorkingTree(dir, { ownFiles, signal });
+  return changedPaths(fileListOf(files), fileListOf(now.files));
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { ambiguityOf, readClauses } from '../../src/goals/judge/clauses.js';
 import { parseContract } from '../../src/goals/judge/contract.js';
-import { contractChanges, termsOf, thresholdWarnings } from '../../src/goals/judge/terms.js';
+import { contractChanges, resolveContract, thresholdWarnings } from '../../src/goals/judge/settings.js';
 import { needs } from '../support/needs.js';
 import { CLI, world } from '../support/world.js';
 
@@ -59,7 +59,7 @@ t.test('a goal.yaml that could not be judged is refused, with its line', async (
 });
 
 t.test('thresholds', async (t) => {
-  const terms = (more) => termsOf({ goal: 'g', criteria: [], ...more });
+  const terms = (more) => resolveContract({ goal: 'g', criteria: [], ...more });
   t.strictSame(terms({ risk: 'aggressive', stop_when: 'perfect' }).thresholds, {
     accept: 0.55,
     stop: 0.98,

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { renderGoal } from '../../goals/terminal/goal-status.js';
-import type { GoalCheckOptions } from '../../goals/commands/goal-check.js';
+import type { GoalCheckOptions } from '../../goals/commands/goal-acceptance.js';
 import { flags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer, printError } from '../print.js';
@@ -32,7 +32,7 @@ export function declareGoalStatus(goal: Command): void {
   subcommand(goal, 'status', "print the active goal's acceptance criteria and tasks", STATUS_HELP)
     .addOption(flags.json())
     .action(async (options: Flags) => {
-      const { goalStatus } = await import('../../goals/commands/goal-status.js');
+      const { goalStatus } = await import('../../goals/commands/goal-acceptance.js');
       printAnswer(await goalStatus(options), options, renderGoal);
     });
 }
@@ -42,7 +42,7 @@ export function declareGoalCheck(goal: Command): void {
     .addOption(flags.as())
     .addOption(flags.json())
     .action(async (options: Flags) => {
-      const { goalCheck } = await import('../../goals/commands/goal-check.js');
+      const { goalCheck } = await import('../../goals/commands/goal-acceptance.js');
       printAnswer(await goalCheck({ ...options, signal: abortOnInterrupt() }), options, renderGoal);
     });
 }
@@ -53,7 +53,7 @@ export function declareGoalHook(goal: Command): void {
     .action(async (options: Flags) => {
       try {
         const input = process.stdin.isTTY ? '' : await text(process.stdin);
-        const { goalHook } = await import('../../goals/commands/goal-hook.js');
+        const { goalHook } = await import('../../goals/commands/goal-acceptance.js');
         const answer = await goalHook({ ...options, input, signal: abortOnInterrupt() });
         if (Object.keys(answer).length > 0) process.stdout.write(`${JSON.stringify(answer)}\n`);
       } catch (error) {

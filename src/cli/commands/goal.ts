@@ -3,16 +3,12 @@ import { declareGoalCheck, declareGoalHook, declareGoalStatus } from './goal-acc
 import { declareGoalContract } from './goal-contract.js';
 import { declareGoalBless, declareGoalJudge } from './goal-judge.js';
 
-const SUBCOMMANDS: readonly ((goal: Command) => void)[] = [
-  declareGoalStatus,
-  declareGoalCheck,
-  declareGoalHook,
-  declareGoalContract,
-  declareGoalBless,
-  declareGoalJudge,
-];
-
 export function declareGoal(program: Command): void {
   const goal = program.command('goal').description('judge work that is under way against its goal');
-  for (const declare of SUBCOMMANDS) declare(goal);
+  declareGoalStatus(goal);
+  declareGoalCheck(goal);
+  declareGoalHook(goal);
+  declareGoalContract(goal);
+  declareGoalBless(goal);
+  declareGoalJudge(goal);
 }

@@ -1,11 +1,11 @@
 import type { GoalReport } from '../answers/acceptance.js';
 import { UnsoundLedger } from '../../core/errors.js';
-import { lookAt } from './basis.js';
+import { currentInputs } from './inputs.js';
 import type { Journal } from './journal.js';
 import { changesTo } from './rules/decision.js';
 import { isUnfinished } from './rules/planning.js';
 import { runCheck } from './run-check.js';
-import { asLastSeen, completionOf, lastSaid } from './standing.js';
+import { recordedInputs, completionOf, latestAssertion } from './status.js';
 import { type Goal, type Goals, isRecheckable } from './state.js';
 import { criteriaViews, goalView, planView, summaryOf } from './views.js';
 
@@ -21,7 +21,7 @@ export async function checkGoal(journal: Journal, signal?: AbortSignal): Promise
   return reportOn(journal, await journal.read());
 }
 
-/** For `.catch()`: the report on a ledger of which nothing can be believed. */
+/** For `.catch()`: turns a damaged or untrusted ledger into a report that says no. */
 export function reportUnsound(error: unknown): GoalReport & { ok: false } {
   if (!(error instanceof UnsoundLedger)) throw error;
   const reason = `No goal can be read: ${error.message}. ${error.next}`;
@@ -29,13 +29,14 @@ export function reportUnsound(error: unknown): GoalReport & { ok: false } {
   return { ok: false, allowed: false, reason, ...nothing };
 }
 
-/** A command that failed here runs again only once its files have changed, so no failure is retried away. */
+/** Runs the command of each stale pass. One that then fails is not run again until its files change. */
 async function recheckStale(journal: Journal, goal: Goal, signal?: AbortSignal): Promise<void> {
-  const basisOf = await lookAt(journal.project, goal);
+  const inputsDigest = await currentInputs(journal.project, goal);
   const stale = [...goal.criteria.values()].filter(
     (criterion) =>
       isRecheckable(criterion) &&
-      (criterion.recheck?.status === 'blocked' || lastSaid(criterion)?.basis !== basisOf(criterion)),
+      (criterion.recheck?.status === 'blocked' ||
+        latestAssertion(criterion)?.basis !== inputsDigest(criterion)),
   );
   for (const { spec } of stale) {
     const { assertion } = await runCheck(journal, spec, { command: spec.verify_command ?? '', signal });
@@ -44,14 +45,14 @@ async function recheckStale(journal: Journal, goal: Goal, signal?: AbortSignal):
 }
 
 async function reportOn(journal: Journal, { all, active: goal }: Goals): Promise<GoalReport> {
-  const basisOf = goal ? await lookAt(journal.project, goal) : asLastSeen;
+  const inputsDigest = goal ? await currentInputs(journal.project, goal) : recordedInputs;
   return {
     goalId: goal?.id ?? null,
     goal: goal ? goalView(goal) : null,
-    ...completionOf(goal, basisOf),
-    criteria: criteriaViews(goal?.criteria.values() ?? [], basisOf),
+    ...completionOf(goal, inputsDigest),
+    criteria: criteriaViews(goal?.criteria.values() ?? [], inputsDigest),
     taskPlan: goal ? planView(goal) : [],
-    summary: goal ? summaryOf(goal, basisOf) : null,
+    summary: goal ? summaryOf(goal, inputsDigest) : null,
     unfinished: [...all.values()].filter((other) => other !== goal && isUnfinished(other)).map(goalView),
   };
 }

@@ -18,14 +18,14 @@ export async function draftOf(decision: Decision, writer: Writer): Promise<Draft
     const { change } = decision;
     const event: AcceptanceEvent = { date, goal, change };
     if ('assertion' in change) {
-      const { assertion, evidence } = await kept(change.assertion, writer);
+      const { assertion, evidence } = await storeEvidence(change.assertion, writer);
       Object.assign(event, { change: { ...change, assertion }, evidence });
     }
     return { type: 'acceptance', subject, predicate: event };
   }
 
   const { criterion, release } = decision;
-  const { assertion, evidence } = await kept(decision.verdict, writer);
+  const { assertion, evidence } = await storeEvidence(decision.verdict, writer);
   const verdict: Verdict = {
     date,
     release_or_commit: release,
@@ -38,14 +38,14 @@ export async function draftOf(decision: Decision, writer: Writer): Promise<Draft
   return { type: 'verdict', subject, predicate: verdict };
 }
 
-async function kept(
-  said: Assertion,
+async function storeEvidence(
+  given: Assertion,
   writer: Writer,
 ): Promise<{ assertion: Assertion; evidence?: EvidenceFiles }> {
-  if (said.evidence === undefined) return { assertion: said };
-  const text = maskKnownSecrets(said.evidence);
-  const note = said.note && cutMiddle(maskKnownSecrets(said.note), INLINE_CHARACTERS);
-  const assertion = { ...said, evidence: cutMiddle(text, INLINE_CHARACTERS), note };
+  if (given.evidence === undefined) return { assertion: given };
+  const text = maskKnownSecrets(given.evidence);
+  const note = given.note && cutMiddle(maskKnownSecrets(given.note), INLINE_CHARACTERS);
+  const assertion = { ...given, evidence: cutMiddle(text, INLINE_CHARACTERS), note };
   return assertion.evidence === text
     ? { assertion }
     : { assertion, evidence: { text: await writer.store(text) } };

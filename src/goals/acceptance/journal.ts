@@ -6,6 +6,7 @@ import { type Fold, foldLedger } from '../../ledger/fold.js';
 import type { Writer } from '../../ledger/writer.js';
 import { predicateOf } from '../../ledger/records/known-types.js';
 import { openGoals, requireIntact, requireTrusted } from '../access.js';
+import { foldFailures } from '../flaky.js';
 import { draftOf } from './drafts.js';
 import { goalOf } from './lookup.js';
 import type { Caller, Decision } from './rules/decision.js';
@@ -15,6 +16,7 @@ import { applyEvent, applyRetirement, applyVerdict, type Goal, type Goals, noGoa
 export class Journal {
   readonly project: Project;
   readonly options: PlaceOptions & AccessOptions;
+  readonly failures: Fold<Set<string>>;
   readonly #fold: Fold<Goals>;
   readonly #inTurn = inTurn();
   #writer: Writer | undefined;
@@ -23,6 +25,7 @@ export class Journal {
   constructor(project: Project, options: PlaceOptions & AccessOptions) {
     this.project = project;
     this.options = options;
+    this.failures = foldFailures(project);
     this.#fold = foldLedger(project.goalsLedger, {
       trust: 'anyone',
       keep: (type) => type === 'acceptance' || type === 'verdict',
@@ -41,7 +44,7 @@ export class Journal {
     return state;
   }
 
-  /** Compare-and-append. It resolves, once the decisions are on disk, to those that were appended. */
+  /** Appends what `decide` returns, and asks it again if another writer got in first. It resolves once that is on disk. */
   async write(decide: (goals: Goals) => Decision[]): Promise<Decision[]> {
     // A call that is refused, or changes nothing, must not leave a new ledger behind.
     if (decide(await this.read()).length === 0) return [];
@@ -56,7 +59,7 @@ export class Journal {
     return decisions;
   }
 
-  /** The same for one goal, which a call keeps to even if another agent switches goals meanwhile. */
+  /** The same for one goal. It stays that goal even if another agent switches goals meanwhile. */
   async change({ id }: Goal, decide: (goal: Goal) => Decision[]): Promise<Goal> {
     await this.write((goals) => decide(goalOf(goals, id)));
     return goalOf(await this.read(), id);

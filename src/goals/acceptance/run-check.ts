@@ -1,10 +1,11 @@
-import { digestOfJson } from '../../core/digest.js';
-import type { Assertion, CriterionSpec, ExecStep, Release, Result } from '../../core/generated/types.js';
+import { shortDigest } from '../../core/digest.js';
+import type { Assertion, CriterionSpec, Digest, ExecStep, Release } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 import { cutMiddle } from '../../core/text.js';
 import { snapshotTree } from '../snapshot.js';
-import type { Ran } from '../workspace.js';
-import { basisIn } from './basis.js';
+import { inputsOf, withdrawFlaky } from '../flaky.js';
+import type { CheckOutcome } from '../run-checks.js';
+import { digestInputs } from './inputs.js';
 import type { Journal } from './journal.js';
 
 export interface CheckOptions {
@@ -23,58 +24,50 @@ export interface Checked {
 
 /** As much of a stream as an agent can use. The result's evidence holds more. */
 const SHOWN_CHARACTERS = 16_000;
-const STATUSES = { pass: 'passed', fail: 'failed', partial: 'blocked' } as const;
-const UNTESTED = ['Whether the command shows all that the criterion describes.'];
-const FLAKY =
-  'flaky: it passed now, and failed before on these same files. It counts again once they change.';
+const UNTESTED = 'Whether the command shows all that the criterion describes.';
 
 /** Runs a criterion's command as a case, and records its result. */
 export async function runCheck(
   journal: Journal,
   spec: CriterionSpec,
-  options: CheckOptions,
+  { command, folder, timeoutMs, signal }: CheckOptions,
 ): Promise<Checked> {
-  const { command, folder, timeoutMs, signal } = options;
   const { project } = journal;
-  // The stop hook starts after every turn of an agent, and mostly has nothing to run.
-  const { cleanerFor, goalCase, runInPlace } = await import('../workspace.js');
-  const step: ExecStep = { type: 'exec', command, cwd: folder || undefined, expect: {} };
-  const testCase = goalCase(`goal/${spec.id}`, [step], { timeoutMs, untested: UNTESTED });
+  // Loaded late, since the stop hook starts after every turn of an agent and mostly has nothing to run.
+  const { cleanerFor, goalCase, runChecks } = await import('../run-checks.js');
   const writer = await journal.writer();
   const snapshot = await snapshotTree(project, { signal });
-  const [ran] = await runInPlace(project, writer, snapshot, [testCase], { signal });
-  const {
-    result,
-    observations: [seen = {}],
-  } = ran as Ran;
+  const basis = (): Digest => digestInputs(project.dir, spec, snapshot.digest);
+  const untested = (): string[] => [
+    ...(folder ? [`Any other folder than ${folder}.`] : []),
+    ...(spec.artifacts?.length ? [`Its artifacts in any other state than ${shortDigest(basis())}.`] : []),
+  ];
+  const step: ExecStep = { type: 'exec', command, cwd: folder || undefined, expect: {} };
+  const testCase = goalCase(`goal/${spec.id}`, [step], { timeoutMs, untested: [UNTESTED] });
+  const outcomes = await runChecks({ project, writer, snapshot, signal }, [testCase], { untested });
+  await withdrawFlaky(project, outcomes, journal.failures);
 
-  const basis = basisIn(project.dir, spec, snapshot.digest);
-  // Neither another id nor another time limit makes it another run, unless that limit is what it failed by.
-  const limit = (seen.timedOut && timeoutMs) || null;
-  const run = { plan: result.run, inputs: digestOfJson([step, limit, snapshot.digest, basis]) };
-  const isFlaky = result.result === 'pass' && (await journal.read()).failedRuns.has(run.inputs);
+  const { passed, detail, result, observation: seen } = outcomes[0] as CheckOutcome;
   const [stdout, stderr] = [seen.stdout?.text ?? '', seen.stderr?.text ?? ''];
-  const transcript = [`$ ${command}`, isFlaky ? FLAKY : endingOf(result, seen), stdout, stderr];
-  const evidence = transcript
+  const evidence = [`$ ${command}`, passed === null ? detail : endingOf(seen), stdout, stderr]
     .map(cleanerFor(project))
     .map((text) => shown(text).trimEnd())
     .filter(Boolean)
     .join('\n');
   return {
     assertion: {
-      status: isFlaky ? 'blocked' : STATUSES[result.result],
+      status: passed === null ? 'blocked' : passed ? 'passed' : 'failed',
       evidence,
       evidence_type: 'command',
-      basis,
-      run,
+      basis: basis(),
+      run: { plan: result.run, inputs: inputsOf(result) },
     },
     release: snapshot.release,
     output: { exitCode: seen.exit ?? null, stdout: shown(stdout), stderr: shown(stderr) },
   };
 }
 
-function endingOf({ result, observed_evidence }: Result, { timedOut, exit, signal }: Observation): string {
-  if (result === 'partial') return `${observed_evidence.detail}. ${observed_evidence.next}`;
+function endingOf({ timedOut, exit, signal }: Observation): string {
   if (timedOut) return 'timed out';
   return exit === null ? `ended by ${signal}` : `exit ${exit}`;
 }

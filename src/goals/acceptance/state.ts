@@ -8,13 +8,11 @@ import type {
   Verdict,
 } from '../../core/generated/types.js';
 
-/** Every goal of a ledger. It is a fold over the records, and only this file changes it. */
+/** Every goal of a ledger. It is built by applying the records in order, and only this file changes it. */
 export interface Goals {
   /** Oldest first. */
   all: Map<string, Goal>;
   active?: Goal | undefined;
-  /** The inputs of each run that failed, in any goal. */
-  failedRuns: Set<string>;
 }
 
 export interface Goal {
@@ -25,7 +23,7 @@ export interface Goal {
   abandoned: boolean;
   role?: StatedRole;
   criteria: Map<string, Criterion>;
-  /** The plan, and before there is one, the tasks that criteria name. */
+  /** The task plan. Until there is one, the tasks that criteria name. */
   tasks: Map<string, Task>;
   /** How often the stop hook sent each agent session back. */
   steered: Map<string, number>;
@@ -38,15 +36,15 @@ export interface Criterion {
   amendment?: string | undefined;
   /** The key that last claimed a pass. A later status does not clear it. */
   claimant?: string;
-  /** The keys that claimed a pass where none stood. Another key's later claim does not make them outsiders. */
+  /** The keys that claimed a pass while it had none. They may never review it, whoever claims it later. */
   authors: string[];
   /** The last validation or verdict. */
-  word?: Said & { reviewed: boolean };
-  /** The last run of the verify_command since then. It stands in for a pass, and keeps its confirmation. */
-  recheck?: Said | undefined;
+  assertion?: SignedAssertion & { reviewed: boolean };
+  /** The last run of the verify_command since then. Its status counts instead, and a pass stays confirmed. */
+  recheck?: SignedAssertion | undefined;
 }
 
-export interface Said extends Assertion {
+export interface SignedAssertion extends Assertion {
   signer: string;
   date: string;
 }
@@ -61,7 +59,7 @@ export interface Task {
 }
 
 export function noGoals(): Goals {
-  return { all: new Map(), failedRuns: new Set() };
+  return { all: new Map() };
 }
 
 export function applyEvent(goals: Goals, event: AcceptanceEvent, signer: string): void {
@@ -71,7 +69,6 @@ export function applyEvent(goals: Goals, event: AcceptanceEvent, signer: string)
     const empty = { criteria: new Map(), tasks: new Map(), steered: new Map() };
     goals.all.set(id, { id, title, description, date, abandoned: false, ...empty });
   }
-  if ('assertion' in change) noteFailure(goals, change.assertion);
   const goal = goals.all.get(id);
   if (!goal) return;
   if (change.kind === 'started' || change.kind === 'switched') {
@@ -85,21 +82,20 @@ export function applyEvent(goals: Goals, event: AcceptanceEvent, signer: string)
   }
 }
 
-/** The rules refuse a verdict on one's own work; one that was appended past them counts for nothing. */
+/** A verdict on one's own work is ignored. The tools refuse to write one, but another program could. */
 export function applyVerdict(goals: Goals, verdict: Verdict, signer: string): void {
   if (!verdict.acceptance || verdict.self_claimed) return;
-  noteFailure(goals, verdict.acceptance.assertion);
   const goal = goals.all.get(verdict.acceptance.goal);
   const criterion = goal?.criteria.get(verdict.acceptance.criterion);
   if (!goal || !criterion || workersOn(goal, criterion).includes(signer)) return;
-  criterion.word = { ...verdict.acceptance.assertion, signer, date: verdict.date, reviewed: true };
+  criterion.assertion = { ...verdict.acceptance.assertion, signer, date: verdict.date, reviewed: true };
   criterion.recheck = undefined;
 }
 
-/** The passes that a retired key confirmed are claims again. Its rejections stand. */
+/** Retiring a key undoes its confirmations, so those passes need another reviewer. Its rejections stay. */
 export function applyRetirement(goals: Goals, key: string): void {
   for (const { criteria } of goals.all.values()) {
-    for (const { word } of criteria.values()) if (word?.signer === key) word.reviewed = false;
+    for (const { assertion } of criteria.values()) if (assertion?.signer === key) assertion.reviewed = false;
   }
 }
 
@@ -142,10 +138,10 @@ function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: strin
       const criterion = goal.criteria.get(change.criterion);
       if (!criterion) break;
       if (change.assertion.status === 'passed') {
-        if (criterion.word?.status !== 'passed') criterion.authors.push(signer);
+        if (criterion.assertion?.status !== 'passed') criterion.authors.push(signer);
         criterion.claimant = signer;
       }
-      criterion.word = { ...change.assertion, signer, date, reviewed: false };
+      criterion.assertion = { ...change.assertion, signer, date, reviewed: false };
       criterion.recheck = undefined;
       break;
     }
@@ -161,13 +157,9 @@ function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: strin
   }
 }
 
-/** Only a command can renew a pass, and it can renew nothing else. */
-export function isRecheckable({ spec, word }: Criterion): boolean {
-  return spec.verify_command !== undefined && word?.status === 'passed';
-}
-
-function noteFailure({ failedRuns }: Goals, { status, run }: Assertion): void {
-  if (run && status === 'failed') failedRuns.add(run.inputs);
+/** Whether the completion check may run its command again: it has one, and was last said to pass. */
+export function isRecheckable({ spec, assertion }: Criterion): boolean {
+  return spec.verify_command !== undefined && assertion?.status === 'passed';
 }
 
 function taskNamed(goal: Goal, id: string, date: string): Task {

@@ -1,16 +1,16 @@
 import type { CriterionView, GoalSummary, GoalView, TaskView } from '../answers/acceptance.js';
 import { isRequired } from './lookup.js';
-import { type BasisOf, criteriaObstacles, lastSaid } from './standing.js';
+import { type InputsDigest, criteriaObstacles, latestAssertion } from './status.js';
 import type { Criterion, Goal, Task } from './state.js';
 
 export function goalView({ id, title, description, date, abandoned, role }: Goal): GoalView {
   return { id, title, description, createdAt: Date.parse(date), abandoned, role };
 }
 
-export function criterionView(criterion: Criterion, basisOf: BasisOf): CriterionView {
-  const { spec, word, amendment } = criterion;
-  const said = lastSaid(criterion);
-  const passed = said?.status === 'passed';
+export function criterionView(criterion: Criterion, inputsDigest: InputsDigest): CriterionView {
+  const { spec, assertion, amendment } = criterion;
+  const latest = latestAssertion(criterion);
+  const passed = latest?.status === 'passed';
   return {
     id: spec.id,
     description: spec.description,
@@ -20,23 +20,23 @@ export function criterionView(criterion: Criterion, basisOf: BasisOf): Criterion
     dependsOn: spec.depends_on ?? [],
     verifyCommand: spec.verify_command,
     artifacts: spec.artifacts,
-    status: said?.status ?? 'pending',
-    selfClaimed: passed && !word?.reviewed,
-    stale: passed && said.basis !== basisOf(criterion),
-    evidence: said?.evidence,
-    evidenceType: said?.evidence_type,
-    note: word?.note,
-    lowConfidence: said?.evidence_type === 'text',
+    status: latest?.status ?? 'pending',
+    selfClaimed: passed && !assertion?.reviewed,
+    stale: passed && latest.basis !== inputsDigest(criterion),
+    evidence: latest?.evidence,
+    evidenceType: latest?.evidence_type,
+    note: assertion?.note,
+    lowConfidence: latest?.evidence_type === 'text',
     validatedBy: criterion.claimant,
-    reviewedBy: word?.reviewed ? word.signer : undefined,
+    reviewedBy: assertion?.reviewed ? assertion.signer : undefined,
     addedAfterLock: amendment !== undefined,
     amendReason: amendment,
-    updatedAt: Date.parse(said?.date ?? criterion.date),
+    updatedAt: Date.parse(latest?.date ?? criterion.date),
   };
 }
 
-export function criteriaViews(criteria: Iterable<Criterion>, basisOf: BasisOf): CriterionView[] {
-  return [...criteria].map((criterion) => criterionView(criterion, basisOf));
+export function criteriaViews(criteria: Iterable<Criterion>, inputsDigest: InputsDigest): CriterionView[] {
+  return [...criteria].map((criterion) => criterionView(criterion, inputsDigest));
 }
 
 export function inBrief({ id, description, required, status, selfClaimed, stale }: CriterionView): object {
@@ -59,11 +59,11 @@ export function planView({ tasks }: Goal): TaskView[] {
   return [...tasks.values()].filter(({ spec }) => spec).map(taskView);
 }
 
-export function summaryOf(goal: Goal, basisOf: BasisOf): GoalSummary {
-  const views = criteriaViews(goal.criteria.values(), basisOf);
+export function summaryOf(goal: Goal, inputsDigest: InputsDigest): GoalSummary {
+  const views = criteriaViews(goal.criteria.values(), inputsDigest);
   const counted = (holds: (view: CriterionView) => boolean): number => views.filter(holds).length;
   return {
-    allRequiredPassed: criteriaObstacles(goal, basisOf).length === 0,
+    allRequiredPassed: criteriaObstacles(goal, inputsDigest).length === 0,
     passedCount: counted(({ status }) => status === 'passed'),
     selfClaimedCount: counted(({ selfClaimed }) => selfClaimed),
     staleCount: counted(({ stale }) => stale),

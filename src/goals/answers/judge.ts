@@ -25,7 +25,7 @@ export interface Thresholds {
 }
 
 /** A contract with its defaults filled in. */
-export interface Terms {
+export interface ResolvedContract {
   contract: GoalContract;
   thresholds: Thresholds;
   budget: number;
@@ -105,7 +105,7 @@ export interface Question {
 }
 
 export type GoalContractAnswer =
-  | (Terms & { ok: true; file: string; warnings: string[]; blessed?: KeptTree })
+  | (ResolvedContract & { ok: true; file: string; warnings: string[]; blessed?: KeptTree })
   /** The goal is ambiguous, and nothing was written. */
   | { ok: false; ambiguous: string; questions: Question[] };
 

@@ -5,9 +5,9 @@ import { openGoals } from '../access.js';
 import { loadContract } from '../judge/contract.js';
 import { blessingDraft, foldJudgeHistory, keptTreeOf } from '../judge/history.js';
 import { measureTree } from '../judge/measure.js';
-import { firedIn } from '../judge/rules.js';
+import { firedConditions } from '../judge/rules.js';
 import { suppliedReadings } from '../judge/supplied.js';
-import { contractChanges, termsOf, thresholdWarnings } from '../judge/terms.js';
+import { contractChanges, resolveContract, thresholdWarnings } from '../judge/settings.js';
 import { archiveOf, treeAt, workingTree } from '../judge/trees.js';
 import { locateGoals } from '../locate.js';
 import { withScratch } from '../../core/scratch.js';
@@ -39,8 +39,8 @@ export async function goalBless(options: GoalBlessOptions = {}): Promise<GoalBle
     const blessing = { state, contract, by: 'bless', evidence } as const;
 
     let before = contract;
-    await writer.appendIf(foldJudgeHistory(project), (course) => {
-      before = course?.blessing.contract ?? contract;
+    await writer.appendIf(foldJudgeHistory(project), (history) => {
+      before = history?.blessing.contract ?? contract;
       return [blessingDraft(project, blessing)];
     });
     return {
@@ -57,8 +57,8 @@ export async function goalBless(options: GoalBlessOptions = {}): Promise<GoalBle
 function warningsFor(contract: GoalContract, { criteria, failures }: MeasuredTree): string[] {
   const unread = contract.criteria.filter(({ measure }, index) => measure && criteria[index]?.value === null);
   return [
-    ...thresholdWarnings(termsOf(contract)),
-    ...firedIn(failures).map(
+    ...thresholdWarnings(resolveContract(contract)),
+    ...firedConditions(failures).map(
       (name) => `"${name}" fires already, so every candidate is rolled back until it holds`,
     ),
     ...unread.map(

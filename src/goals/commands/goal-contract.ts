@@ -10,7 +10,7 @@ import { ambiguityOf, readClauses } from '../judge/clauses.js';
 import { compileContract, type ContractInput } from '../judge/compile.js';
 import { parseContract } from '../judge/contract.js';
 import { QUESTIONS } from '../judge/questions.js';
-import { termsOf, thresholdWarnings } from '../judge/terms.js';
+import { resolveContract, thresholdWarnings } from '../judge/settings.js';
 
 export interface GoalContractOptions extends ContractInput {
   cwd?: string;
@@ -29,8 +29,8 @@ export async function goalContract(options: GoalContractOptions): Promise<GoalCo
   const { goal, priority = [], unacceptable = [], criteria = [], failures = [] } = options;
   if (goal.trim() === '') throw new ProofError('usage', 'the goal is empty', 'Say what the work is for.');
   const clauses = readClauses(goal);
-  const settled = [priority, unacceptable, criteria, failures].some((list) => list.length > 0);
-  const ambiguous = settled ? undefined : ambiguityOf(goal, clauses);
+  const answered = [priority, unacceptable, criteria, failures].some((list) => list.length > 0);
+  const ambiguous = answered ? undefined : ambiguityOf(goal, clauses);
   if (ambiguous) {
     return {
       ok: false,
@@ -44,8 +44,8 @@ export async function goalContract(options: GoalContractOptions): Promise<GoalCo
   const contract = parseCompiled(text);
   const file = contractFile(options);
   if (!options.dryRun) await writeFile(resolve(options.cwd ?? '.', file), text);
-  const terms = termsOf(contract);
-  return { ok: true, file, ...terms, warnings: thresholdWarnings(terms) };
+  const settings = resolveContract(contract);
+  return { ok: true, file, ...settings, warnings: thresholdWarnings(settings) };
 }
 
 /** The name to write to. It throws where that would replace a contract unasked. */

@@ -7,11 +7,11 @@ import { blessingDraft, foldJudgeHistory, judgementDraft, keptTreeOf } from '../
 import { measureTree } from '../judge/measure.js';
 import { reportOf } from '../judge/report.js';
 import { checkDriftAnswers, suppliedReadings } from '../judge/supplied.js';
-import { contractChanges } from '../judge/terms.js';
+import { contractChanges } from '../judge/settings.js';
 import { archiveOf, workingTree } from '../judge/trees.js';
-import { weigh } from '../judge/weigh.js';
+import { compareWithBlessed } from '../judge/compare.js';
 import { locateGoals } from '../locate.js';
-import { cleanerFor } from '../workspace.js';
+import { cleanerFor } from '../run-checks.js';
 import type { Cleaner } from '../../core/redact/cleaner.js';
 
 export interface GoalJudgeOptions extends PlaceOptions, AccessOptions, Supplied {
@@ -25,13 +25,13 @@ export async function goalJudge(options: GoalJudgeOptions = {}): Promise<GoalJud
   const project = await locateGoals(options);
   const written = await loadContract(project);
   const fold = foldJudgeHistory(project);
-  const { state: course, reading } = await fold.read();
+  const { state: history, reading } = await fold.read();
   requireIntact(project, reading);
-  if (!course) {
+  if (!history) {
     const next = 'Record a starting point with: proofledger goal bless [REF]';
     throw new ProofError('goal-unblessed', 'there is no blessed state to compare with', next);
   }
-  const { contract } = course.blessing;
+  const { contract } = history.blessing;
   const supplied = suppliedReadings(contract, options);
   checkDriftAnswers(drift);
 
@@ -42,7 +42,7 @@ export async function goalJudge(options: GoalJudgeOptions = {}): Promise<GoalJud
 
   // Another judge may have appended while the commands ran, so the verdict is made on the ledger as it is by then.
   let answer!: GoalJudgeAnswer;
-  await writer.appendIf(fold, async (latest = course) => {
+  await writer.appendIf(fold, async (latest = history) => {
     if (contractChanges(contract, latest.blessing.contract).length > 0) {
       throw new ProofError(
         'goal-reblessed',
@@ -50,7 +50,7 @@ export async function goalJudge(options: GoalJudgeOptions = {}): Promise<GoalJud
         'Judge again.',
       );
     }
-    const facts = weigh(latest, state, drift, contractChanges(contract, written));
+    const facts = compareWithBlessed(latest, state, drift, contractChanges(contract, written));
     answer = reportOf(facts, state.tree, keptTreeOf(project, latest.blessing));
     const { verdict, score, ok } = answer;
     const evidence = { report: await writer.store(cleanedJson(answer, cleanerFor(project))) };

@@ -2,7 +2,7 @@
 export interface Clauses {
   constraints: string[];
   preferences: string[];
-  /** The rest: what is to be done. */
+  /** The other clauses, which say what is to be done. */
   aims: string[];
 }
 

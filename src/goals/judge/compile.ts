@@ -8,7 +8,7 @@ import type {
   Tolerances,
 } from '../../core/generated/types.js';
 import { type Clauses, nameFor } from './clauses.js';
-import { DEFAULTS } from './terms.js';
+import { DEFAULTS } from './settings.js';
 
 /** The answers to the six questions, and whatever else the caller states outright. */
 export interface ContractInput {

@@ -19,36 +19,36 @@ export interface JudgeHistory {
   judgements: Judgement[];
 }
 
-type Unplaced<Predicate> = Omit<Predicate, 'date' | 'project'>;
+type Content<Predicate> = Omit<Predicate, 'date' | 'project'>;
 
 /** A record has a bounded size, and the whole text is in the results or the report. */
 const DETAIL_CHARACTERS = 200;
 
 /** Undefined until a starting point is blessed. */
 export function foldJudgeHistory(project: Project): Fold<JudgeHistory | undefined> {
-  const place = placeOf(project);
-  function step(course: JudgeHistory | undefined, entry: Entry): JudgeHistory | undefined {
-    if (entry.predicate['project'] !== place) return course;
+  const key = projectKeyOf(project);
+  function step(history: JudgeHistory | undefined, entry: Entry): JudgeHistory | undefined {
+    if (entry.predicate['project'] !== key) return history;
     const judgement = predicateOf(entry, 'judgement');
-    if (judgement) course?.judgements.push(judgement);
+    if (judgement) history?.judgements.push(judgement);
     const blessing = predicateOf(entry, 'blessing');
-    if (!blessing) return course;
-    const judgements = course && blessing.by === 'judge' ? course.judgements : [];
+    if (!blessing) return history;
+    const judgements = history && blessing.by === 'judge' ? history.judgements : [];
     return { blessing, blessingId: entry.id, judgements };
   }
   const keep = (type: string): boolean => type === 'blessing' || type === 'judgement';
   return foldLedger(project.goalsLedger, { trust: 'anyone', keep, start: () => undefined, step });
 }
 
-export function blessingDraft(project: Project, blessing: Unplaced<Blessing>): Draft {
+export function blessingDraft(project: Project, blessing: Content<Blessing>): Draft {
   return draftOf(project, 'blessing', blessing);
 }
 
-export function judgementDraft(project: Project, judgement: Unplaced<Judgement>): Draft {
+export function judgementDraft(project: Project, judgement: Content<Judgement>): Draft {
   return draftOf(project, 'judgement', judgement);
 }
 
-export function keptTreeOf({ goalsLedger }: Project, { state, evidence }: Unplaced<Blessing>): KeptTree {
+export function keptTreeOf({ goalsLedger }: Project, { state, evidence }: Content<Blessing>): KeptTree {
   const { archive } = evidence;
   return archive ? { ...state.tree, archive: join(goalsLedger, evidenceFileName(archive)) } : state.tree;
 }
@@ -62,11 +62,11 @@ function draftOf(project: Project, type: string, predicate: { state: MeasuredTre
   return {
     type,
     subject: statementSubject(tree),
-    predicate: { date, project: placeOf(project), ...predicate, state: { tree, criteria, failures } },
+    predicate: { date, project: projectKeyOf(project), ...predicate, state: { tree, criteria, failures } },
   };
 }
 
-/** The same in every worktree of a repository, and different for each goal in it. */
-function placeOf({ dir }: Project): string {
+/** The project's path in its repository: the same in every worktree, and different for each project. */
+function projectKeyOf({ dir }: Project): string {
   return slashedPath(findCheckout(dir) ?? dir, dir) || '.';
 }

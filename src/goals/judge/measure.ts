@@ -2,8 +2,16 @@ import { stripVTControlCharacters } from 'node:util';
 import { parseDuration } from '../../core/duration.js';
 import type { Case, GoalContract, MeasuredTree, Reading } from '../../core/generated/types.js';
 import type { Cleaner } from '../../core/redact/cleaner.js';
-import { settle, type Settled, type Site, withdrawFlaky } from '../run-checks.js';
-import { cleanerFor, goalCase } from '../workspace.js';
+import { throwHarnessFault } from '../check-detail.js';
+import { withdrawFlaky } from '../flaky.js';
+import {
+  changedTheTree,
+  type CheckContext,
+  type CheckOutcome,
+  cleanerFor,
+  goalCase,
+  runChecks,
+} from '../run-checks.js';
 
 const UNTESTED = [
   'Whether the command is a fair stand-in for the goal.',
@@ -14,7 +22,7 @@ const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** Runs a contract's commands on a tree. What has no command takes the caller's reading, or has no value. */
 export async function measureTree(
-  site: Site,
+  context: CheckContext,
   { criteria, failures = [], timeout }: GoalContract,
   supplied: ReadonlyMap<string, Reading>,
 ): Promise<MeasuredTree> {
@@ -28,17 +36,17 @@ export async function measureTree(
     ...failures.flatMap(({ name, unless }) => caseOf(name, unless)),
   ];
   const measures = new Set(criteria.filter(({ measure }) => measure).map(({ name }) => idOf(name)));
-  const settled = await settle(site, cases);
+  const outcomes = await runChecks(context, cases);
+  for (const { result } of outcomes) throwHarnessFault(result);
   await withdrawFlaky(
-    site,
-    cases.filter(({ id }) => !measures.has(id)),
-    settled,
+    context.project,
+    outcomes.filter((outcome) => !measures.has(caseIdOf(outcome))),
   );
-  blameFirstChange(settled);
+  blameFirstChange(outcomes);
 
-  const clean = cleanerFor(site.project);
+  const clean = cleanerFor(context.project);
   function readingOf(name: string, flags: string): Reading {
-    const outcome = settled.get(idOf(name));
+    const outcome = outcomes.find((each) => caseIdOf(each) === idOf(name));
     const given = supplied.get(name);
     if (given) return { ...given, detail: clean(given.detail) };
     if (!outcome)
@@ -49,7 +57,7 @@ export async function measureTree(
     return { name, supplied: false, ...read };
   }
   return {
-    tree: site.snapshot.release,
+    tree: context.snapshot.release,
     criteria: criteria.map(({ name }) => readingOf(name, '--score and --evidence')),
     failures: failures.map(({ name }) => readingOf(name, '--held or --violated')),
   };
@@ -59,18 +67,25 @@ function idOf(name: string): string {
   return ID_PREFIX + name;
 }
 
-/** Every reading is of one tree, so none counts after a command has changed it. */
-function blameFirstChange(settled: Map<string, Settled>): void {
-  const [first, ...later] = [...settled].filter(([, { treeChanged }]) => treeChanged);
-  for (const [, outcome] of later.filter(([, { passed }]) => passed === null)) {
-    outcome.detail = `it ran after ${first?.[0].slice(ID_PREFIX.length)} had changed the tree`;
+function caseIdOf({ result }: CheckOutcome): string {
+  return result.case_id_or_command.id;
+}
+
+/** Once a command has changed the tree, no later reading counts. Each then names that command. */
+function blameFirstChange(outcomes: readonly CheckOutcome[]): void {
+  const [first, ...later] = outcomes.filter(changedTheTree);
+  for (const outcome of later.filter(({ passed }) => passed === null)) {
+    outcome.detail = `it ran after ${first && caseIdOf(first).slice(ID_PREFIX.length)} had changed the tree`;
   }
 }
 
 /** Only a bare number counts: `1.2s` and `900ms` would compare wrongly, and `1,234` has two readings. */
-function numberIn({ passed, detail, stdout }: Settled, clean: Cleaner): Pick<Reading, 'value' | 'detail'> {
+function numberIn(
+  { passed, detail, observation }: CheckOutcome,
+  clean: Cleaner,
+): Pick<Reading, 'value' | 'detail'> {
   if (!passed) return { value: null, detail };
-  const printed = stdout.trimEnd();
+  const printed = observation.stdout?.text.trimEnd() ?? '';
   const line = stripVTControlCharacters(printed.slice(printed.lastIndexOf('\n') + 1)).trim();
   if (line.length <= 400 && NUMBER.test(line) && Number.isFinite(Number(line))) {
     return { value: Number(line), detail: `printed ${line}` };

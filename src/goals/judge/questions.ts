@@ -1,5 +1,5 @@
 import type { Question } from '../answers/judge.js';
-import { STOP_THRESHOLDS, THRESHOLDS } from './terms.js';
+import { STOP_THRESHOLDS, THRESHOLDS } from './settings.js';
 
 /** What is asked about an ambiguous goal, in order. Those with no choices take a list. */
 export const QUESTIONS = [

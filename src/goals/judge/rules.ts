@@ -1,10 +1,10 @@
-import type { Decision, Drift, ScoredCriterion, Terms } from '../answers/judge.js';
+import type { Decision, Drift, ScoredCriterion, ResolvedContract } from '../answers/judge.js';
 import type { Reading } from '../../core/generated/types.js';
 import { count, listSome } from '../../core/text.js';
 
-/** All that the verdict rests on. */
+/** Everything that the verdict depends on. */
 export interface Facts {
-  terms: Terms;
+  settings: ResolvedContract;
   score: number;
   criteria: ScoredCriterion[];
   failures: Reading[];
@@ -24,14 +24,14 @@ export interface Facts {
 /** The first of the seven rules that matches. */
 export function decide(facts: Facts): Decision {
   const { score, improved } = facts;
-  const { accept, rollback } = facts.terms.thresholds;
-  const fired = firedIn(facts.failures);
+  const { accept, rollback } = facts.settings.thresholds;
+  const fired = firedConditions(facts.failures);
   if (fired.length > 0) return rollBack(1, 0.95, `A failure condition fired: ${listSome(fired)}.`);
 
   const drifted = facts.drift.filter(({ answer }) => answer === 'yes').map(({ question }) => question);
   if (drifted.length >= 2) return rollBack(2, 0.8, `The work has drifted: ${drifted.join('; ')}.`);
 
-  const obstacles = obstaclesIn(facts);
+  const obstacles = obstaclesToAccepting(facts);
   const achievement = obstacles.length === 0 && achieved(facts);
   if (achievement) {
     const reasoning = `The goal is achieved: ${achievement}.`;
@@ -42,7 +42,7 @@ export function decide(facts: Facts): Decision {
     const reasoning = `The score, ${score}, reaches the accept threshold of ${accept}, with an improvement and no regression.`;
     return { verdict: 'ACCEPT_AS_BLESSED', rule: 4, confidence: 0.8, keep: 'candidate', reasoning };
   }
-  const regressed = regressedIn(facts.criteria);
+  const regressed = regressions(facts.criteria);
   if (score < rollback && regressed.length > 0 && !facts.unchanged) {
     return rollBack(
       5,
@@ -50,9 +50,9 @@ export function decide(facts: Facts): Decision {
       `The score, ${score}, is below the rollback threshold of ${rollback}, and ${listSome(regressed)} got worse.`,
     );
   }
-  const spent = spentIn(facts);
-  if (spent)
-    return { verdict: 'STOP', rule: 6, confidence: 0.7, keep: sound ? 'candidate' : 'blessed', ...spent };
+  const givingUp = reasonToGiveUp(facts);
+  if (givingUp)
+    return { verdict: 'STOP', rule: 6, confidence: 0.7, keep: sound ? 'candidate' : 'blessed', ...givingUp };
 
   const reasons = [
     ...(score < accept ? [`the score, ${score}, is below the accept threshold of ${accept}`] : []),
@@ -68,17 +68,17 @@ export function decide(facts: Facts): Decision {
   };
 }
 
-export function firedIn(failures: readonly Reading[]): string[] {
+export function firedConditions(failures: readonly Reading[]): string[] {
   return failures.filter(({ value }) => value === false).map(({ name }) => name);
 }
 
-function regressedIn(criteria: readonly ScoredCriterion[]): string[] {
+function regressions(criteria: readonly ScoredCriterion[]): string[] {
   return criteria.filter(({ change }) => change === 'worse').map(({ name }) => name);
 }
 
 /** What keeps any score from being accepted. */
-function obstaclesIn({ criteria, failures, contractChanges, unchanged }: Facts): string[] {
-  const regressed = regressedIn(criteria);
+function obstaclesToAccepting({ criteria, failures, contractChanges, unchanged }: Facts): string[] {
+  const regressed = regressions(criteria);
   const lucky = unchanged ? criteria.filter(crossedTarget).map(({ name }) => name) : [];
   const unmeasured = [
     ...criteria.filter(({ met }) => met === null),
@@ -98,23 +98,27 @@ function crossedTarget({ met, change, target, blessed, value }: ScoredCriterion)
   return Math.sign(target - Number(blessed)) === Math.sign(Number(value) - Number(blessed));
 }
 
-function achieved({ criteria, score, improved, terms }: Facts): string | undefined {
+function achieved({ criteria, score, improved, settings }: Facts): string | undefined {
   // A measure with no target can always get better, so nothing says that it is done.
   if (criteria.some(({ kind, target }) => kind === 'measure' && target === undefined)) return undefined;
   if (criteria.every(({ kind, met }) => kind !== 'supplied' && met))
     return 'every criterion meets its check or target';
-  const { stop } = terms.thresholds;
+  const { stop } = settings.thresholds;
   return improved && score >= stop ? `the score, ${score}, reaches the stop threshold of ${stop}` : undefined;
 }
 
-function spentIn({ iteration, idle, terms }: Facts): Pick<Decision, 'stop' | 'reasoning'> | undefined {
-  if (iteration >= terms.budget) {
+function reasonToGiveUp({
+  iteration,
+  idle,
+  settings,
+}: Facts): Pick<Decision, 'stop' | 'reasoning'> | undefined {
+  if (iteration >= settings.budget) {
     return {
       stop: 'budget',
-      reasoning: `The budget of ${count(terms.budget, 'iteration')} is spent, and the goal is not achieved.`,
+      reasoning: `The budget of ${count(settings.budget, 'iteration')} is spent, and the goal is not achieved.`,
     };
   }
-  if (idle < terms.patience) return undefined;
+  if (idle < settings.patience) return undefined;
   return {
     stop: 'plateau',
     reasoning: `A plateau: ${count(idle, 'iteration')} in a row brought no improvement, and the goal is not achieved.`,

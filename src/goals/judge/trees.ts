@@ -12,7 +12,7 @@ import { type Snapshot, snapshotTree } from '../snapshot.js';
 
 /** The contract is no part of the work: an edit to it is reported, and is never progress. */
 const CONTRACT_FILES = ['goal.yaml', 'goal.yml'];
-/** Installed tools, which a commit's checkout borrows. Build output is never lent, as it belongs to other sources. */
+/** Installed tools, which are linked into a commit's checkout. Build output is not, as it came from other sources. */
 const INSTALLED = ['node_modules', '.venv', 'venv'];
 
 export function workingTree(project: Project, signal?: AbortSignal): Promise<Snapshot> {
@@ -62,8 +62,8 @@ export async function treeAt(
       'Name a later commit.',
     );
   }
-  const lent = await lendInstalled(project.dir, dir, top);
-  return snapshotTree(project, { dir, leftOut: [...CONTRACT_FILES, ...lent], signal });
+  const linked = await linkInstalled(project.dir, dir, top);
+  return snapshotTree(project, { dir, leftOut: [...CONTRACT_FILES, ...linked], signal });
 }
 
 /** An archive of a tree that no commit holds. Take it before any command can change the files. */
@@ -80,8 +80,8 @@ export async function archiveOf(
 }
 
 /** Links the tools of `from` and its parents into the same places at `to`, and gives the names linked in `to` itself. */
-async function lendInstalled(from: string, to: string, top: string): Promise<string[]> {
-  if (from !== top) await lendInstalled(dirname(from), dirname(to), top);
+async function linkInstalled(from: string, to: string, top: string): Promise<string[]> {
+  if (from !== top) await linkInstalled(dirname(from), dirname(to), top);
   const names = INSTALLED.filter((name) => existsSync(join(from, name)) && !existsSync(join(to, name)));
   for (const name of names) await symlink(join(from, name), join(to, name), 'junction');
   return names;

@@ -2,7 +2,7 @@ import type { AccessOptions, PlaceOptions } from '../../core/options.js';
 import type { Journal } from '../acceptance/journal.js';
 import type { Arguments } from './arguments.js';
 
-/** No tool blesses, so a contract that is written is also measured for the first time. */
+/** Writes the contract and blesses the working tree, since there is no separate tool for blessing. */
 export async function compileContract(
   journal: Journal,
   args: Arguments['compile_contract'],
@@ -40,7 +40,7 @@ export async function judgeGoal(
   return goalJudge({ ...args, ...placeOf(journal), signal });
 }
 
-/** The verbs find the ledger anew, since writing goal.yaml makes a project of a folder that was none. */
+/** The commands find the ledger anew, since writing goal.yaml makes a project of a folder that was none. */
 function placeOf({ project, options }: Journal): PlaceOptions & AccessOptions {
   return { ...options, cwd: project.cwd };
 }

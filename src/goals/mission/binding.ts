@@ -11,7 +11,7 @@ export type PathCheck =
 /** A criterion, and what decides it. */
 export type Binding = Decider & { criterion: string };
 
-/** `source` is the eval that it came from. */
+/** How a criterion is decided. `source` is the eval that says so, if any. */
 type Decider = { source?: MissionEval } & (
   | { type: 'command'; command: string }
   | PathCheck

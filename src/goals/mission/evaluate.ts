@@ -1,11 +1,12 @@
 import type { MissionCriterion } from '../answers/mission.js';
 import { ProofError } from '../../core/errors.js';
-import type { Case, Mission, Step } from '../../core/generated/types.js';
+import type { Case, InspectStep, Mission, Step } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 import { VERSION } from '../../core/product.js';
-import { settle, type Settled, type Site, withdrawFlaky } from '../run-checks.js';
+import { throwHarnessFault } from '../check-detail.js';
+import { withdrawFlaky } from '../flaky.js';
+import { changedTheTree, type CheckContext, type CheckOutcome, goalCase, runChecks } from '../run-checks.js';
 import { snapshotTree } from '../snapshot.js';
-import { goalCase } from '../workspace.js';
 import { bindCriteria, type Binding, FRESHNESS, untestedIn } from './binding.js';
 import { checkFreshness, type Freshness } from './freshness.js';
 import { failed, passed, pending } from './observations.js';
@@ -24,18 +25,18 @@ type Inspected = Exclude<Binding, { type: 'command' }>;
 
 /** Decides every criterion in order, and records a result for each. An eval that several share is evaluated once. */
 export async function evaluateCriteria(
-  site: Site,
+  context: CheckContext,
   mission: Mission,
   timeoutMs?: number,
 ): Promise<Evaluation> {
   const bindings = bindCriteria(mission);
-  const freshness = await checkFreshness(mission, site.project.dir);
+  const freshness = await checkFreshness(mission, context.project.dir);
   const cases = [...new Map(bindings.map((each, index) => [idOf(each, index), each]))].map(([id, binding]) =>
     goalCase(id, [stepOf(binding)], { untested: [boundaryOf(binding)], timeoutMs }),
   );
 
   let error: ProofError | undefined;
-  const settled = await settleInTurn(site, cases, async (current, binding) => {
+  const outcomes = await runInTurn(context, cases, async (current, binding) => {
     const observation = await observe(current, binding, freshness).catch((thrown: unknown) => {
       if (!(thrown instanceof ProofError) || !thrown.code.startsWith('file-')) throw thrown;
       error ??= thrown;
@@ -44,9 +45,11 @@ export async function evaluateCriteria(
     return { ...observation, command: binding.criterion };
   });
 
+  await withdrawFlaky(context.project, [...outcomes.values()]);
+
   const criteria = bindings.map((binding, index): MissionCriterion => {
     const { passed: outcome = null, detail = 'it was not evaluated' } =
-      settled.get(idOf(binding, index)) ?? {};
+      outcomes.get(idOf(binding, index)) ?? {};
     return {
       criterion: binding.criterion,
       status: outcome === null ? 'pending' : outcome ? 'pass' : 'fail',
@@ -57,30 +60,28 @@ export async function evaluateCriteria(
   return { criteria, warnings: freshness.warnings, untested: untestedIn(mission, bindings), error };
 }
 
-/** A command that changes the tree spoils its own result only: the cases after it are about the tree that it left. */
-async function settleInTurn(
-  site: Site,
+/** A command that changes the tree spoils its own result only: the cases after it run on a new snapshot. */
+async function runInTurn(
+  context: CheckContext,
   cases: readonly Case[],
-  inspect: (site: Site, binding: Inspected) => Promise<Observation>,
-): Promise<Map<string, Settled>> {
-  const settled = new Map<string, Settled>();
+  inspect: (context: CheckContext, binding: Inspected) => Promise<Observation>,
+): Promise<Map<string, CheckOutcome>> {
+  const outcomes = new Map<string, CheckOutcome>();
+  let current = context;
   for (const testCase of cases) {
-    const one = await settle(site, [testCase], ({ settings }) => inspect(site, settings as Inspected));
-    for (const [id, outcome] of one) settled.set(id, outcome);
-    if (one.get(testCase.id)?.treeChanged) break;
+    const hooks = { inspect: ({ settings }: InspectStep) => inspect(current, settings as Inspected) };
+    for (const outcome of await runChecks(current, [testCase], hooks)) {
+      throwHarnessFault(outcome.result);
+      outcomes.set(testCase.id, outcome);
+      if (changedTheTree(outcome))
+        current = { ...context, snapshot: await snapshotTree(context.project, { signal: context.signal }) };
+    }
   }
-  // A look at files is no trial: ignored files, verdicts and history all change while the tree stays the same.
-  await withdrawFlaky(site, cases.filter(runsCommand), settled);
-  if (settled.size === cases.length) return settled;
-  const snapshot = await snapshotTree(site.project, { signal: site.signal });
-  return new Map([
-    ...settled,
-    ...(await settleInTurn({ ...site, snapshot }, cases.slice(settled.size), inspect)),
-  ]);
+  return outcomes;
 }
 
 async function observe(
-  site: Site,
+  context: CheckContext,
   binding: Inspected,
   { warnings, unknown }: Freshness,
 ): Promise<Observation> {
@@ -88,9 +89,9 @@ async function observe(
   if (needsFreshness && warnings.length > 0) return failed('design-stale', warnings.join('; '));
   switch (binding.type) {
     case 'path':
-      return observePath(site.project.dir, binding);
+      return observePath(context.project.dir, binding);
     case 'verdict':
-      return observeVerdict(site, binding.source);
+      return observeVerdict(context, binding.source);
     case 'freshness':
       return unknown ? pending('not-shown', unknown) : passed('no design document is older than the source');
     case 'unbound':
@@ -114,8 +115,4 @@ function boundaryOf({ type, source }: Binding): string {
   return criteria
     ? `Its pass_criteria, beyond the exit code: ${criteria}`
     : "Whether this check shows what the criterion's words say.";
-}
-
-function runsCommand({ steps }: Case): boolean {
-  return steps.some(({ type }) => type === 'exec');
 }

@@ -35,11 +35,11 @@ export function parseExistence(criterion: string): Existence | undefined {
 function pathIn(subject: string, negated: boolean): string | undefined {
   const quoted = /^(?:`([^`]+)`|"([^"]+)"|'([^']+)')$/.exec(subject)?.slice(1).find(Boolean);
   const path = quoted ?? subject;
-  // A glob, a variable or a home path is absent under its literal name, whatever it stands for.
+  // No file has the literal name of a glob, a variable or a home path, so its absence would always pass.
   if (/[*?{$]|^~/.test(path) && (negated || /[*?]/.test(path))) return undefined;
-  // So is a piece of code, such as `eval()` or `debug = true`.
+  // The same goes for code, such as `eval()` or `debug = true`.
   if (negated && /\w\(|[;=<>|]/.test(path)) return undefined;
-  // Quotation marks may hold prose, so only backticks vouch for a name that has to be absent.
+  // Quotation marks may hold prose, so a name that must be absent is taken as written only in backticks.
   if (quoted && (!negated || subject.startsWith('`'))) return quoted;
   // A Korean particle or a comma would become part of the name, and then no such file exists.
   if (negated) return /^[^\s`"',]*[./][^\s`"',]*(?<![!-\-:-@]|\w[이가은는])$/.test(path) ? path : undefined;

@@ -1,4 +1,4 @@
-// What a criterion with no command can come to, in the runner's terms.
+// The three outcomes of a criterion that has no command, as observations for the runner.
 import type { PartialReason } from '../../core/generated/types.js';
 import type { Observation } from '../../core/observation.js';
 

@@ -12,15 +12,15 @@ import { foldLedger } from '../../ledger/fold.js';
 import { predicateOf } from '../../ledger/records/known-types.js';
 import { statementSubject } from '../../ledger/records/statement.js';
 import { maskKnownSecrets } from '../../core/redact/patterns.js';
-import type { Site } from '../run-checks.js';
+import type { CheckContext } from '../run-checks.js';
 import { failed, passed, pending } from './observations.js';
 
 const FOLDER = '.mission/evals';
 const REASON_CHARACTERS = 2000;
 
 /** What an eval's verdict file says of this tree. It rejects when the file is not in the format. */
-export async function observeVerdict(site: Site, source: MissionEval): Promise<Observation> {
-  const { dir, cwd } = site.project;
+export async function observeVerdict(context: CheckContext, source: MissionEval): Promise<Observation> {
+  const { dir, cwd } = context.project;
   const stem = join(dir, FOLDER, `${source.name}.result`);
   const path = findYaml(stem, cwd);
   const shownAs = shownPath(cwd, path ?? `${stem}.yaml`);
@@ -33,8 +33,8 @@ export async function observeVerdict(site: Site, source: MissionEval): Promise<O
 
   const text = await readText(path, shownAs);
   const { value } = validateYaml(parseYaml(text, shownAs), 'mission-verdict');
-  const now = verdictOf(site, source, value, await site.writer.store(maskKnownSecrets(text)));
-  const first = await firstReading(site, now);
+  const now = verdictOf(context, source, value, await context.writer.store(maskKnownSecrets(text)));
+  const first = await firstReading(context, now);
   if (
     first.release_or_commit.digest !== now.release_or_commit.digest ||
     first.case.digest !== now.case.digest
@@ -48,7 +48,12 @@ export async function observeVerdict(site: Site, source: MissionEval): Promise<O
   return value.passed ? passed(`${said} yes${reason}`) : failed('verdict-no', `${said} no${reason}`);
 }
 
-function verdictOf({ snapshot }: Site, source: MissionEval, said: MissionVerdictFile, file: string): Verdict {
+function verdictOf(
+  { snapshot }: CheckContext,
+  source: MissionEval,
+  said: MissionVerdictFile,
+  file: string,
+): Verdict {
   return {
     date: new Date().toISOString(),
     release_or_commit: snapshot.release,
@@ -62,7 +67,7 @@ function verdictOf({ snapshot }: Site, source: MissionEval, said: MissionVerdict
 }
 
 /** The earliest record of the same file for the same eval. Where there is none, `verdict` is appended as that. */
-async function firstReading({ project, writer }: Site, verdict: Verdict): Promise<Verdict> {
+async function firstReading({ project, writer }: CheckContext, verdict: Verdict): Promise<Verdict> {
   const isSame = (other?: Verdict): boolean =>
     other?.case.id === verdict.case.id && other.evidence?.['file'] === verdict.evidence?.['file'];
   const fold = foldLedger<Verdict | undefined>(project.goalsLedger, {

@@ -1,4 +1,4 @@
-import type { GoalContractAnswer, Terms } from '../answers/judge.js';
+import type { GoalContractAnswer, ResolvedContract } from '../answers/judge.js';
 import type { GoalContract, GoalCriterion } from '../../core/generated/types.js';
 import { count, printable } from '../../core/text.js';
 import { renderSection, renderWarnings } from '../../publish/report/terminal/sections.js';
@@ -50,7 +50,7 @@ function toleranceRows({ tolerances = {} }: GoalContract): string[][] {
   ]);
 }
 
-function endRows({ contract, thresholds, budget, patience }: Terms): string[][] {
+function endRows({ contract, thresholds, budget, patience }: ResolvedContract): string[][] {
   const { accept, stop, rollback } = thresholds;
   return [
     ['risk', `${contract.risk}: accept at ${accept}, stop at ${stop}, roll back below ${rollback}`],

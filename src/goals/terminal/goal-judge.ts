@@ -76,29 +76,29 @@ function changeLines(title: string, changes: readonly string[], style: Style): s
 function criterionRow(criterion: ScoredCriterion): string[] {
   const { name, score, weight, change, met, kind, blessed, target } = criterion;
   const cells = [name, `${score.toFixed(2)} x ${weight}`];
-  if (met === null) return [...cells, 'unmeasured', `${gistOf(criterion)} (low confidence)`];
-  const standing = met ? 'met' : score > 0 ? 'partly met' : 'not met';
+  if (met === null) return [...cells, 'unmeasured', `${summaryOf(criterion)} (low confidence)`];
+  const status = met ? 'met' : score > 0 ? 'partly met' : 'not met';
   const was = blessed === null || kind === 'supplied' ? '' : `blessed: ${valueText(blessed)}`;
   const context = [was, target === undefined ? '' : `target: ${target}`].filter(Boolean).join(', ');
   const seen = `${readingText(criterion)}${context && ` (${context})`}`;
-  return [...cells, change === 'unknown' ? standing : `${standing}, ${change}`, seen];
+  return [...cells, change === 'unknown' ? status : `${status}, ${change}`, seen];
 }
 
 function failureRow(reading: Reading): string[] {
   const { name, value, supplied } = reading;
-  if (value === null) return [name, 'unmeasured', gistOf(reading)];
-  return [name, value ? 'held' : 'FIRED', value && !supplied ? '' : gistOf(reading)];
+  if (value === null) return [name, 'unmeasured', summaryOf(reading)];
+  return [name, value ? 'held' : 'FIRED', value && !supplied ? '' : summaryOf(reading)];
 }
 
 function readingText(reading: Reading): string {
   const { value, supplied } = reading;
-  if (value === null) return `unmeasured: ${gistOf(reading)}`;
-  if (supplied) return gistOf(reading);
-  return value === false ? `failed: ${gistOf(reading)}` : valueText(value);
+  if (value === null) return `unmeasured: ${summaryOf(reading)}`;
+  if (supplied) return summaryOf(reading);
+  return value === false ? `failed: ${summaryOf(reading)}` : valueText(value);
 }
 
 /** A command's output is left for a section of its own. */
-function gistOf({ detail, supplied }: Reading): string {
+function summaryOf({ detail, supplied }: Reading): string {
   return supplied ? marked(detail, supplied) : (detail.split('\n')[0] ?? '');
 }
 

@@ -4,7 +4,7 @@ import type { CriterionSpec, ReviewVerdict } from '../../../core/generated/types
 /** What a caller says of a criterion, before any command has run. */
 export type Statement = Omit<ReviewVerdict, 'criterion_id'>;
 
-/** A pass that a verify_command can decide is never taken on the caller's word. */
+/** When a caller says that a criterion passed, its verify_command is run to check that. */
 export function commandToRun(spec: CriterionSpec, { status }: Statement): string | undefined {
   return status === 'passed' ? spec.verify_command : undefined;
 }
@@ -27,7 +27,7 @@ export function requireStrongEvidence({ id }: CriterionSpec, { evidence_type = '
   throw new ProofError('low-confidence-evidence', `text evidence cannot confirm criterion "${id}"`, next);
 }
 
-/** The command that `run_and_validate` runs. Another folder would make a verify_command another command. */
+/** The command that `run_and_validate` runs. A verify_command always runs as written, in the project's folder. */
 export function chooseCommand(
   { id, verify_command }: CriterionSpec,
   given?: string,

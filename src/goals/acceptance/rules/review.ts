@@ -1,7 +1,7 @@
 import { ProofError } from '../../../core/errors.js';
 import type { ReviewVerdict } from '../../../core/generated/types.js';
 import { criteriaOfTask, criterionOf, isRequired, taskOf } from '../lookup.js';
-import { type BasisOf, standingOf } from '../standing.js';
+import { type InputsDigest, statusOf } from '../status.js';
 import { type Criterion, type Goal, workersOn } from '../state.js';
 import { type Caller, changesTo, type Decision, type Judgement } from './decision.js';
 import { commandToRun, requireEvidence, requireStrongEvidence, type Statement } from './evidence.js';
@@ -11,9 +11,9 @@ const ASK_ANOTHER =
 
 export function checkConfirmation(goal: Goal, id: string, statement: Statement, caller: Caller): void {
   const criterion = criterionOf(goal, id);
-  requireOutsider(workersOn(goal, criterion), `criterion "${id}"`, caller);
-  if (criterion.word?.status !== 'passed') {
-    const message = `criterion "${id}" is ${criterion.word?.status ?? 'pending'}, so there is no pass to confirm`;
+  requireIndependent(workersOn(goal, criterion), `criterion "${id}"`, caller);
+  if (criterion.assertion?.status !== 'passed') {
+    const message = `criterion "${id}" is ${criterion.assertion?.status ?? 'pending'}, so there is no pass to confirm`;
     throw new ProofError('not-self-claimed', message, 'The worker validates it first.');
   }
   requireStrongEvidence(criterion.spec, statement);
@@ -21,13 +21,13 @@ export function checkConfirmation(goal: Goal, id: string, statement: Statement, 
 }
 
 /** A task in progress completes with the last of its required criteria. */
-export function decideConfirmation(goal: Goal, judgement: Judgement, basisOf: BasisOf): Decision[] {
+export function decideConfirmation(goal: Goal, judgement: Judgement, inputsDigest: InputsDigest): Decision[] {
   const { required = true, task_ids = [] } = judgement.criterion;
   const completed = task_ids.filter(
     (task) =>
       required &&
       taskOf(goal, task).status === 'in_progress' &&
-      openAfter(goal, task, [judgement], basisOf).length === 0,
+      openAfter(goal, task, [judgement], inputsDigest).length === 0,
   );
   return [
     { goal: goal.id, ...judgement },
@@ -43,7 +43,7 @@ export function checkReview(
 ): void {
   const { workers } = taskOf(goal, id);
   const own = criteriaOfTask(goal, id);
-  requireOutsider(workers, `task "${id}"`, caller);
+  requireIndependent(workers, `task "${id}"`, caller);
   // With nobody's work to review, one key could pass a whole goal.
   if (workers.length === 0 && !own.some(({ claimant }) => claimant)) {
     throw new ProofError(
@@ -62,7 +62,7 @@ export function checkReview(
       throw new ProofError('invalid-verdicts', `criterion "${spec.id}" ${fault}`, next);
     }
     judged.add(criterion);
-    requireOutsider(workersOn(goal, criterion), `criterion "${spec.id}"`, caller);
+    requireIndependent(workersOn(goal, criterion), `criterion "${spec.id}"`, caller);
     requireEvidence(spec, verdict);
     if (verdict.status === 'passed' && !commandToRun(spec, verdict)) requireStrongEvidence(spec, verdict);
   }
@@ -72,9 +72,9 @@ export function decideReview(
   goal: Goal,
   task: string,
   judgements: readonly Judgement[],
-  basisOf: BasisOf,
+  inputsDigest: InputsDigest,
 ): Decision[] {
-  const status = openAfter(goal, task, judgements, basisOf).length === 0 ? 'completed' : 'in_progress';
+  const status = openAfter(goal, task, judgements, inputsDigest).length === 0 ? 'completed' : 'in_progress';
   return [
     ...judgements.map((judgement) => ({ goal: goal.id, ...judgement })),
     ...changesTo(goal, { kind: 'task-updated', task, status }),
@@ -86,18 +86,18 @@ export function openAfter(
   goal: Goal,
   task: string,
   judgements: readonly Judgement[],
-  basisOf: BasisOf,
+  inputsDigest: InputsDigest,
 ): string[] {
   const holds = (criterion: Criterion): boolean => {
     const verdict = judgements.find((one) => one.criterion.id === criterion.spec.id)?.verdict;
-    return verdict ? verdict.status === 'passed' : standingOf(criterion, basisOf) === 'confirmed';
+    return verdict ? verdict.status === 'passed' : statusOf(criterion, inputsDigest) === 'confirmed';
   };
   return criteriaOfTask(goal, task)
     .filter((criterion) => isRequired(criterion) && !holds(criterion))
     .map(({ spec }) => spec.id);
 }
 
-function requireOutsider(workers: readonly string[], work: string, { key, mayReview }: Caller): void {
+function requireIndependent(workers: readonly string[], work: string, { key, mayReview }: Caller): void {
   if (workers.includes(key)) {
     throw new ProofError('self-review', `this key worked on ${work}, so it cannot judge it`, ASK_ANOTHER);
   }

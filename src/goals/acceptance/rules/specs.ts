@@ -8,7 +8,7 @@ interface Node {
   depends_on?: string[];
 }
 
-/** Refuses a list of criteria that could never be settled. */
+/** Refuses a list of criteria that could never be met. */
 export function checkCriteria(criteria: readonly CriterionSpec[]): void {
   checkGraph('criterion', criteria, 'invalid-criteria');
   for (const { id, artifacts = [] } of criteria) {

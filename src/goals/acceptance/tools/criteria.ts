@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { ProofError } from '../../../core/errors.js';
 import { isWithin, slashedPath } from '../../../core/folders.js';
 import type { Assertion, ToolArguments } from '../../../core/generated/types.js';
-import { lookAt } from '../basis.js';
-import { examine, examineAsReviewer } from '../examine.js';
+import { currentInputs } from '../inputs.js';
+import { assertionFor, judgementFor } from '../assertions.js';
 import type { Journal } from '../journal.js';
 import { criterionOf, lockedGoal } from '../lookup.js';
 import { changesTo } from '../rules/decision.js';
@@ -23,7 +23,7 @@ export async function validateCriterion(
   const goal = lockedGoal(await journal.read());
   const { spec } = criterionOf(goal, id);
   requireEvidence(spec, statement);
-  const assertion = await examine(journal, spec, statement, signal);
+  const assertion = await assertionFor(journal, spec, statement, signal);
   return recordValidation(journal, goal, id, assertion);
 }
 
@@ -54,11 +54,11 @@ export async function confirmCriterion(
   const asked = lockedGoal(await journal.read());
   const caller = await journal.caller();
   checkConfirmation(asked, id, statement, caller);
-  const judgement = await examineAsReviewer(journal, criterionOf(asked, id).spec, statement, signal);
-  const basisOf = await lookAt(journal.project, asked);
+  const judgement = await judgementFor(journal, criterionOf(asked, id).spec, statement, signal);
+  const inputsDigest = await currentInputs(journal.project, asked);
   const goal = await journal.change(asked, (now) => {
     checkConfirmation(now, id, statement, caller);
-    return decideConfirmation(now, judgement, basisOf);
+    return decideConfirmation(now, judgement, inputsDigest);
   });
   return answerOn(journal, goal, id);
 }
@@ -76,11 +76,11 @@ async function recordValidation(
 }
 
 async function answerOn(journal: Journal, goal: Goal, id: string): Promise<object> {
-  const basisOf = await lookAt(journal.project, goal);
+  const inputsDigest = await currentInputs(journal.project, goal);
   return {
     goalId: goal.id,
-    criterion: criterionView(criterionOf(goal, id), basisOf),
-    summary: summaryOf(goal, basisOf),
+    criterion: criterionView(criterionOf(goal, id), inputsDigest),
+    summary: summaryOf(goal, inputsDigest),
   };
 }
 

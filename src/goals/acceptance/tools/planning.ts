@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CriterionSpec, TaskSpec } from '../../../core/generated/types.js';
-import { lookAt } from '../basis.js';
+import { currentInputs } from '../inputs.js';
 import type { Journal } from '../journal.js';
 import { activeGoal, criterionOf, goalOf } from '../lookup.js';
 import type { Decision } from '../rules/decision.js';
@@ -13,7 +13,7 @@ import {
   decideSwitch,
   type Lock,
 } from '../rules/planning.js';
-import { asLastSeen } from '../standing.js';
+import { recordedInputs } from '../status.js';
 import type { Goal, Goals } from '../state.js';
 import { criteriaViews, goalView, inBrief, planView, summaryOf } from '../views.js';
 
@@ -32,12 +32,12 @@ export async function resetGoal(journal: Journal): Promise<object> {
   return { goalId: id, message: 'The goal is abandoned and none is active. Its records stay in the ledger.' };
 }
 
-/** Only the active goal is held against the tree. The others are shown as they were left. */
+/** Only the active goal is compared with the working tree. The others are shown as they were left. */
 export async function listGoals(journal: Journal): Promise<object> {
   const { all, active } = await journal.read();
-  const basisOf = active ? await lookAt(journal.project, active) : asLastSeen;
+  const inputsDigest = active ? await currentInputs(journal.project, active) : recordedInputs;
   const goals = [...all.values()].reverse().map((goal) => {
-    const { totalCount, ...summary } = summaryOf(goal, goal === active ? basisOf : asLastSeen);
+    const { totalCount, ...summary } = summaryOf(goal, goal === active ? inputsDigest : recordedInputs);
     return { ...goalView(goal), isActive: goal === active, criteriaCount: totalCount, ...summary };
   });
   return { goalId: active?.id ?? null, goals };
@@ -49,9 +49,9 @@ export async function lockCriteria(journal: Journal, lock: Lock): Promise<object
   const left = decisions.find((decision) => decision.goal !== goal.id);
   return {
     goalId: goal.id,
-    criteria: criteriaViews(goal.criteria.values(), asLastSeen),
+    criteria: criteriaViews(goal.criteria.values(), recordedInputs),
     taskPlan: planView(goal),
-    summary: summaryOf(goal, asLastSeen),
+    summary: summaryOf(goal, recordedInputs),
     ...(left && { previousGoalId: left.goal, previousGoalIncomplete: true }),
   };
 }
@@ -62,19 +62,23 @@ export async function amendCriteria(
   reason: string,
 ): Promise<object> {
   const goal = await changed(journal, (goals) => decideAmend(goals, criteria, reason));
-  const basisOf = await lookAt(journal.project, goal);
+  const inputsDigest = await currentInputs(journal.project, goal);
   const added = criteria.map(({ id }) => criterionOf(goal, id));
-  return { goalId: goal.id, addedCriteria: criteriaViews(added, basisOf), summary: summaryOf(goal, basisOf) };
+  return {
+    goalId: goal.id,
+    addedCriteria: criteriaViews(added, inputsDigest),
+    summary: summaryOf(goal, inputsDigest),
+  };
 }
 
 export async function getCriteria(journal: Journal, verbose = true): Promise<object> {
   const goal = activeGoal(await journal.read());
-  const basisOf = await lookAt(journal.project, goal);
-  const views = criteriaViews(goal.criteria.values(), basisOf);
+  const inputsDigest = await currentInputs(journal.project, goal);
+  const views = criteriaViews(goal.criteria.values(), inputsDigest);
   return {
     goalId: goal.id,
     criteria: verbose ? views : views.map(inBrief),
-    summary: summaryOf(goal, basisOf),
+    summary: summaryOf(goal, inputsDigest),
   };
 }
 

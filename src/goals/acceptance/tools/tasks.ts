@@ -1,6 +1,6 @@
 import type { ReviewVerdict, TaskStatus } from '../../../core/generated/types.js';
-import { lookAt } from '../basis.js';
-import { examineAsReviewer } from '../examine.js';
+import { currentInputs } from '../inputs.js';
+import { judgementFor } from '../assertions.js';
 import type { Journal } from '../journal.js';
 import { criteriaOfTask, criterionOf, lockedGoal, taskOf } from '../lookup.js';
 import type { Judgement } from '../rules/decision.js';
@@ -11,17 +11,17 @@ import { criteriaViews, summaryOf, taskView } from '../views.js';
 export async function claimTask(journal: Journal, id?: string): Promise<object> {
   const asked = lockedGoal(await journal.read());
   const claimsSeen = id === undefined ? 0 : taskOf(asked, id).workers.length;
-  const basisOf = await lookAt(journal.project, asked);
+  const inputsDigest = await currentInputs(journal.project, asked);
   let claimed: string | undefined;
   const goal = await journal.change(asked, (now) => {
     claimed = id ?? nextTask(now)?.id;
-    return id === undefined ? decideClaimNext(now) : decideClaim(now, id, claimsSeen, basisOf);
+    return id === undefined ? decideClaimNext(now) : decideClaim(now, id, claimsSeen, inputsDigest);
   });
   if (claimed === undefined) return { goalId: goal.id, task: null, criteria: [] };
   return {
     goalId: goal.id,
     task: taskView(taskOf(goal, claimed)),
-    criteria: criteriaViews(criteriaOfTask(goal, claimed), basisOf),
+    criteria: criteriaViews(criteriaOfTask(goal, claimed), inputsDigest),
   };
 }
 
@@ -33,7 +33,7 @@ export async function updateTask(journal: Journal, id: string, status: TaskStatu
     goalId: goal.id,
     taskId: id,
     status,
-    summary: summaryOf(goal, await lookAt(journal.project, goal)),
+    summary: summaryOf(goal, await currentInputs(journal.project, goal)),
   };
 }
 
@@ -49,16 +49,16 @@ export async function reviewTask(
   const judgements: Judgement[] = [];
   for (const verdict of verdicts) {
     judgements.push(
-      await examineAsReviewer(journal, criterionOf(asked, verdict.criterion_id).spec, verdict, signal),
+      await judgementFor(journal, criterionOf(asked, verdict.criterion_id).spec, verdict, signal),
     );
   }
 
-  const basisOf = await lookAt(journal.project, asked);
+  const inputsDigest = await currentInputs(journal.project, asked);
   let blockingCriteria: string[] = [];
   const goal = await journal.change(asked, (now) => {
     checkReview(now, id, verdicts, caller);
-    blockingCriteria = openAfter(now, id, judgements, basisOf);
-    return decideReview(now, id, judgements, basisOf);
+    blockingCriteria = openAfter(now, id, judgements, inputsDigest);
+    return decideReview(now, id, judgements, inputsDigest);
   });
   const next = nextTask(goal);
   return {
@@ -66,6 +66,6 @@ export async function reviewTask(
     taskCompleted: blockingCriteria.length === 0,
     blockingCriteria,
     nextTask: next ? taskView(next) : null,
-    criteria: criteriaViews(criteriaOfTask(goal, id), await lookAt(journal.project, goal)),
+    criteria: criteriaViews(criteriaOfTask(goal, id), await currentInputs(journal.project, goal)),
   };
 }

@@ -1,23 +1,24 @@
 import { type Drift, DRIFT_QUESTIONS, type DriftAnswers, type DriftId } from '../answers/judge.js';
 import type { MeasuredTree } from '../../core/generated/types.js';
 import type { JudgeHistory } from './history.js';
-import { type Facts, firedIn } from './rules.js';
+import { type Facts, firedConditions } from './rules.js';
 import { scoreCriteria, weightedMean } from './score.js';
-import { termsOf } from './terms.js';
+import { resolveContract } from './settings.js';
 
 /** Compares a candidate with the blessed state and with the candidates before it, under the blessed contract. */
-export function weigh(
-  course: JudgeHistory,
+export function compareWithBlessed(
+  history: JudgeHistory,
   candidate: MeasuredTree,
   answers: DriftAnswers,
   contractChanges: string[],
 ): Facts {
-  const { blessing, judgements } = course;
+  const { blessing, judgements } = history;
   const criteria = scoreCriteria(blessing.contract, candidate, blessing.state);
   const unchanged = candidate.tree.digest === blessing.state.tree.digest;
   // On the same bytes, a better number is noise.
   const better = unchanged ? [] : criteria.filter(({ change }) => change === 'better');
   const improved = better.length > 0;
+  // The drift questions that the measurements answer, where the caller does not.
   const seen: DriftAnswers = {};
   if (better.some(({ supplied }) => !supplied))
     Object.assign(seen, { 'off-goal': 'no', 'no-improvement': 'no' });
@@ -26,11 +27,12 @@ export function weigh(
   const drift = driftOf(answers, seen);
 
   const discarded =
-    firedIn(candidate.failures).length > 0 || drift.filter(({ answer }) => answer === 'yes').length >= 2;
-  const progress = !discarded && better.some(({ name }) => isBestSoFar(course, candidate, name));
+    firedConditions(candidate.failures).length > 0 ||
+    drift.filter(({ answer }) => answer === 'yes').length >= 2;
+  const progress = !discarded && better.some(({ name }) => isBestSoFar(history, candidate, name));
   const lastProgress = judgements.findLastIndex((judgement) => judgement.progress);
   return {
-    terms: termsOf(blessing.contract),
+    settings: resolveContract(blessing.contract),
     score: weightedMean(criteria),
     criteria,
     failures: candidate.failures,
@@ -52,7 +54,7 @@ function driftOf(answers: DriftAnswers, seen: DriftAnswers): Drift[] {
   }));
 }
 
-/** Otherwise one early gain that was never accepted would count again in every later iteration. */
+/** Whether it beats every earlier candidate too. Otherwise one gain would count as progress in each iteration. */
 function isBestSoFar(
   { blessing, blessingId, judgements }: JudgeHistory,
   candidate: MeasuredTree,

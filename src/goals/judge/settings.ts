@@ -1,4 +1,4 @@
-import type { Terms, Thresholds } from '../answers/judge.js';
+import type { ResolvedContract, Thresholds } from '../answers/judge.js';
 import type { GoalContract, Risk, StopWhen } from '../../core/generated/types.js';
 
 export const THRESHOLDS: Readonly<Record<Risk, Thresholds>> = {
@@ -16,7 +16,7 @@ export const STOP_THRESHOLDS: Readonly<Record<StopWhen, number>> = {
 
 export const DEFAULTS = { risk: 'balanced', budget: 10, patience: 3 } as const;
 
-export function termsOf(contract: GoalContract): Terms {
+export function resolveContract(contract: GoalContract): ResolvedContract {
   const {
     risk = DEFAULTS.risk,
     stop_when,
@@ -27,7 +27,7 @@ export function termsOf(contract: GoalContract): Terms {
   return { contract, thresholds: { ...THRESHOLDS[risk], stop, ...contract.thresholds }, budget, patience };
 }
 
-export function thresholdWarnings({ thresholds: { accept, stop, rollback } }: Terms): string[] {
+export function thresholdWarnings({ thresholds: { accept, stop, rollback } }: ResolvedContract): string[] {
   if (rollback < accept && accept < stop) return [];
   return [
     `the thresholds are out of order: rollback (${rollback}) should be below accept (${accept}), and accept below stop (${stop})`,
@@ -49,7 +49,7 @@ export function contractChanges(before: GoalContract, after: GoalContract): stri
 
 function settingsOf(contract: GoalContract): Map<string, Record<string, unknown>> {
   const { goal, constraints, preferences, timeout, tolerances, criteria, failures = [] } = contract;
-  const { thresholds, budget, patience } = termsOf(contract);
+  const { thresholds, budget, patience } = resolveContract(contract);
   return new Map<string, Record<string, unknown>>([
     ['contract', { goal, constraints, preferences, budget, patience, timeout, ...tolerances }],
     ['thresholds', { ...thresholds }],

@@ -1,13 +1,13 @@
 import type { Assertion, CriterionSpec } from '../../core/generated/types.js';
 import { scanProject, snapshotTree } from '../snapshot.js';
-import { basisIn } from './basis.js';
+import { digestInputs } from './inputs.js';
 import type { Journal } from './journal.js';
 import type { Judgement } from './rules/decision.js';
 import { commandToRun, type Statement } from './rules/evidence.js';
 import { runCheck } from './run-check.js';
 
-/** What a caller's statement comes to: the outcome of the verify_command where that decides, else its own word. */
-export async function examine(
+/** What to record for a caller's statement: the outcome of the verify_command if that decides, else the statement. */
+export async function assertionFor(
   journal: Journal,
   spec: CriterionSpec,
   statement: Statement,
@@ -17,12 +17,15 @@ export async function examine(
   if (command)
     return { ...(await runCheck(journal, spec, { command, signal })).assertion, note: statement.evidence };
   const { project } = journal;
-  if (statement.status !== 'passed') return ownWord(statement);
-  return { ...ownWord(statement), basis: basisIn(project.dir, spec, (await scanProject(project)).digest) };
+  if (statement.status !== 'passed') return asStated(statement);
+  return {
+    ...asStated(statement),
+    basis: digestInputs(project.dir, spec, (await scanProject(project)).digest),
+  };
 }
 
 /** The same for a reviewer, whose verdict names the tree that it was given on. */
-export async function examineAsReviewer(
+export async function judgementFor(
   journal: Journal,
   criterion: CriterionSpec,
   statement: Statement,
@@ -36,11 +39,11 @@ export async function examineAsReviewer(
   const { dir, release } = await snapshotTree(journal.project, { signal });
   return {
     criterion,
-    verdict: { ...ownWord(statement), basis: basisIn(dir, criterion, release.digest) },
+    verdict: { ...asStated(statement), basis: digestInputs(dir, criterion, release.digest) },
     release,
   };
 }
 
-function ownWord({ status, evidence, evidence_type }: Statement): Assertion {
+function asStated({ status, evidence, evidence_type }: Statement): Assertion {
   return { status, evidence, evidence_type: evidence_type ?? (evidence ? 'text' : undefined) };
 }
