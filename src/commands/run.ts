@@ -1,6 +1,6 @@
 import type { RunAnswer } from '../publish/answers/release.js';
 import { locateProject } from '../plan/config/project.js';
-import { claimKey, claimKeyOf, meetsMinPass, RELEASE_LAYERS } from '../core/assessment.js';
+import { claimKey, claimKeyOf, countTrials, RELEASE_LAYERS } from '../core/assessment.js';
 import { type ErrorFields, ProofError } from '../core/errors.js';
 import type { Claim, Policy, Result } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
@@ -8,7 +8,7 @@ import { requireCount } from '../core/option-checks.js';
 import type { IsolationChoice, ReleaseOptions, Selection, SignOptions } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
-import { waiversFor } from '../gate/waivers.js';
+import { waiversFor } from '../gate/v1/waivers.js';
 import { openWriter } from '../ledger/writer.js';
 import { execute, harnessFault } from '../run/execute.js';
 import { checkSelection, selectTrials, type Trial } from '../run/select.js';
@@ -129,10 +129,7 @@ function resultsByClaim(claims: readonly Claim[], results: readonly Result[]): C
 
 /** A case fails when fewer of its trials pass than its `min_pass` asks for. A waiver is the gate's business. */
 function isFailed([claim, own]: Claimed): boolean {
-  const [passes = 0, failures = 0] = ['pass', 'fail'].map(
-    (word) => own.filter(({ result }) => result === word).length,
-  );
-  return !meetsMinPass(claim, passes, failures) || own.some(({ reason }) => reason === 'vacuous');
+  return !countTrials(own, claim.min_pass).meetsMinPass || own.some(({ reason }) => reason === 'vacuous');
 }
 
 function waivedIn(claimed: readonly Claimed[], { waive }: Policy): string[] {

@@ -109,8 +109,16 @@ export interface UnfinishedWork {
   claims: ReadonlySet<string>;
 }
 
-export function meetsMinPass({ min_pass }: { min_pass: number }, passes: number, failures: number): boolean {
-  return failures === 0 || passes / (passes + failures) >= min_pass;
+/** A claim's trials by their result, and whether enough of the decided ones passed. */
+export function countTrials<Trial extends Pick<Result, 'result'>>(
+  trials: readonly Trial[],
+  minPass: number,
+): Record<'passes' | 'failures' | 'partials', Trial[]> & { decided: number; meetsMinPass: boolean } {
+  const those = (wanted: Result['result']): Trial[] => trials.filter(({ result }) => result === wanted);
+  const [passes, failures, partials] = [those('pass'), those('fail'), those('partial')];
+  const decided = passes.length + failures.length;
+  const meetsMinPass = failures.length === 0 || passes.length / decided >= minPass;
+  return { passes, failures, partials, decided, meetsMinPass };
 }
 
 /** No case file may take the name of these two families. */

@@ -31,8 +31,8 @@ export interface ChainOptions {
   report(finding: LedgerFinding): void;
 }
 
-/** Where a line's authority comes from. */
-interface Standing {
+/** The key that signed a line, and the merge that brought the line in, if any. */
+interface Authority {
   member: Member;
   merged?: Entry['merged'];
 }
@@ -45,7 +45,7 @@ export class FileChain {
   readonly #options: ChainOptions;
   readonly #first: number;
   #lines = 0;
-  /** The key of the file's first line, as it stood before the file. */
+  /** The key of the file's first line, with the role that it had before this file. */
   #sealer: Member | undefined;
   /** The merge whose lines are being read. */
   #merge: (Merge & { taken: number }) | undefined;
@@ -63,12 +63,12 @@ export class FileChain {
     const envelope = parseEnvelope(line.toString('latin1'));
     if (!envelope) return this.#fault('record-malformed', index, 'is not a DSSE envelope');
     if (index === 0) this.#found(envelope);
-    const standing = this.#merge
-      ? this.#mergedStanding(this.#merge, envelope, index)
-      : this.#standing(envelope, index);
-    const wanted = standing && this.#wanted(envelope);
+    const authority = this.#merge
+      ? this.#mergedAuthority(this.#merge, envelope, index)
+      : this.#authority(envelope, index);
+    const wanted = authority && this.#wanted(envelope);
     if (!wanted) return undefined;
-    const open = (): Entry | undefined => this.#open(envelope, index, standing);
+    const open = (): Entry | undefined => this.#open(envelope, index, authority);
     return wanted === true ? open() : { latestOf: wanted.latestOf, open };
   }
 
@@ -114,7 +114,7 @@ export class FileChain {
     this.#head.keys[id] = { key: { id, pem }, role: 'owner', status: 'admitted', vouchers: [id] };
   }
 
-  #standing({ keyid }: Envelope, index: number): Standing | undefined {
+  #authority({ keyid }: Envelope, index: number): Authority | undefined {
     // With no genesis no key is known, and that is reported once.
     if (!this.#head.origin) return undefined;
     const member = memberOf(this.#head, keyid);
@@ -139,11 +139,11 @@ export class FileChain {
     );
   }
 
-  #mergedStanding(
+  #mergedAuthority(
     merge: Merge & { taken: number },
     { keyid }: Envelope,
     index: number,
-  ): Standing | undefined {
+  ): Authority | undefined {
     const position = merge.taken++;
     if (merge.taken === merge.records) this.#merge = undefined;
     const item = merge.keys.findLast(({ key, from }) => key.id === keyid && from <= position);
@@ -163,7 +163,7 @@ export class FileChain {
     return type === undefined || isOwnType(type) || keep(type, json);
   }
 
-  #open({ payload, signature }: Envelope, index: number, { member, merged }: Standing): Entry | undefined {
+  #open({ payload, signature }: Envelope, index: number, { member, merged }: Authority): Entry | undefined {
     const key = keyFromInfo(member.key);
     const forged = (): void => this.#fault('record-signature', index, 'does not match its signature');
     if (key) this.#options.check({ data: signedBytes(payload), signature, key }, forged);
@@ -194,7 +194,7 @@ export class FileChain {
     return entry;
   }
 
-  /** Everyone owns a ledger of their own, so a detour through one must not promote a key that is admitted here. */
+  /** A key's merged records get no higher role than it has here. Else a worker could sign as the owner of its own ledger. */
   #cappedRole({ key, role }: Member): Role {
     const here = memberOf(this.#head, key.id);
     return here?.status === 'admitted' && ROLES.indexOf(here.role) < ROLES.indexOf(role) ? here.role : role;

@@ -96,7 +96,7 @@ async function copyEvidence(writer: Writer, { dir, reading }: Source, lines: Sou
   }
 }
 
-/** The lines, with each key's standing in the source, noted wherever it changes. */
+/** Splits the lines among merge records. Each lists its keys, again wherever a key's role or retirement changes. */
 function batchesOf({ reading }: Source, lines: SourceLine[]): { keys: MergedKey[]; lines: Buffer[] }[] {
   const batches: { keys: MergedKey[]; lines: Buffer[] }[] = [];
   for (const entry of lines) {

@@ -96,7 +96,7 @@ export function readingOf(head: Head, damage: LedgerFinding[], trust: ReadOption
   };
 }
 
-/** Whoever seals last decides where the ledger ends, and whoever merges decides which of a key's lines it has. */
+/** The last sealer could have cut records off, and a merger could have left some out, so both must be trusted. */
 function untrustedKeys({ last, mergers }: Head, trust: Trust): LedgerFinding[] {
   const deciders = new Map(
     Object.values(mergers).map((vouchers) => [vouchers[0], { vouchers, did: 'a merge' }]),

@@ -1,7 +1,7 @@
 // The gate's rules, as a table of what was recorded and what must come of it.
 import fc from 'fast-check';
 import t from 'tap';
-import { assess } from '../../src/gate/assess.js';
+import { CURRENT_RULES } from '../../src/gate/rules.js';
 
 const NOW = new Date('2030-01-31T00:00:00Z');
 const release = {
@@ -50,7 +50,7 @@ function record(word, more = {}) {
 
 function gate(results, { claims = [claim()], require = {}, waive = [], ...more } = {}) {
   const policy = { require: { layers: ['package'], ...require }, waive };
-  return assess({
+  return CURRENT_RULES.assess({
     release,
     policy,
     claims,

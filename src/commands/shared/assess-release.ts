@@ -4,7 +4,7 @@ import type { Digest } from '../../core/generated/types.js';
 import { textsOf } from '../../core/json.js';
 import type { AssessOptions } from '../../core/options.js';
 import type { TrustBasis } from '../../core/trust.js';
-import { assess } from '../../gate/assess.js';
+import { CURRENT_RULES } from '../../gate/rules.js';
 import { readCheckpoint } from '../../ledger/growth.js';
 import { describeChanges, type FileList, fileListOf } from '../../ledger/records/file-list.js';
 import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../../ledger/records/read.js';
@@ -42,7 +42,7 @@ export async function withAssessedRelease<Answer>(
     const records = await readReleaseRecords(project.ledger, release, { trust: pinned, since });
     const now = new Date();
     const changes = await changesSince(planned, records);
-    const assessment = assess({ ...records, release, policy, claims, now, advisory, changes });
+    const assessment = CURRENT_RULES.assess({ ...records, release, policy, claims, now, advisory, changes });
     const trust: TrustBasis =
       pinned === 'anyone' ? { advisory: true } : { advisory: false, source: pinned.source };
     return use({ ...planned, records, assessment, trust, now });

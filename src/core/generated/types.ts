@@ -1197,6 +1197,10 @@ export interface ExportBasis {
    */
   version: string;
   /**
+   * The version of the gate's rules that decided the statuses. Absent means 1.
+   */
+  rules?: number;
+  /**
    * RFC 3339, UTC.
    */
   evaluated_at: string;

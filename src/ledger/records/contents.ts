@@ -8,10 +8,11 @@ import { schemaFaultOf } from './known-types.js';
 
 /** Checks what the records say and name, which the seals alone cannot. */
 export class Contents {
+  /** The evidence files that were looked for. */
+  readonly evidence = new Set<Digest>();
   readonly #dir: string;
   readonly #faults: LedgerFinding[] = [];
   readonly #seen = new Set<string>();
-  readonly #evidence = new Set<Digest>();
   /** A later record may yet say that one of these was withheld. */
   readonly #lost = new Map<Digest, LedgerFinding>();
 
@@ -33,7 +34,7 @@ export class Contents {
   }
 
   get evidenceFiles(): number {
-    return this.#evidence.size - this.#lost.size;
+    return this.evidence.size - this.#lost.size;
   }
 
   findings({ withheld }: Head): LedgerFinding[] {
@@ -44,8 +45,8 @@ export class Contents {
   checkEvidenceOf(entry: Entry): void {
     const { index } = entry;
     for (const [label, digest] of evidenceOf(entry)) {
-      if (this.#evidence.has(digest)) continue;
-      this.#evidence.add(digest);
+      if (this.evidence.has(digest)) continue;
+      this.evidence.add(digest);
       const status = checkEvidence(this.#dir, digest);
       if (status === 'present') continue;
       const message = `${evidenceFileName(digest)}, the ${label} of record ${index}, ${status === 'missing' ? 'is' : 'was'} ${status}`;

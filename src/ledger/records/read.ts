@@ -6,6 +6,7 @@ import { readEvidence } from '../evidence.js';
 import { type Reading, readLedger, type ReadOptions } from '../read.js';
 import { Contents } from './contents.js';
 import { relevantTo } from './relevance.js';
+import { RunTally } from './run-tally.js';
 
 /** What a ledger holds about one release, and about other bytes of the same name. */
 export interface ReleaseRecords {
@@ -31,6 +32,7 @@ export async function readReleaseRecords(
   const results: Entry<Result>[] = [];
   const verdicts: Entry<Verdict>[] = [];
   const contents = new Contents(dir);
+  const runs = new RunTally();
   const read = await readLedger(dir, {
     ...options,
     keep: relevantTo(release),
@@ -38,6 +40,7 @@ export async function readReleaseRecords(
       if (entry.subject.some(({ digest }) => digest['gitTree'] === release.digest))
         contents.checkEvidenceOf(entry);
       if (!contents.isSound(entry)) return;
+      runs.add(entry);
       if (isA(entry, 'result')) results.push(entry);
       else if (isA(entry, 'plan')) plans.push(entry);
       else if (isA(entry, 'verdict')) verdicts.push(entry);
@@ -56,10 +59,8 @@ export async function readReleaseRecords(
     mayConfirm: mayConfirm(entry),
   });
 
-  const unfinished = unfinishedPlans(
-    plans.filter(({ predicate }) => predicate.subject.digest === release.digest),
-    results,
-  );
+  const interrupted = runs.interrupted.filter((run) => run.release.digest === release.digest);
+  const unfinished = plans.filter(({ index }) => interrupted.some((run) => run.index === index));
   async function workOf({ environment: { os, node }, evidence }: Plan): Promise<UnfinishedWork> {
     const taken = await readJsonEvidence<Taken>(dir, evidence['taken'], reading);
     return { os, node, claims: new Set(Array.isArray(taken) ? taken.map(claimKey) : []) };
@@ -69,8 +70,8 @@ export async function readReleaseRecords(
     plans: plans.map(attested),
     results: results.sort((a, b) => a.index - b.index).map(attested),
     verdicts: verdicts.map(attested),
-    interrupted: unfinished.map(({ run }) => run),
-    unfinished: await Promise.all(unfinished.map(({ plan }) => workOf(plan))),
+    interrupted: interrupted.map(({ id, date, planned, recorded }) => ({ run: id, date, planned, recorded })),
+    unfinished: await Promise.all(unfinished.map(({ predicate }) => workOf(predicate))),
   };
 }
 
@@ -95,18 +96,4 @@ export async function readJsonEvidence<Value>(
   return evidence.status === 'present'
     ? (parseJson(evidence.bytes.toString()) as Value | undefined)
     : undefined;
-}
-
-function unfinishedPlans(
-  plans: readonly Entry<Plan>[],
-  results: readonly Entry<Result>[],
-): { plan: Plan; run: InterruptedRun }[] {
-  const recorded = new Map<Digest, number>();
-  for (const { predicate } of results) recorded.set(predicate.run, (recorded.get(predicate.run) ?? 0) + 1);
-  return plans
-    .map(({ id, predicate: plan }) => ({
-      plan,
-      run: { run: id, date: plan.date, planned: plan.results, recorded: recorded.get(id) ?? 0 },
-    }))
-    .filter(({ run }) => run.recorded < run.planned);
 }

@@ -51,15 +51,8 @@ export class RunTally {
   }
 
   #tallyOf({ name, version, digest }: Release): ReleaseTally {
-    const tally = this.#releases.get(digest) ?? {
-      name,
-      version,
-      digest,
-      runs: 0,
-      pass: 0,
-      fail: 0,
-      partial: 0,
-    };
+    const none = { runs: 0, pass: 0, fail: 0, partial: 0 };
+    const tally = this.#releases.get(digest) ?? { name, version, digest, ...none };
     this.#releases.set(digest, tally);
     return tally;
   }

@@ -39,6 +39,10 @@ export interface ExportAuditAnswer extends AuditAnswer {
 
 export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'waivers' | 'history'> {
   evaluated_at: string;
+  /** The version of the gate's rules that decided the statuses. */
+  rules: number;
+  /** What today's rules make of the same records. Null where they decide the same. */
+  current_rules: { version: number; ok: boolean; differences: string[] } | null;
   /** The fingerprint of the key that signed the statement. */
   signer: string;
   policy: Policy;

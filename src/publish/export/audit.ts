@@ -1,15 +1,16 @@
 import type { ExportAuditAnswer } from '../answers/export.js';
-import type { Assessment } from '../../core/assessment.js';
 import type { ReleaseStatement } from '../../core/generated/types.js';
 import type { Trust } from '../../core/trust.js';
+import { RULES } from '../../gate/rules.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
-import type { LedgerAudit } from '../../ledger/records/audit-summary.js';
+import type { LedgerAudit } from '../../ledger/records/audit-ledger.js';
 import { markOf } from '../../subject/archive-mark.js';
 import {
+  type Assessed,
   type CheckedExport,
   checkExport,
   type CheckOptions,
-  judgeExport,
+  assessExport,
   type SoundExport,
 } from './check.js';
 import { compareHeld, type Held } from './held-subject.js';
@@ -39,7 +40,7 @@ const UNREAD_LEDGER: LedgerAudit = {
   interrupted: [],
 };
 
-/** Answers three questions apart: is it intact, is its signer trusted, and are its claims supported? */
+/** Answers three separate questions: is it intact, is its signer trusted, and are its claims supported? */
 export async function auditExport(
   source: OpenSource,
   options: ExportAuditOptions,
@@ -49,7 +50,8 @@ export async function auditExport(
   const basis = checked.statement?.predicate.proofledger;
   const held = await options.loadHeld?.(sound !== undefined && markOf(sound.subject.archive) === 'tree');
   const { trust, trusted, distrust } = weighTrust(checked, options, held);
-  const assessment = sound && (trusted ? await underTrust(source.dir, sound, trust) : sound.assessment);
+  const assessed = sound && trusted ? await underTrust(source.dir, sound, trust) : sound;
+  const assessment = assessed?.assessment;
   const comparison = sound && held && compareHeld(sound, held);
   const mismatch = comparison?.mismatch ? [comparison.mismatch] : [];
   const supported = assessment?.ok === true && mismatch.length === 0;
@@ -66,7 +68,7 @@ export async function auditExport(
     ledger: source.shownAs,
     trust,
     since: options.since?.size ?? null,
-    export: sound && assessment ? summaryOf(sound, assessment, comparison) : null,
+    export: sound && assessed ? summaryOf(sound, assessed, options.knownRules ?? RULES, comparison) : null,
   };
 }
 
@@ -89,11 +91,7 @@ function weighTrust(
 }
 
 /** The exporter's choice of keys may have set a failure aside, or counted a pass that the auditor would not. */
-async function underTrust(
-  dir: string,
-  { basis, assessment }: SoundExport,
-  trust: Trust,
-): Promise<Assessment> {
-  const isSameTrust = trust.keys.toSorted().join() === basis.pinned.toSorted().join();
-  return isSameTrust || !assessment.ok ? assessment : (await judgeExport(dir, basis, trust)).assessment;
+async function underTrust(dir: string, sound: SoundExport, trust: Trust): Promise<Assessed> {
+  const isSameTrust = trust.keys.toSorted().join() === sound.basis.pinned.toSorted().join();
+  return isSameTrust || !sound.assessment.ok ? sound : assessExport(dir, sound, trust);
 }

@@ -1,10 +1,12 @@
 import { verify } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ProofError } from '../../core/errors.js';
 import type { ReleaseStatement } from '../../core/generated/types.js';
-import { parseJsonObject } from '../../core/json.js';
+import { isObject, parseJsonObject } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
 import { validatorFor } from '../../core/validators.js';
+import type { GateRules } from '../../gate/rules.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import {
   type Envelope,
@@ -56,6 +58,38 @@ export function readStatement(dir: string): { statement: ReleaseStatement } | { 
   const isSigned =
     key?.id === envelope.keyid && verify(null, signedBytes(envelope.payload), key.object, envelope.signature);
   return isSigned ? { statement } : refuse('statement-signature', 'does not match its signature');
+}
+
+/** The rules that an export names. It asks as little of the bundle's form as it can, since a later one may differ. */
+export function rulesNamedIn(dir: string, known: readonly GateRules[]): GateRules {
+  const envelope = parseJsonObject(readBundleFile(dir, NAMES.bundle) ?? '')?.['dsseEnvelope'];
+  const payload = Buffer.from(textAt(envelope, 'payload'), 'base64');
+  const basis = valueAt(parseJsonObject(payload.toString()), 'predicate', 'proofledger');
+  const version = valueAt(basis, 'rules') ?? 1;
+  const rules = known.find((each) => each.version === version);
+  if (rules) return rules;
+
+  // A number that was edited after signing is damage, which the checks that follow will report.
+  const key = keyFromInfo({ id: textAt(basis, 'key', 'id'), pem: textAt(basis, 'key', 'pem') });
+  const signatures = [valueAt(envelope, 'signatures')]
+    .flat()
+    .map((each) => Buffer.from(textAt(each, 'sig'), 'base64'));
+  if (key && !signatures.some((each) => verify(null, signedBytes(payload), key.object, each)))
+    return known[0] as GateRules;
+  throw new ProofError(
+    'rules-unknown',
+    `this export follows version ${JSON.stringify(version).slice(0, 20)} of the gate's rules, and this proofledger knows them only up to version ${known.at(-1)?.version}`,
+    'To check it, upgrade proofledger: `npm install --global proofledger@latest`.',
+  );
+}
+
+function valueAt(json: unknown, ...path: string[]): unknown {
+  return path.reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
+}
+
+function textAt(json: unknown, ...path: string[]): string {
+  const value = valueAt(json, ...path);
+  return typeof value === 'string' ? value : '';
 }
 
 /** Undefined unless it is a plain file. One past the limit reads as empty. */

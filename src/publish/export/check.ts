@@ -5,28 +5,31 @@ import { ProofError } from '../../core/errors.js';
 import type { Digest, ExportBasis, Release, ReleaseStatement, Work } from '../../core/generated/types.js';
 import { releaseLabel, type Subject } from '../../core/subject.js';
 import type { Trust } from '../../core/trust.js';
-import { assess } from '../../gate/assess.js';
-import { evidenceOf, type LedgerFinding } from '../../ledger/entry.js';
+import type { GateInput } from '../../gate/input.js';
+import { type GateRules, RULES } from '../../gate/rules.js';
+import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ReadOptions, Reading } from '../../ledger/read.js';
 import { MAX_FINDINGS } from '../../ledger/scan.js';
-import { auditLedger } from '../../ledger/records/audit-ledger.js';
-import type { LedgerAudit } from '../../ledger/records/audit-summary.js';
+import { auditLedger, type LedgerAudit } from '../../ledger/records/audit-ledger.js';
 import { readReleaseRecords, type ReleaseRecords } from '../../ledger/records/read.js';
 import { openArchive } from '../../subject/open-archive.js';
-import { readStatement } from './bundle.js';
+import { readStatement, rulesNamedIn } from './bundle.js';
 import { checkFiles, listExport } from './files.js';
 import { companionFileName, NAMES } from './layout.js';
 import { contradictions } from './statement.js';
 import { restatedClaims, storedWorks } from './stored-plans.js';
 
-export interface Judged {
+export interface Assessed {
   records: ReleaseRecords;
+  input: GateInput;
   assessment: Assessment;
 }
 
-/** An export in which everything agrees with everything else. Whose word it is, is another question. */
-export interface SoundExport extends Judged {
+/** An export in which everything agrees with everything else. Its signer may still be untrusted. */
+export interface SoundExport extends Assessed {
   basis: ExportBasis;
+  /** The version of the gate's rules that it names. */
+  rules: GateRules;
   subject: Subject;
   companions: Subject[];
   /** What its plans stored, to be run again. */
@@ -45,11 +48,15 @@ export interface CheckedExport {
 export interface CheckOptions extends Pick<ReadOptions, 'trust' | 'since'> {
   /** The archives are unpacked below this folder. */
   scratch: string;
+  /** The versions of the gate's rules, oldest first. Default: all that this proofledger has. */
+  knownRules?: readonly GateRules[];
   signal?: AbortSignal;
 }
 
 /** Whether an export is intact: its signature, files, ledger and archives, and then what its statement says. */
 export async function checkExport(dir: string, options: CheckOptions): Promise<CheckedExport> {
+  // First of all, since a later proofledger may write files and fields that would look like damage to this one.
+  const rules = rulesNamedIn(dir, options.knownRules ?? RULES);
   const listing = listExport(dir);
   const unreadable = listing.others.map((path) => ({
     code: 'export-file-edited',
@@ -83,24 +90,29 @@ export async function checkExport(dir: string, options: CheckOptions): Promise<C
   for (const release of basis.with)
     companions.push(...(await open(companionFileName(release.digest), release)));
 
-  const judged = await judgeExport(dir, basis, { keys: basis.pinned, source: 'the exporter' });
-  const works = await storedWorks(dir, basis, judged.records);
+  const assessed = await assessExport(dir, { basis, rules }, { keys: basis.pinned, source: 'the exporter' });
+  const works = await storedWorks(dir, basis, assessed.records);
   const restated = restatedClaims(basis.claims, works).map(
     ({ id, host }) => `${id} on ${host} has other terms than its plan gave it`,
   );
   for (const what of [
     ...restated,
-    ...unlistedCompanions(basis, judged),
-    ...contradictions(statement, judged.assessment),
+    ...unlistedCompanions(basis, assessed),
+    ...contradictions(statement, assessed.assessment),
   ]) {
     faults.push({ code: 'statement-contradicted', message: `${NAMES.bundle} says that ${what}` });
   }
   if (!subject || faults.length > 0) return refused(faults);
-  return { findings: [], statement, ledger, sound: { ...judged, basis, subject, companions, works } };
+  return {
+    findings: [],
+    statement,
+    ledger,
+    sound: { ...assessed, basis, rules, subject, companions, works },
+  };
 }
 
-/** An auditor has to be told of everything that the cited results had beside the subject, and a replay needs it. */
-function unlistedCompanions(basis: ExportBasis, { records, assessment }: Judged): string[] {
+/** `with` must list all that was installed beside the subject in the cited results, or a replay could not match them. */
+function unlistedCompanions(basis: ExportBasis, { records, assessment }: Assessed): string[] {
   const cited = new Set(assessment.claims.flatMap((claim) => claim.records));
   const used = new Set(
     records.results.flatMap(({ id, predicate }) =>
@@ -113,39 +125,32 @@ function unlistedCompanions(basis: ExportBasis, { records, assessment }: Judged)
   );
 }
 
-/** The gate's answer on an export's records, as of the time of the export. */
-export async function judgeExport(dir: string, basis: ExportBasis, trust: Trust): Promise<Judged> {
+/** The gate's answer on an export's records, by the export's rules and as of its time. */
+export async function assessExport(
+  dir: string,
+  { basis, rules }: Pick<SoundExport, 'basis' | 'rules'>,
+  trust: Trust,
+): Promise<Assessed> {
   const { release, policy, claims } = basis;
   const records = await readReleaseRecords(join(dir, NAMES.ledger), release, { trust, memory: false });
-  return {
-    records,
-    assessment: assess({ ...records, release, policy, claims, now: new Date(basis.evaluated_at) }),
-  };
+  const input = { ...records, release, policy, claims, now: new Date(basis.evaluated_at) };
+  return { records, input, assessment: rules.assess(input) };
 }
 
 async function checkLedger(
   dir: string,
   { trust, since }: CheckOptions,
-): Promise<Pick<CheckedExport, 'ledger'> & { damage: LedgerFinding[]; evidence: Set<Digest> }> {
-  const evidence = new Set<Digest>();
+): Promise<Pick<CheckedExport, 'ledger'> & { damage: LedgerFinding[]; evidence?: Digest[] }> {
   try {
-    const ledger = await auditLedger(dir, {
-      trust,
-      since,
-      memory: false,
-      visit(entry) {
-        for (const [, digest] of evidenceOf(entry)) evidence.add(digest);
-      },
-    });
-    for (const { digest } of ledger.audit.withheld) evidence.delete(digest);
+    const { evidence, ...ledger } = await auditLedger(dir, { trust, since, memory: false });
     return { ledger, damage: ledger.audit.findings.filter(({ code }) => code !== 'untrusted'), evidence };
   } catch (error) {
     if (!(error instanceof ProofError && error.code === 'not-a-ledger')) throw error;
-    return { damage: [{ code: error.code, message: `${NAMES.ledger}/ is not a ledger` }], evidence };
+    return { damage: [{ code: error.code, message: `${NAMES.ledger}/ is not a ledger` }] };
   }
 }
 
-/** The archive as a subject, unless it is another than the statement says. Its name counts where the bytes decide it. */
+/** Opens an archive, and adds a fault if its digest, or an npm package's name and version, differ from the statement's. */
 async function openProved(
   dir: string,
   name: string,

@@ -19,7 +19,7 @@ export interface Comparison {
   notCompared: string[];
 }
 
-/** Compares it with what was proved. Only the signed list takes anything out of an archive, and nothing out of a published one. */
+/** Compares it with what was proved. The statement's `left_out` files are skipped, unless it came from the registry. */
 export function compareHeld(
   { subject: proved, basis }: SoundExport,
   { subject, shownAs, isPublished }: Held,

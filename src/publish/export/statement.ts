@@ -31,12 +31,12 @@ export function statementOf(
   };
 }
 
-/** Part of the stored format, so it shares no wording with the reports. */
-function testName({ id, os, node, ...claim }: ClaimStatus): string {
+/** A claim's name in a statement. It is part of the stored format, so it must not change with the reports' wording. */
+export function testName({ id, os, node, ...claim }: ClaimStatus): string {
   return [`${id} on ${hostOfClaim(claim)}`, os, node && `Node ${node}`].filter(Boolean).join(', ');
 }
 
-/** Where a statement departs from what its own basis and the records give, as sentences. */
+/** Where a statement differs from the one that its basis and the records lead to, as sentences. */
 export function contradictions(stated: ReleaseStatement, assessment: Assessment): string[] {
   const computed = statementOf(stated.predicate.proofledger, assessment);
   const [said, shown] = [stated.predicate, computed.predicate];

@@ -7,7 +7,7 @@ import { validatorFor } from '../../core/validators.js';
 import { readJsonEvidence, type ReleaseRecords } from '../../ledger/records/read.js';
 import { NAMES } from './layout.js';
 
-/** What a claim takes from its case and setup, and the gate goes by. */
+/** The fields of a claim that the gate reads. */
 const TERMS = ['id', 'layer', 'kind', 'host', 'trials', 'min_pass', 'family', 'dimension', 'os'] as const;
 
 /** The work of each plan on the export's subject, where it is not withheld. */

@@ -1,20 +1,25 @@
 import type { ExportSummary } from '../answers/export.js';
-import type { Assessment, ClaimStatus } from '../../core/assessment.js';
+import type { ClaimStatus } from '../../core/assessment.js';
 import type { Claim, Result } from '../../core/generated/types.js';
-import type { SoundExport } from './check.js';
+import type { GateRules } from '../../gate/rules.js';
+import type { Assessed, SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
+import { testName } from './statement.js';
 
 /** What an auditor needs besides the statuses, to know how far they reach. */
 export function summaryOf(
   sound: SoundExport,
-  assessment: Assessment,
+  assessed: Assessed,
+  knownRules: readonly GateRules[],
   comparison?: Comparison,
 ): ExportSummary {
-  const { basis } = sound;
-  const { claims, layers, unmet, waivers, history } = assessment;
+  const { basis, rules } = sound;
+  const { claims, layers, unmet, waivers, history } = assessed.assessment;
   const resultsOf = citedResults(sound);
   return {
     evaluated_at: basis.evaluated_at,
+    rules: rules.version,
+    current_rules: differencesUnder(knownRules.at(-1) ?? rules, assessed),
     signer: basis.key.id,
     policy: basis.policy,
     layers,
@@ -30,7 +35,20 @@ export function summaryOf(
   };
 }
 
-/** Whoever signs a statement chooses its claims, so the plans are the only witness of what else there was. */
+function differencesUnder(rules: GateRules, { input, assessment }: Assessed): ExportSummary['current_rules'] {
+  const { ok, claims, unmet } = rules.assess(input);
+  const before = new Map(assessment.claims.map((claim) => [testName(claim), claim]));
+  const differences = claims.flatMap((claim) => {
+    const was = before.get(testName(claim));
+    const isSame = was?.status === claim.status && was.blocks === claim.blocks;
+    return isSame ? [] : `${testName(claim)} would be ${claim.status} (${claim.reason})`;
+  });
+  differences.push(...unmet.filter((sentence) => !assessment.unmet.includes(sentence)));
+  const agrees = differences.length === 0 && ok === assessment.ok;
+  return agrees ? null : { version: rules.version, ok, differences };
+}
+
+/** The signer chooses a statement's claims, so only the stored plans show what it left out. */
 function unclaimedIn({ basis, works }: SoundExport): ExportSummary['unclaimed'] {
   const keyOf = ({ id, host }: Claim): string => `${id}\n${host}`;
   const planned = new Map(works.flatMap(({ claims }) => claims).map((claim) => [keyOf(claim), claim]));

@@ -9,13 +9,13 @@ import { isFingerprint } from '../../ledger/signing/keys.js';
 import { readManifest } from '../../ecosystems/npm/read/manifest.js';
 import { NAMES } from './layout.js';
 
-/** The keys that an export rests on and the auditor does not trust: its statement's, and those that decide its ledger. */
+/** A finding for each untrusted key that signed the statement, the ledger's last seal or a merge. */
 export function untrustedInExport({ key }: ExportBasis, head: Head, trust: Trust): LedgerFinding[] {
   const member = memberOf(head, key.id);
   if (member?.status === 'retired') {
     return [{ code: 'untrusted', message: `${NAMES.bundle} is by ${key.id}, which its ledger has retired` }];
   }
-  // A merge vouches for a key's lines, and not for what that key goes on to say.
+  // Merging a key's records does not make that key trusted to sign an export.
   const vouchers = member?.status === 'admitted' ? member.vouchers : [key.id];
   const ofLedger = readingOf(head, [], trust).findings;
   if (vouchers.some((id) => trust.keys.includes(id))) return ofLedger;

@@ -5,6 +5,7 @@ import type { Claim, Digest, ReleaseStatement } from '../../core/generated/types
 import type { KeylessServices } from '../../core/options.js';
 import { VERSION } from '../../core/product.js';
 import type { Subject } from '../../core/subject.js';
+import { CURRENT_RULES } from '../../gate/rules.js';
 import { evidenceOf } from '../../ledger/entry.js';
 import { evidenceFileName, listRecords, recordFileName } from '../../ledger/layout.js';
 import { damageError, type Reading } from '../../ledger/read.js';
@@ -20,7 +21,7 @@ import { signBundle } from './bundle.js';
 import { companionFileName, NAMES } from './layout.js';
 import { statementOf, withKeylessBundle } from './statement.js';
 
-/** A judged release, and who signs for it. */
+/** An assessed release, and who signs for it. */
 export interface ExportContent {
   subject: Subject;
   companions: readonly Subject[];
@@ -75,38 +76,27 @@ export async function writeExport(dir: string, content: ExportContent): Promise<
   await writeFile(join(dir, NAMES.bundle), signBundle(statement, signer));
 }
 
-function statementFor(
-  {
-    subject,
-    companions,
-    claims,
-    leftOut,
-    records: { reading },
-    pinned,
-    view,
-    signer: { key },
-  }: ExportContent,
-  files: Record<string, Digest>,
-): ReleaseStatement {
-  const { release } = subject;
+function statementFor(content: ExportContent, files: Record<string, Digest>): ReleaseStatement {
+  const { subject, companions, claims, leftOut, records, pinned, view, signer } = content;
   const basis = {
     version: VERSION,
+    rules: CURRENT_RULES.version,
     evaluated_at: view.evaluatedAt,
-    release,
+    release: subject.release,
     left_out: leftOut,
     with: companions.map((companion) => companion.release),
     policy: view.policy,
     claims,
     ...(describeOmitted(view.omitted) && { omitted: view.omitted }),
     pinned,
-    key: { id: key.id, pem: key.pem },
-    checkpoint: reading.checkpoint ?? '',
+    key: { id: signer.key.id, pem: signer.key.pem },
+    checkpoint: records.reading.checkpoint ?? '',
     files,
   };
   return statementOf(basis, view.assessment);
 }
 
-/** Copies the ledger as it was judged, though others may be appending. Evidence that no record names stays behind. */
+/** Copies the ledger as it was assessed, though others may be appending. Evidence that no record names stays behind. */
 async function copyLedger(from: string, to: string, { size, head }: Reading): Promise<void> {
   const evidence = new Set<Digest>();
   const { audit } = await auditLedger(from, {

@@ -37,6 +37,7 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     ...section('What the publisher required', policyLines(summary), style),
     '',
     ...answers,
+    ...currentRulesLines(summary, style),
     '',
     ...(omission ? [style.yellow(`The publisher's ${omission}`)] : []),
     subjectLine(summary),
@@ -68,6 +69,16 @@ function support({ trusted, claims, export: summary }: ExportAuditAnswer): strin
     unclaimed.length > 0 && `; ${unclaimed.length} planned but not claimed`,
   ];
   return `${tally(claims) || 'no claims'}, as of ${plainDate(evaluated_at)}${caveat}${besides.filter(Boolean).join('')}`;
+}
+
+function currentRulesLines({ rules, current_rules: today }: ExportSummary, style: Style): string[] {
+  if (!today) return [];
+  const title = `Version ${rules} of the gate's rules decided this. By today's version ${today.version}, the gate would be ${today.ok ? 'open' : 'closed'}`;
+  return section(
+    title,
+    today.differences.map((text) => `  ${plainLine(text)}`),
+    style,
+  );
 }
 
 function unclaimedLines({ unclaimed }: ExportSummary): string[] {

@@ -1,5 +1,5 @@
 import type { RunAnswer } from '../../answers/release.js';
-import { claimKeyOf, hostOfClaim, meetsMinPass, RELEASE_LAYERS } from '../../../core/assessment.js';
+import { claimKeyOf, countTrials, hostOfClaim, RELEASE_LAYERS } from '../../../core/assessment.js';
 import type { Layer, Result } from '../../../core/generated/types.js';
 import { groupBy } from '../../../core/group.js';
 import { count, listSome } from '../../../core/text.js';
@@ -50,13 +50,10 @@ function rowOf(results: readonly Result[], shares: ReadonlyMap<string, number>):
   const trials = results.filter(({ arm }) => !arm);
   const [first] = trials;
   if (!first) return [];
-  const [passes = [], failures = [], partials = []] = ['pass', 'fail', 'partial'].map((word) =>
-    trials.filter(({ result }) => result === word),
-  );
-  const min_pass = shares.get(first.case_id_or_command.id) ?? 1;
-  const holds = meetsMinPass({ min_pass }, passes.length, failures.length);
-  const telling = (holds ? (partials[0] ?? passes[0]) : failures[0]) ?? first;
-  const word = !holds && passes.length > 0 ? 'flaky' : telling.result;
+  const minPass = shares.get(first.case_id_or_command.id) ?? 1;
+  const { passes, failures, partials, meetsMinPass } = countTrials(trials, minPass);
+  const telling = (meetsMinPass ? (partials[0] ?? passes[0]) : failures[0]) ?? first;
+  const word = !meetsMinPass && passes.length > 0 ? 'flaky' : telling.result;
   return [{ word, telling, trials, baseline: results.filter(({ arm }) => arm) }];
 }
 

@@ -1,6 +1,6 @@
-import type { Attested, ClaimStatus, PastFailure } from '../core/assessment.js';
-import type { Result } from '../core/generated/types.js';
-import type { GateInput } from './evidence.js';
+import type { Attested, ClaimStatus, PastFailure } from '../../core/assessment.js';
+import type { Result } from '../../core/generated/types.js';
+import type { GateInput } from '../input.js';
 import { reviewed } from './trials.js';
 
 /** The failures of this name and version that decide nothing now. Editing or removing a case does not hide them. */

@@ -1,5 +1,5 @@
-import { pathMatcher } from '../checks/path-matcher.js';
-import type { Claim, Waiver } from '../core/generated/types.js';
+import { pathMatcher } from '../../checks/path-matcher.js';
+import type { Claim, Waiver } from '../../core/generated/types.js';
 import type { Trial } from './trials.js';
 
 /** Something that stands against a claim. One with no code or path can be waived only with the whole case. */
@@ -18,7 +18,7 @@ export function waiversFor(
   const own = waivers.filter(
     (waiver) => pathMatcher([waiver.case])(claim.id) && (waiver.host ?? claim.host) === claim.host,
   );
-  // A harness error is missing evidence.
+  // A harness error means that evidence is missing, which no waiver excuses.
   if (own.length === 0 || trials.some(({ record }) => record.reason === 'harness')) return [];
   const faults = [...trials.flatMap(faultsOf), ...(isPaired ? [] : [{ code: 'unpaired' }])];
   const matchers = own.map((waiver) => ({ waiver, matches: matcherOf(waiver) }));

@@ -22,7 +22,7 @@ export interface Cell {
   node?: number;
 }
 
-/** `node` is a whole version here. */
+/** `place.node` is a whole version, such as 22.1.0, and a cell names only the major. */
 export function isInCell(place: { os: string; node: string }, { os, node }: Cell): boolean {
   return (
     (os === undefined || place.os === os) && (node === undefined || Number.parseInt(place.node, 10) === node)

@@ -1,8 +1,8 @@
-import type { Attested } from '../core/assessment.js';
-import { parseDuration } from '../core/duration.js';
-import type { Result, Verdict } from '../core/generated/types.js';
-import { isPublicSource } from '../core/subject.js';
-import type { GateInput } from './evidence.js';
+import type { Attested } from '../../core/assessment.js';
+import { parseDuration } from '../../core/duration.js';
+import type { Result, Verdict } from '../../core/generated/types.js';
+import { isPublicSource } from '../../core/subject.js';
+import type { GateInput } from '../input.js';
 
 /** A current result, as the gate takes it. */
 export interface Trial {
@@ -14,7 +14,7 @@ export interface Trial {
 
 export interface SortedTrials {
   counted: Trial[];
-  /** Why the latest result that does not count was set aside, starting with its word. */
+  /** Why the latest result that does not count was left out. It reads as a `reason`, such as "stale: ...". */
   setAside?: string;
 }
 
@@ -33,7 +33,7 @@ export function sortTrials(current: readonly Attested<Result>[], input: GateInpu
   return { counted: withoutSuperseded(counted), setAside };
 }
 
-/** A review that says no stands, whatever another says later. */
+/** Applies the reviews of a `manual` result. One that says no outweighs any that say yes. */
 export function reviewed(record: Result, { verdicts }: GateInput): Trial {
   if (record.reason !== 'manual') return { record, result: record.result };
   const reviews = verdicts.filter(
@@ -50,7 +50,7 @@ export function reviewed(record: Result, { verdicts }: GateInput): Trial {
   return { record, result: review.predicate.passed ? 'pass' : 'fail', review: review.predicate };
 }
 
-/** These disqualify a pass, and never a failure. */
+/** Why a pass does not count. A failure counts in spite of all these. */
 function objectionToPass(
   { predicate, retired, signer }: Attested<Result>,
   { policy, now }: GateInput,

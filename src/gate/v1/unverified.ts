@@ -1,7 +1,7 @@
-import { claimKey, isBuiltIn, LACKS_MODEL } from '../core/assessment.js';
-import type { Claim, Result } from '../core/generated/types.js';
-import { releaseLabel } from '../core/subject.js';
-import { type Cell, describeCell, type GateInput, isInCell } from './evidence.js';
+import { claimKey, isBuiltIn, LACKS_MODEL } from '../../core/assessment.js';
+import type { Claim, Result } from '../../core/generated/types.js';
+import { releaseLabel } from '../../core/subject.js';
+import { type Cell, describeCell, type GateInput, isInCell } from '../input.js';
 
 const BUILT_IN_CHANGED =
   "the case's settings or validators changed, or what it finds in the git tags, the config or the case files";
