@@ -1,1 +1,0 @@
-export { assess } from './v1/assess.js';
