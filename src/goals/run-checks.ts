@@ -24,6 +24,7 @@ export interface CheckContext {
 
 /** The outcome of a case of one step. */
 export interface CheckOutcome {
+  id: string;
   /** Null when it was not shown either way. */
   passed: boolean | null;
   /** What was seen, without secrets. Further lines are the end of a failed command's output. */
@@ -72,6 +73,7 @@ export async function runChecks(
   signal?.throwIfAborted();
   const clean = cleanerFor(project);
   return finished.map(([result, observation]) => ({
+    id: result.case_id_or_command.id,
     passed: result.result === 'partial' ? null : result.result === 'pass',
     detail: detailOf(result, observation, clean),
     result,

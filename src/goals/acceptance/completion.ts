@@ -31,12 +31,11 @@ export function reportUnsound(error: unknown): GoalReport & { ok: false } {
 
 /** Runs the command of each stale pass. One that then fails is not run again until its files change. */
 async function recheckStale(journal: Journal, goal: Goal, signal?: AbortSignal): Promise<void> {
-  const inputsDigest = await currentInputs(journal.project, goal);
+  const digestOf = await currentInputs(journal.project, goal);
   const stale = [...goal.criteria.values()].filter(
     (criterion) =>
       isRecheckable(criterion) &&
-      (criterion.recheck?.status === 'blocked' ||
-        latestAssertion(criterion)?.basis !== inputsDigest(criterion)),
+      (criterion.recheck?.status === 'blocked' || latestAssertion(criterion)?.basis !== digestOf(criterion)),
   );
   for (const { spec } of stale) {
     const { assertion } = await runCheck(journal, spec, { command: spec.verify_command ?? '', signal });
@@ -45,14 +44,14 @@ async function recheckStale(journal: Journal, goal: Goal, signal?: AbortSignal):
 }
 
 async function reportOn(journal: Journal, { all, active: goal }: Goals): Promise<GoalReport> {
-  const inputsDigest = goal ? await currentInputs(journal.project, goal) : recordedInputs;
+  const digestOf = goal ? await currentInputs(journal.project, goal) : recordedInputs;
   return {
     goalId: goal?.id ?? null,
     goal: goal ? goalView(goal) : null,
-    ...completionOf(goal, inputsDigest),
-    criteria: criteriaViews(goal?.criteria.values() ?? [], inputsDigest),
+    ...completionOf(goal, digestOf),
+    criteria: criteriaViews(goal?.criteria.values() ?? [], digestOf),
     taskPlan: goal ? planView(goal) : [],
-    summary: goal ? summaryOf(goal, inputsDigest) : null,
+    summary: goal ? summaryOf(goal, digestOf) : null,
     unfinished: [...all.values()].filter((other) => other !== goal && isUnfinished(other)).map(goalView),
   };
 }

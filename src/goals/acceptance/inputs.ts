@@ -8,11 +8,11 @@ import type { CriterionSpec, Digest } from '../../core/generated/types.js';
 import { expandGlob } from '../../core/glob.js';
 import { digestOfFile } from '../../ledger/files.js';
 import { scanProject } from '../snapshot.js';
-import type { InputsDigest } from './status.js';
+import type { DigestOf } from './status.js';
 import type { Criterion, Goal } from './state.js';
 
 /** The digest of each criterion's inputs as they are now. Until a goal has a pass, nothing can be stale, and the tree is not read. */
-export async function currentInputs(project: Project, { criteria }: Goal): Promise<InputsDigest> {
+export async function currentInputs(project: Project, { criteria }: Goal): Promise<DigestOf> {
   if (![...criteria.values()].some(({ assertion }) => assertion?.status === 'passed')) return () => '';
   const { digest } = await scanProject(project);
   const known = new Map<Criterion, Digest>();

@@ -1,13 +1,13 @@
 import type { CriterionView, GoalSummary, GoalView, TaskView } from '../answers/acceptance.js';
 import { isRequired } from './lookup.js';
-import { type InputsDigest, criteriaObstacles, latestAssertion } from './status.js';
+import { type DigestOf, criteriaObstacles, latestAssertion } from './status.js';
 import type { Criterion, Goal, Task } from './state.js';
 
 export function goalView({ id, title, description, date, abandoned, role }: Goal): GoalView {
   return { id, title, description, createdAt: Date.parse(date), abandoned, role };
 }
 
-export function criterionView(criterion: Criterion, inputsDigest: InputsDigest): CriterionView {
+export function criterionView(criterion: Criterion, digestOf: DigestOf): CriterionView {
   const { spec, assertion, amendment } = criterion;
   const latest = latestAssertion(criterion);
   const passed = latest?.status === 'passed';
@@ -22,7 +22,7 @@ export function criterionView(criterion: Criterion, inputsDigest: InputsDigest):
     artifacts: spec.artifacts,
     status: latest?.status ?? 'pending',
     selfClaimed: passed && !assertion?.reviewed,
-    stale: passed && latest.basis !== inputsDigest(criterion),
+    stale: passed && latest.basis !== digestOf(criterion),
     evidence: latest?.evidence,
     evidenceType: latest?.evidence_type,
     note: assertion?.note,
@@ -35,8 +35,8 @@ export function criterionView(criterion: Criterion, inputsDigest: InputsDigest):
   };
 }
 
-export function criteriaViews(criteria: Iterable<Criterion>, inputsDigest: InputsDigest): CriterionView[] {
-  return [...criteria].map((criterion) => criterionView(criterion, inputsDigest));
+export function criteriaViews(criteria: Iterable<Criterion>, digestOf: DigestOf): CriterionView[] {
+  return [...criteria].map((criterion) => criterionView(criterion, digestOf));
 }
 
 export function inBrief({ id, description, required, status, selfClaimed, stale }: CriterionView): object {
@@ -59,11 +59,11 @@ export function planView({ tasks }: Goal): TaskView[] {
   return [...tasks.values()].filter(({ spec }) => spec).map(taskView);
 }
 
-export function summaryOf(goal: Goal, inputsDigest: InputsDigest): GoalSummary {
-  const views = criteriaViews(goal.criteria.values(), inputsDigest);
+export function summaryOf(goal: Goal, digestOf: DigestOf): GoalSummary {
+  const views = criteriaViews(goal.criteria.values(), digestOf);
   const counted = (holds: (view: CriterionView) => boolean): number => views.filter(holds).length;
   return {
-    allRequiredPassed: criteriaObstacles(goal, inputsDigest).length === 0,
+    allRequiredPassed: criteriaObstacles(goal, digestOf).length === 0,
     passedCount: counted(({ status }) => status === 'passed'),
     selfClaimedCount: counted(({ selfClaimed }) => selfClaimed),
     staleCount: counted(({ stale }) => stale),

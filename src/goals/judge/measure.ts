@@ -38,15 +38,13 @@ export async function measureTree(
   const measures = new Set(criteria.filter(({ measure }) => measure).map(({ name }) => idOf(name)));
   const outcomes = await runChecks(context, cases);
   for (const { result } of outcomes) throwHarnessFault(result);
-  await withdrawFlaky(
-    context.project,
-    outcomes.filter((outcome) => !measures.has(caseIdOf(outcome))),
-  );
+  const checks = outcomes.filter(({ id }) => !measures.has(id));
+  await withdrawFlaky(context.project, checks);
   blameFirstChange(outcomes);
 
   const clean = cleanerFor(context.project);
   function readingOf(name: string, flags: string): Reading {
-    const outcome = outcomes.find((each) => caseIdOf(each) === idOf(name));
+    const outcome = outcomes.find(({ id }) => id === idOf(name));
     const given = supplied.get(name);
     if (given) return { ...given, detail: clean(given.detail) };
     if (!outcome)
@@ -67,15 +65,11 @@ function idOf(name: string): string {
   return ID_PREFIX + name;
 }
 
-function caseIdOf({ result }: CheckOutcome): string {
-  return result.case_id_or_command.id;
-}
-
 /** Once a command has changed the tree, no later reading counts. Each then names that command. */
 function blameFirstChange(outcomes: readonly CheckOutcome[]): void {
   const [first, ...later] = outcomes.filter(changedTheTree);
   for (const outcome of later.filter(({ passed }) => passed === null)) {
-    outcome.detail = `it ran after ${first && caseIdOf(first).slice(ID_PREFIX.length)} had changed the tree`;
+    outcome.detail = `it ran after ${first?.id.slice(ID_PREFIX.length)} had changed the tree`;
   }
 }
 

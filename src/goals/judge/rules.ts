@@ -31,7 +31,7 @@ export function decide(facts: Facts): Decision {
   const drifted = facts.drift.filter(({ answer }) => answer === 'yes').map(({ question }) => question);
   if (drifted.length >= 2) return rollBack(2, 0.8, `The work has drifted: ${drifted.join('; ')}.`);
 
-  const obstacles = obstaclesToAccepting(facts);
+  const obstacles = obstaclesIn(facts);
   const achievement = obstacles.length === 0 && achieved(facts);
   if (achievement) {
     const reasoning = `The goal is achieved: ${achievement}.`;
@@ -77,7 +77,7 @@ function regressions(criteria: readonly ScoredCriterion[]): string[] {
 }
 
 /** What keeps any score from being accepted. */
-function obstaclesToAccepting({ criteria, failures, contractChanges, unchanged }: Facts): string[] {
+function obstaclesIn({ criteria, failures, contractChanges, unchanged }: Facts): string[] {
   const regressed = regressions(criteria);
   const lucky = unchanged ? criteria.filter(crossedTarget).map(({ name }) => name) : [];
   const unmeasured = [

@@ -1,3 +1,4 @@
+import type { AccessOptions, PlaceOptions } from '../../core/options.js';
 import { checkGoal } from '../acceptance/completion.js';
 import type { Journal } from '../acceptance/journal.js';
 import { confirmCriterion, runAndValidate, validateCriterion } from '../acceptance/tools/criteria.js';
@@ -14,7 +15,6 @@ import {
 } from '../acceptance/tools/planning.js';
 import { claimTask, reviewTask, updateTask } from '../acceptance/tools/tasks.js';
 import type { Arguments, ToolName } from './arguments.js';
-import { compileContract, judgeGoal } from './judge-tools.js';
 
 type Handler<Name extends ToolName> = (
   journal: Journal,
@@ -47,7 +47,10 @@ const HANDLERS: { [Name in ToolName]: Handler<Name> } = {
     return { goalId, allowed, reason, summary };
   },
   compile_contract: compileContract,
-  judge_goal: judgeGoal,
+  async judge_goal(journal, args, signal) {
+    const { goalJudge } = await import('../commands/goal-judge.js');
+    return goalJudge({ ...args, ...placeOf(journal), signal });
+  },
 };
 
 export function callTool<Name extends ToolName>(
@@ -55,4 +58,38 @@ export function callTool<Name extends ToolName>(
   ...call: Parameters<Handler<Name>>
 ): Promise<object> {
   return HANDLERS[name](...call);
+}
+
+/** Writes the contract and blesses the working tree, since there is no separate tool for blessing. */
+async function compileContract(
+  journal: Journal,
+  args: Arguments['compile_contract'],
+  signal: AbortSignal,
+): Promise<object> {
+  const { quality_vs_speed, simplicity_vs_completeness, stop_when, dry_run, ...sameNames } = args;
+  const { goalContract } = await import('../commands/goal-contract.js');
+  const contract = await goalContract({
+    ...sameNames,
+    qualityVsSpeed: quality_vs_speed,
+    simplicityVsCompleteness: simplicity_vs_completeness,
+    stopWhen: stop_when,
+    dryRun: dry_run,
+    cwd: journal.project.dir,
+  });
+  if (!contract.ok) {
+    const questions = contract.questions.map(({ option, question, choices }) => ({
+      argument: option.replaceAll(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+      question,
+      choices,
+    }));
+    return { ...contract, questions };
+  }
+  if (dry_run) return contract;
+  const { goalBless } = await import('../commands/goal-bless.js');
+  return { ...contract, ...(await goalBless({ ...placeOf(journal), signal })) };
+}
+
+/** The commands find the ledger anew, since writing goal.yaml makes a project of a folder that was none. */
+function placeOf({ project, options }: Journal): PlaceOptions & AccessOptions {
+  return { ...options, cwd: project.cwd };
 }

@@ -1,7 +1,7 @@
 import { ProofError } from '../../../core/errors.js';
 import type { ReviewVerdict } from '../../../core/generated/types.js';
 import { criteriaOfTask, criterionOf, isRequired, taskOf } from '../lookup.js';
-import { type InputsDigest, statusOf } from '../status.js';
+import { type DigestOf, statusOf } from '../status.js';
 import { type Criterion, type Goal, workersOn } from '../state.js';
 import { type Caller, changesTo, type Decision, type Judgement } from './decision.js';
 import { commandToRun, requireEvidence, requireStrongEvidence, type Statement } from './evidence.js';
@@ -21,13 +21,13 @@ export function checkConfirmation(goal: Goal, id: string, statement: Statement, 
 }
 
 /** A task in progress completes with the last of its required criteria. */
-export function decideConfirmation(goal: Goal, judgement: Judgement, inputsDigest: InputsDigest): Decision[] {
+export function decideConfirmation(goal: Goal, judgement: Judgement, digestOf: DigestOf): Decision[] {
   const { required = true, task_ids = [] } = judgement.criterion;
   const completed = task_ids.filter(
     (task) =>
       required &&
       taskOf(goal, task).status === 'in_progress' &&
-      openAfter(goal, task, [judgement], inputsDigest).length === 0,
+      openAfter(goal, task, [judgement], digestOf).length === 0,
   );
   return [
     { goal: goal.id, ...judgement },
@@ -72,9 +72,9 @@ export function decideReview(
   goal: Goal,
   task: string,
   judgements: readonly Judgement[],
-  inputsDigest: InputsDigest,
+  digestOf: DigestOf,
 ): Decision[] {
-  const status = openAfter(goal, task, judgements, inputsDigest).length === 0 ? 'completed' : 'in_progress';
+  const status = openAfter(goal, task, judgements, digestOf).length === 0 ? 'completed' : 'in_progress';
   return [
     ...judgements.map((judgement) => ({ goal: goal.id, ...judgement })),
     ...changesTo(goal, { kind: 'task-updated', task, status }),
@@ -86,11 +86,11 @@ export function openAfter(
   goal: Goal,
   task: string,
   judgements: readonly Judgement[],
-  inputsDigest: InputsDigest,
+  digestOf: DigestOf,
 ): string[] {
   const holds = (criterion: Criterion): boolean => {
     const verdict = judgements.find((one) => one.criterion.id === criterion.spec.id)?.verdict;
-    return verdict ? verdict.status === 'passed' : statusOf(criterion, inputsDigest) === 'confirmed';
+    return verdict ? verdict.status === 'passed' : statusOf(criterion, digestOf) === 'confirmed';
   };
   return criteriaOfTask(goal, task)
     .filter((criterion) => isRequired(criterion) && !holds(criterion))

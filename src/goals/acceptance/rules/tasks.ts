@@ -2,7 +2,7 @@ import { ProofError } from '../../../core/errors.js';
 import type { TaskStatus } from '../../../core/generated/types.js';
 import { listSome } from '../../../core/text.js';
 import { criteriaOfTask, isRequired, taskOf } from '../lookup.js';
-import { type InputsDigest, openCriteria } from '../status.js';
+import { type DigestOf, openCriteria } from '../status.js';
 import type { Goal, Task } from '../state.js';
 import { changesTo, type Decision } from './decision.js';
 
@@ -21,18 +21,13 @@ export function decideClaimNext(goal: Goal): Decision[] {
  * A claim by id takes a task over from a worker that stopped. `claimsSeen` is how often it had been claimed
  * when the caller asked. A newer claim comes from a worker that has not stopped, so it is not taken over.
  */
-export function decideClaim(
-  goal: Goal,
-  id: string,
-  claimsSeen: number,
-  inputsDigest: InputsDigest,
-): Decision[] {
+export function decideClaim(goal: Goal, id: string, claimsSeen: number, digestOf: DigestOf): Decision[] {
   const task = taskOf(goal, id);
   const another = 'Call claim_task with no task_id for the next one that is ready.';
   if (task.workers.length > claimsSeen) {
     throw new ProofError('task-taken', `another worker has just claimed task "${id}"`, another);
   }
-  if (task.status === 'completed' && openCriteria(criteriaOfTask(goal, id), inputsDigest).length === 0) {
+  if (task.status === 'completed' && openCriteria(criteriaOfTask(goal, id), digestOf).length === 0) {
     throw new ProofError('task-completed', `task "${id}" is completed`, another);
   }
   const waiting = waitsFor(goal, task);

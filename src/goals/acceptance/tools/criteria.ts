@@ -55,10 +55,10 @@ export async function confirmCriterion(
   const caller = await journal.caller();
   checkConfirmation(asked, id, statement, caller);
   const judgement = await judgementFor(journal, criterionOf(asked, id).spec, statement, signal);
-  const inputsDigest = await currentInputs(journal.project, asked);
+  const digestOf = await currentInputs(journal.project, asked);
   const goal = await journal.change(asked, (now) => {
     checkConfirmation(now, id, statement, caller);
-    return decideConfirmation(now, judgement, inputsDigest);
+    return decideConfirmation(now, judgement, digestOf);
   });
   return answerOn(journal, goal, id);
 }
@@ -76,11 +76,11 @@ async function recordValidation(
 }
 
 async function answerOn(journal: Journal, goal: Goal, id: string): Promise<object> {
-  const inputsDigest = await currentInputs(journal.project, goal);
+  const digestOf = await currentInputs(journal.project, goal);
   return {
     goalId: goal.id,
-    criterion: criterionView(criterionOf(goal, id), inputsDigest),
-    summary: summaryOf(goal, inputsDigest),
+    criterion: criterionView(criterionOf(goal, id), digestOf),
+    summary: summaryOf(goal, digestOf),
   };
 }
 

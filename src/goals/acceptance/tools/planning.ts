@@ -35,9 +35,9 @@ export async function resetGoal(journal: Journal): Promise<object> {
 /** Only the active goal is compared with the working tree. The others are shown as they were left. */
 export async function listGoals(journal: Journal): Promise<object> {
   const { all, active } = await journal.read();
-  const inputsDigest = active ? await currentInputs(journal.project, active) : recordedInputs;
+  const digestOf = active ? await currentInputs(journal.project, active) : recordedInputs;
   const goals = [...all.values()].reverse().map((goal) => {
-    const { totalCount, ...summary } = summaryOf(goal, goal === active ? inputsDigest : recordedInputs);
+    const { totalCount, ...summary } = summaryOf(goal, goal === active ? digestOf : recordedInputs);
     return { ...goalView(goal), isActive: goal === active, criteriaCount: totalCount, ...summary };
   });
   return { goalId: active?.id ?? null, goals };
@@ -62,23 +62,23 @@ export async function amendCriteria(
   reason: string,
 ): Promise<object> {
   const goal = await changed(journal, (goals) => decideAmend(goals, criteria, reason));
-  const inputsDigest = await currentInputs(journal.project, goal);
+  const digestOf = await currentInputs(journal.project, goal);
   const added = criteria.map(({ id }) => criterionOf(goal, id));
   return {
     goalId: goal.id,
-    addedCriteria: criteriaViews(added, inputsDigest),
-    summary: summaryOf(goal, inputsDigest),
+    addedCriteria: criteriaViews(added, digestOf),
+    summary: summaryOf(goal, digestOf),
   };
 }
 
 export async function getCriteria(journal: Journal, verbose = true): Promise<object> {
   const goal = activeGoal(await journal.read());
-  const inputsDigest = await currentInputs(journal.project, goal);
-  const views = criteriaViews(goal.criteria.values(), inputsDigest);
+  const digestOf = await currentInputs(journal.project, goal);
+  const views = criteriaViews(goal.criteria.values(), digestOf);
   return {
     goalId: goal.id,
     criteria: verbose ? views : views.map(inBrief),
-    summary: summaryOf(goal, inputsDigest),
+    summary: summaryOf(goal, digestOf),
   };
 }
 

@@ -11,17 +11,17 @@ import { criteriaViews, summaryOf, taskView } from '../views.js';
 export async function claimTask(journal: Journal, id?: string): Promise<object> {
   const asked = lockedGoal(await journal.read());
   const claimsSeen = id === undefined ? 0 : taskOf(asked, id).workers.length;
-  const inputsDigest = await currentInputs(journal.project, asked);
+  const digestOf = await currentInputs(journal.project, asked);
   let claimed: string | undefined;
   const goal = await journal.change(asked, (now) => {
     claimed = id ?? nextTask(now)?.id;
-    return id === undefined ? decideClaimNext(now) : decideClaim(now, id, claimsSeen, inputsDigest);
+    return id === undefined ? decideClaimNext(now) : decideClaim(now, id, claimsSeen, digestOf);
   });
   if (claimed === undefined) return { goalId: goal.id, task: null, criteria: [] };
   return {
     goalId: goal.id,
     task: taskView(taskOf(goal, claimed)),
-    criteria: criteriaViews(criteriaOfTask(goal, claimed), inputsDigest),
+    criteria: criteriaViews(criteriaOfTask(goal, claimed), digestOf),
   };
 }
 
@@ -53,12 +53,12 @@ export async function reviewTask(
     );
   }
 
-  const inputsDigest = await currentInputs(journal.project, asked);
+  const digestOf = await currentInputs(journal.project, asked);
   let blockingCriteria: string[] = [];
   const goal = await journal.change(asked, (now) => {
     checkReview(now, id, verdicts, caller);
-    blockingCriteria = openAfter(now, id, judgements, inputsDigest);
-    return decideReview(now, id, judgements, inputsDigest);
+    blockingCriteria = openAfter(now, id, judgements, digestOf);
+    return decideReview(now, id, judgements, digestOf);
   });
   const next = nextTask(goal);
   return {
