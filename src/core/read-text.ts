@@ -1,13 +1,20 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { errnoOf, messageOf, ProofError } from './errors.js';
 import { formatLimit, LIMITS } from './limits.js';
-import { decodeText } from './text.js';
+import { lineAt, withLfEndings } from './text.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission denied',
 };
+
+/** Reads bytes as UTF-8, or as the UTF-16 that a BOM announces, with any line ending. */
+export function decodeText(bytes: Uint8Array): string {
+  return withLfEndings(legacyHookDecode(bytes));
+}
 
 /** Reads a file that a user wrote or saved. `shownAs` is its name in an error. */
 export async function readText(path: string, shownAs = path): Promise<string> {
@@ -23,7 +30,12 @@ export async function readText(path: string, shownAs = path): Promise<string> {
   }
   const bytes = Buffer.concat(chunks);
   if (bytes.length > LIMITS.inputFileBytes) throw fileTooLarge(shownAs);
-  return decodeText(bytes);
+  const text = decodeText(bytes);
+  // Text that was decoded wrongly would never match, and so would pass every `not_contains`.
+  const garbled = isUtf8(bytes) ? text.indexOf('\0') : text.replaceAll('\0', '\ufffd').indexOf('\ufffd');
+  if (garbled === -1) return text;
+  const message = `${shownAs}:${lineAt(text, garbled)}: this line is not UTF-8 text`;
+  throw new ProofError('file-invalid', message, 'Save the file as UTF-8.');
 }
 
 export function fileTooLarge(shownAs: string): ProofError {

@@ -8,17 +8,6 @@ export function withLfEndings(text: string): string {
   return text.replaceAll(/\r\n?/g, '\n');
 }
 
-/** Decodes a text file as people save them: UTF-8 or UTF-16, with or without a BOM, with any line ending. */
-export function decodeText(bytes: Uint8Array): string {
-  return withLfEndings(new TextDecoder(encodingOf(bytes)).decode(bytes));
-}
-
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
-}
-
 /** "1 case", "2 cases". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;

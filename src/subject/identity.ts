@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { isObject, parseJsonObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
-import { decodeText } from '../core/text.js';
+import { decodeText } from '../core/read-text.js';
 import { describePath } from './disk-file.js';
 import { MANIFEST_PATHS } from '../ecosystems/agents/read/plugins.js';
 

@@ -1,5 +1,6 @@
 import { parseJsonFile } from '../core/json.js';
-import { decodeText, lineAt } from '../core/text.js';
+import { decodeText } from '../core/read-text.js';
+import { lineAt } from '../core/text.js';
 import { locate, readShipped } from './locate.js';
 import type { FileTree } from '../core/subject.js';
 

@@ -140,6 +140,7 @@ t.test('lint', async (t) => {
     'typo.yaml': 'structure:\n  requiredSections: [Summary]\n',
     'pattern.yaml': 'matches: "("\n',
     'good.md': Buffer.from('\ufeff# Summary\r\nFine.\r\n', 'utf16le'),
+    'latin.md': Buffer.from('# Summary\ncafé', 'latin1'),
     'bad.md': 'one\nTODO\nthree\n',
   });
   t.match(await user.cli(['lint', 'good.md', '--rules', 'rules.yaml']), {
@@ -156,6 +157,7 @@ t.test('lint', async (t) => {
   const REFUSED = [
     ['good.md', 'typo.yaml', /typo\.yaml:2: .*required_sections/],
     ['good.md', 'pattern.yaml', /pattern\.yaml:1: .*does not compile/],
+    ['latin.md', 'rules.yaml', /latin\.md:2: this line is not UTF-8 text/],
     ['absent.md', 'rules.yaml', /absent\.md/],
   ];
   for (const [file, rules, stderr] of REFUSED)

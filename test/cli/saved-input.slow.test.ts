@@ -38,7 +38,6 @@ const FORMS = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'UTF-16, as PowerShell writes it': (text) => utf16(`\ufeff${text}`),
   'UTF-16, big end first': (text) => utf16(`\ufeff${text}`).swap16(),
-  'UTF-16 with no BOM': utf16,
   'comments, markers and no last newline': (text) => `# Notes.\n---\n${text}...`,
   'anchors and merge keys': (text) =>
     `x-shared: &shared { untested: All else. }\n${text.replaceAll('untested: All else.', '<<: *shared')}`,
@@ -92,6 +91,7 @@ const AMBIGUOUS = [
   ['proof.yaml', 'package:\n\u00a0\u00a0strict: true\n', /proof.yaml:2: .*no-break space/],
   ['proof.yaml', 'pack: tree\npack: npm\n', /proof.yaml:2: duplicate key "pack".* line 1/],
   ['cases/a.yaml', CASES.replace('no-arguments', 'loud'), /a.yaml:11: duplicate id "loud".* line 2/],
+  ['cases/a.yaml', utf16(CASES), /a.yaml:1: .*not UTF-8/],
   ['cases/a.yaml', Buffer.from(CASES, 'latin1'), /a.yaml:\d+: .*not UTF-8/],
 ];
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { ProofError } from '../../../src/core/errors.js';
-import { decodeText } from '../../../src/core/text.js';
+import { decodeText } from '../../../src/core/read-text.js';
 
 /** One row of a release table. */
 export interface Release {

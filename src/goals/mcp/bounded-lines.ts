@@ -1,10 +1,9 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/server';
 import { formatLimit, LIMITS } from '../../core/limits.js';
+import { LineSplitter } from '../../core/lines.js';
 
-const NEWLINE = 0x0a;
+const NEWLINE = Buffer.from('\n');
 const INVALID_REQUEST = -32_600;
-/** How much of each end of an over-long line is searched for the request's id. */
-const END_BYTES = 1024;
 
 // Only `params` is long, so the id stands before it or after it, among the other short members.
 const SHORT = String.raw`\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*`;
@@ -20,33 +19,13 @@ export async function* boundedLines(
   input: AsyncIterable<Buffer>,
   refuse: (answer: JSONRPCMessage) => void,
 ): AsyncGenerator<Buffer> {
-  let parts: Buffer[] = [];
-  let bytes = 0;
+  const splitter = new LineSplitter(LIMITS.mcpMessageBytes);
   for await (const chunk of input) {
-    for (const part of splitAfterNewlines(chunk)) {
-      parts.push(part);
-      bytes += part.length;
-      const isTooLong = bytes > LIMITS.mcpMessageBytes;
-      if (isTooLong) parts = endsOf(Buffer.concat(parts));
-      if (part.at(-1) !== NEWLINE) continue;
-      if (isTooLong) refuse(refusalOf(Buffer.concat(parts).toString(), bytes));
-      else yield Buffer.concat(parts);
-      parts = [];
-      bytes = 0;
+    for (const { bytes, size } of splitter.add(chunk)) {
+      if (size > LIMITS.mcpMessageBytes) refuse(refusalOf(bytes.toString(), size));
+      else yield Buffer.concat([bytes, NEWLINE]);
     }
   }
-}
-
-function* splitAfterNewlines(chunk: Buffer): Generator<Buffer> {
-  for (let start = 0; start < chunk.length;) {
-    const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
-    yield chunk.subarray(start, end);
-    start = end;
-  }
-}
-
-function endsOf(line: Buffer): Buffer[] {
-  return [line.subarray(0, END_BYTES), line.subarray(-END_BYTES)];
 }
 
 function refusalOf(ends: string, bytes: number): JSONRPCMessage {

@@ -4,7 +4,7 @@ import { normalize } from '../../checks/text/document.js';
 import { messageOf } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
 import type { Observation } from '../../core/observation.js';
-import { decodeText } from '../../core/text.js';
+import { decodeText } from '../../core/read-text.js';
 import type { PathCheck } from './binding.js';
 import { failed, passed, pending } from './observations.js';
 

@@ -40,9 +40,6 @@ export function parseSyntax(text: string, shownAs: string): { root: ParsedNode |
   };
   const [document, second] = compose(tokensOf(text, lines, source), text.length);
 
-  // Text that was decoded wrongly would never match, and so would pass every `not_contains`.
-  const garbled = Math.max(text.indexOf('\0'), text.indexOf('\ufffd'));
-  if (garbled !== -1) source.refuse(garbled, 'this line is not UTF-8 text', 'Save the file as UTF-8.');
   const fault = document?.errors[0] ?? document?.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (fault) source.refuse(fault.pos[0], ...explain(fault, text));
   if (second) {

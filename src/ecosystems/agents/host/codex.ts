@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { decodeText } from '../../../core/text.js';
+import { decodeText } from '../../../core/read-text.js';
 import { cutFrontmatter } from '../read/frontmatter.js';
 import { below, readShipped } from '../../../subject/locate.js';
 import { MODEL_ADDRESS } from './model/conversation.js';

@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { parseDocument } from 'yaml';
 import { messageOf } from '../../../core/errors.js';
 import { isObject } from '../../../core/json.js';
-import { decodeText, lineAt } from '../../../core/text.js';
+import { decodeText } from '../../../core/read-text.js';
+import { lineAt } from '../../../core/text.js';
 import { type CutDocument, cutFrontmatter } from './frontmatter.js';
 
 export interface SkillFault {

@@ -1,5 +1,5 @@
-import { closest } from 'fastest-levenshtein';
 import { HarnessError } from '../../../core/errors.js';
+import { nearestName } from '../../../core/nearest.js';
 import type { McpServers } from '../../../core/generated/types.js';
 import type { Subject } from '../../../core/subject.js';
 import { type DeclaredServer, defaultCommand, ownCommand, readMcpServers } from '../read/servers.js';
@@ -54,7 +54,7 @@ export function serverNamed({ servers }: ServerList, name: string | undefined): 
   if (server !== undefined) return server;
   throw new HarnessError(
     `the release has no server of its own named ${name}`,
-    `Did you mean ${closest(name ?? '', names)}? Its servers are ${names.join(', ')}.`,
+    `Did you mean ${nearestName(name ?? '', names)}? Its servers are ${names.join(', ')}.`,
   );
 }
 

@@ -1,6 +1,7 @@
 import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import { parseJsonObject } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
+import { LineSplitter } from '../../../core/lines.js';
 import type { Running } from '../../../core/process/spawn.js';
 
 /** The first thing on stdout that was not a message. `start` is how it began. */
@@ -9,7 +10,6 @@ export interface BadOutput {
   start: string;
 }
 
-const NEWLINE = 0x0a;
 const QUOTED_BYTES = 4096;
 
 /** MCP over a sandboxed process's stdio. The official transport ignores lines that are not JSON-RPC; this one stops. */
@@ -22,15 +22,15 @@ export class StrictTransport implements Transport {
   /** Whether the server has ended. */
   isClosed = false;
   readonly #running: Running;
-  #pending: Buffer[] = [];
-  #pendingBytes = 0;
+  readonly #lines = new LineSplitter(LIMITS.mcpMessageBytes);
 
   constructor(running: Running) {
     this.#running = running;
     running.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
     const end = (): void => {
       // Only a server that was stopped may have been cut off in the middle of a message.
-      if (this.#pendingBytes > 0 && !this.#pendingLooksLikeJson()) this.#refuse('noise', this.#takeLine());
+      const { bytes, size } = this.#lines.take();
+      if (size > 0 && !startsLikeMessage(bytes)) this.#refuse('noise', bytes);
       this.isClosed = true;
       this.onclose?.();
     };
@@ -54,18 +54,13 @@ export class StrictTransport implements Transport {
   }
 
   #read(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length && this.badOutput === undefined;) {
-      const end = chunk.indexOf(NEWLINE, start);
-      const part = chunk.subarray(start, end === -1 ? chunk.length : end);
-      this.#pending.push(part);
-      this.#pendingBytes += part.length;
-      start += part.length + 1;
-      if (this.#pendingBytes > LIMITS.mcpMessageBytes) {
-        this.#refuse(this.#pendingLooksLikeJson() ? 'oversized' : 'noise', this.#takeLine());
-      } else if (end !== -1) {
-        this.#deliver(this.#takeLine());
-      }
+    if (this.badOutput) return;
+    for (const { bytes, size } of this.#lines.add(chunk)) {
+      if (size > LIMITS.mcpMessageBytes) this.#refuseLong(bytes);
+      else this.#deliver(bytes);
+      if (this.badOutput) return;
     }
+    if (this.#lines.pendingSize > LIMITS.mcpMessageBytes) this.#refuseLong(this.#lines.take().bytes);
   }
 
   #deliver(line: Buffer): void {
@@ -88,16 +83,11 @@ export class StrictTransport implements Transport {
     this.#running.stop();
   }
 
-  #pendingLooksLikeJson(): boolean {
-    return /^\{\s*"(?:jsonrpc|id|result|error|method|params)"/.test(
-      Buffer.concat(this.#pending, 16).toString(),
-    );
+  #refuseLong(line: Buffer): void {
+    this.#refuse(startsLikeMessage(line) ? 'oversized' : 'noise', line);
   }
+}
 
-  #takeLine(): Buffer {
-    const line = Buffer.concat(this.#pending);
-    this.#pending = [];
-    this.#pendingBytes = 0;
-    return line;
-  }
+function startsLikeMessage(line: Buffer): boolean {
+  return /^\{\s*"(?:jsonrpc|id|result|error|method|params)"/.test(line.toString('utf8', 0, 16));
 }

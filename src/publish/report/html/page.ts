@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRODUCT_ROOT } from '../../../core/product.js';
 import { releaseLabel } from '../../../core/subject.js';
-import { decodeText } from '../../../core/text.js';
+import { decodeText } from '../../../core/read-text.js';
 import { citedClaims } from '../claims.js';
 import { headlineOf } from '../headline.js';
 import { type Markup, markup } from '../markup.js';

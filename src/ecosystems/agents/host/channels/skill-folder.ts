@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { LIMITS } from '../../../../core/limits.js';
-import { decodeText } from '../../../../core/text.js';
+import { decodeText } from '../../../../core/read-text.js';
 import { readShipped } from '../../../../subject/locate.js';
 import type { Skill } from '../../read/skills.js';
 import type { Channel, HostedSkill, Unit } from '../agent.js';

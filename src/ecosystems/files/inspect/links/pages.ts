@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../core/limits.js';
 import { type FileTree, MARKDOWN_FILE } from '../../../../core/subject.js';
-import { decodeText } from '../../../../core/text.js';
+import { decodeText } from '../../../../core/read-text.js';
 import { below, namesIn, readShipped } from '../../../../subject/locate.js';
 import { type Page, parsePage } from './markdown.js';
 
