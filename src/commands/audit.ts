@@ -1,6 +1,6 @@
 import type { ExportAuditAnswer } from '../publish/answers/export.js';
 import type { AuditAnswer } from '../publish/answers/ledger.js';
-import { locateProject, type Project } from '../plan/config/project.js';
+import { locateProject, type Project } from '../ecosystems/project.js';
 import { ProofError } from '../core/errors.js';
 import type { ExportQuestions, PlaceOptions, TrustOptions } from '../core/options.js';
 import { posesAsExport } from '../publish/export/layout.js';

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { ExportAnswer } from '../publish/answers/export.js';
 import { loadCases } from '../plan/config/cases.js';
 import { ownFilesOf } from '../plan/config/own-files.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { ProofError } from '../core/errors.js';
 import { isWithin } from '../core/folders.js';
 import type { KeylessServices, ReleaseOptions, SignOptions, TrustOptions } from '../core/options.js';

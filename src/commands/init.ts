@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { InitAnswer, InitFile } from '../publish/answers/init.js';
 import { loadCases } from '../plan/config/cases.js';
-import { locateProject, type Project } from '../plan/config/project.js';
+import { locateProject, type Project } from '../ecosystems/project.js';
 import { errnoOf } from '../core/errors.js';
 import { CASES_FOLDER, CONFIG_NAMES, shownPath } from '../core/folders.js';
 import type { PlaceOptions, SignOptions } from '../core/options.js';

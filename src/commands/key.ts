@@ -1,5 +1,5 @@
 import type { KeyChangeAnswer, ShowKeyAnswer } from '../publish/answers/ledger.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Role } from '../core/generated/types.js';
 import type { PlaceOptions, SignOptions } from '../core/options.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { LogAnswer, LoggedRecord } from '../publish/answers/ledger.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import type { Layer, Result } from '../core/generated/types.js';
 import { requireCount } from '../core/option-checks.js';
 import type { PlaceOptions, TrustOptions } from '../core/options.js';

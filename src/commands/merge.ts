@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MergeAnswer, MergedSource } from '../publish/answers/ledger.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { ProofError } from '../core/errors.js';
 import { STATE_FOLDER } from '../core/folders.js';
 import { listOf } from '../core/option-checks.js';

@@ -3,7 +3,7 @@ import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { PackAnswer } from '../publish/answers/release.js';
 import { loadCases } from '../plan/config/cases.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { ProofError } from '../core/errors.js';
 import type { PlaceOptions } from '../core/options.js';
 import { withScratch } from '../core/scratch.js';

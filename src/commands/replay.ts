@@ -15,6 +15,7 @@ import {
 import { recordedWork } from '../publish/export/recorded-work.js';
 import { notAnExport, openSource } from '../publish/export/source.js';
 import { untrustedInExport } from '../publish/export/trust.js';
+import { ECOSYSTEMS } from '../ecosystems/table.js';
 import { execute, harnessFault } from '../run/execute.js';
 import { selectTrials } from '../run/select.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
@@ -76,6 +77,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
 
     const environment = await openReplayEnvironment({
       ...options,
+      ecosystems: ECOSYSTEMS,
       subject,
       companions,
       work,

@@ -1,5 +1,5 @@
 import type { ReviewAnswer } from '../publish/answers/release.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { claimKey, claimKeyOf, type Signed } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import { nearestName } from '../core/nearest.js';

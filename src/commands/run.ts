@@ -1,5 +1,6 @@
 import type { RunAnswer } from '../publish/answers/release.js';
-import { locateProject } from '../plan/config/project.js';
+import { ECOSYSTEMS } from '../ecosystems/table.js';
+import { locateProject } from '../ecosystems/project.js';
 import { claimKey, claimKeyOf, countTrials, RELEASE_LAYERS } from '../core/assessment.js';
 import { type ErrorFields, ProofError } from '../core/errors.js';
 import type { Claim, Policy, Result } from '../core/generated/types.js';
@@ -52,6 +53,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       hidden: [project.cwd, project.ledger, project.stateFolder],
     };
     const environment = await openRunEnvironment({
+      ecosystems: ECOSYSTEMS,
       subject,
       companions,
       work,

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import type { ShowAnswer, ShownEvidence } from '../publish/answers/ledger.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';
 import type { PlaceOptions, TrustOptions } from '../core/options.js';

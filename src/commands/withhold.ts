@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { WithholdAnswer } from '../publish/answers/ledger.js';
-import { locateProject } from '../plan/config/project.js';
+import { locateProject } from '../ecosystems/project.js';
 import { shortDigest } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
 import type { Digest } from '../core/generated/types.js';

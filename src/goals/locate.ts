@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { locateProject, type Project } from '../plan/config/project.js';
+import { locateProject, type Project } from '../ecosystems/project.js';
 import { stateFolderOf } from '../plan/config/state-folder.js';
 import { CONFIG_NAMES, findCheckout } from '../core/folders.js';
 import type { PlaceOptions } from '../core/options.js';

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { ECOSYSTEMS } from '../ecosystems/table.js';
 import { loadCases, type ProjectCases } from '../plan/config/cases.js';
 import { ownFilesOf } from '../plan/config/own-files.js';
 import type { Project } from '../plan/config/project.js';
@@ -32,7 +33,7 @@ export async function snapshotTree(project: Project, options: SnapshotOptions = 
   const matters = (changed: string[]): string[] =>
     separateOwnFiles(dir, changed, [...ownFiles, ...tree.leftOut]).kept;
   const { commit, dirty } = await gitState(dir, matters, signal);
-  const { name = basename(project.dir), version = null } = identityOf(dir);
+  const { name = basename(project.dir), version = null } = identityOf(dir, ECOSYSTEMS);
   return {
     ...tree,
     dir,

@@ -1,27 +1,14 @@
-import { BUILT_IN_HOSTS } from './config/config.js';
+import { type Ecosystem, type HostType, hostTypeOf, hostTypesOf } from '../core/ecosystem.js';
 import { ProofError } from '../core/errors.js';
+import type { Config, HostConfig, HostSpec, Model, Step } from '../core/generated/types.js';
 import { nearestName } from '../core/nearest.js';
-import type { Config, HostConfig, HostSpec, Model } from '../core/generated/types.js';
-
-/** The agent hosts, and the version of each that is installed unless another is asked for. */
-export const AGENT_VERSIONS: Readonly<Record<string, string>> = {
-  'claude-code': '2.1.358',
-  codex: '0.177.3',
-  gemini: '0.72.0',
-  opencode: '1.19.5',
-  // Later versions need Node 22.
-  skills: '1.5.18',
-};
+import type { Subject } from '../core/subject.js';
 
 export interface ChosenHost {
+  type: HostType;
   spec: HostSpec;
   /** The model that its prompt cases run on. */
   model?: Model;
-}
-
-/** `skills` only installs. */
-export function takesPrompts({ name, commands }: HostSpec): boolean {
-  return !commands && Object.hasOwn(AGENT_VERSIONS, name) && name !== 'skills';
 }
 
 export interface HostChoice {
@@ -33,19 +20,28 @@ export interface HostChoice {
   narrowed: boolean;
   /** Any host, with what the config says of it. A bare name means each version that the config lists. */
   named: (nameAndVersion: string) => ChosenHost[];
+  /** Where a case that starts with this step runs when no chosen host can take it. */
+  defaultFor: (step: Step['type']) => ChosenHost[];
 }
 
-export function chooseHosts(
+export async function chooseHosts(
+  ecosystems: readonly Ecosystem[],
+  subject: Subject,
   config: Config,
-  flagged: readonly string[] | undefined,
-  fit: readonly string[],
-): HostChoice {
+  flagged?: readonly string[],
+): Promise<HostChoice> {
   const configured = config.hosts?.map((host) => (typeof host === 'string' ? parseHost(host) : host));
-  const known = [...new Set([...BUILT_IN_HOSTS, ...(configured ?? []).map(({ name }) => name)])];
-  const choose = (host: HostConfig): ChosenHost => ({
-    spec: specOf(host, config, known),
-    model: host.model ?? config.model,
-  });
+  const types = hostTypesOf(ecosystems);
+
+  function choose(host: HostConfig): ChosenHost {
+    const { name, version, tools, discover, install, list, invoke, remove, model = config.model } = host;
+    const commands = install ? { discover, install, list, invoke, remove } : undefined;
+    const type = hostTypeOf(ecosystems, { name, commands });
+    if (!type) throw unknownHost(name, [...types, ...(configured ?? [])]);
+    if (commands) return { type, spec: { name, version, tools, commands }, model };
+    if (version !== undefined) checkVersion(type, version);
+    return { type, spec: { name, version: version ?? type.defaultVersion, tools, ...type.settings?.(config) }, model };
+  }
 
   // Another version of a host still takes its commands and its model from the config.
   function named(text: string): ChosenHost[] {
@@ -55,9 +51,20 @@ export function chooseHosts(
     return (listed.length > 0 ? listed : [{ ...namesake, ...asked }]).map(choose);
   }
 
-  const usual = distinct(configured?.map(choose) ?? fit.flatMap(named));
+  function defaultFor(step: Step['type']): ChosenHost[] {
+    const type = types.find((each) => each.runs.includes(step) && !each.refusal?.(subject));
+    return type ? named(type.name) : [];
+  }
+
+  const usual = distinct(configured?.map(choose) ?? (await defaultHosts(ecosystems, subject, config)).flatMap(named));
   const chosen = flagged ? distinct(flagged.flatMap(named)) : usual;
-  return { chosen, usual, narrowed: flagged !== undefined, named };
+  return { chosen, usual, narrowed: flagged !== undefined, named, defaultFor };
+}
+
+/** The hosts that a subject runs on when nothing names any. */
+export async function defaultHosts(ecosystems: readonly Ecosystem[], subject: Subject, config: Config): Promise<string[]> {
+  const lists = await Promise.all(ecosystems.map(async (each) => each.defaultHosts?.(subject, config) ?? []));
+  return lists.flat();
 }
 
 /** Whether `NAME` or `NAME@VERSION` means this host. */
@@ -79,24 +86,18 @@ function parseHost(text: string): HostConfig {
   return at === -1 ? { name: text } : { name: text.slice(0, at), version: text.slice(at + 1) };
 }
 
-function specOf(host: HostConfig, config: Config, known: readonly string[]): HostSpec {
-  const { name, version, tools, discover, install, list, invoke, remove } = host;
-  if (install) return { name, version, tools, commands: { discover, install, list, invoke, remove } };
-  if (!BUILT_IN_HOSTS.includes(name)) {
-    const next = `Did you mean ${nearestName(name, known)}? The hosts are ${known.join(', ')}; the config can define others.`;
-    throw new ProofError('host-unknown', `there is no host named ${name}`, next);
-  }
-  if (version !== undefined && (name === 'mcp' || name === 'tree')) {
+function unknownHost(name: string, hosts: readonly { name: string }[]): ProofError {
+  const known = [...new Set(hosts.map((host) => host.name))];
+  const next = `Did you mean ${nearestName(name, known)}? The hosts are ${known.join(', ')}; the config can define others.`;
+  return new ProofError('host-unknown', `there is no host named ${name}`, next);
+}
+
+function checkVersion({ name, versions }: HostType, version: string): void {
+  if (versions === undefined) {
     throw new ProofError('host-version', `the host ${name} has no version to pick`, `Write it as ${name}.`);
   }
-  if (version !== undefined && !/^\d+\.\d+\.\d+(-[\w.-]+)?$/.test(version)) {
+  if (!/^\d+\.\d+\.\d+(-[\w.-]+)?$/.test(version)) {
     const next = 'Give all three numbers, since evidence belongs to one version of a host.';
     throw new ProofError('host-version', `${name}@${version} is not an exact version`, next);
   }
-  return {
-    name,
-    version: version ?? AGENT_VERSIONS[name],
-    tools,
-    mcp_servers: name === 'mcp' ? config.mcp_servers : undefined,
-  };
 }

@@ -1,13 +1,13 @@
-import type { Case } from '../core/generated/types.js';
-import { answersTo, type ChosenHost, distinct, type HostChoice, takesPrompts } from './hosts.js';
+import type { Case, Step } from '../core/generated/types.js';
+import { answersTo, type ChosenHost, distinct, type HostChoice } from './hosts.js';
 
 /**
- * The hosts that one of the user's cases runs on. It is left without any only where --host narrowed the run:
+ * The hosts that a case runs on. It is left without any only where --host narrowed the run:
  * a case that silently never ran would leave the gate open.
  */
-export function hostsFor(testCase: Case, choice: HostChoice, isNpmPackage: boolean): ChosenHost[] {
-  const { chosen, usual, narrowed, named } = choice;
-  if (testCase.layer === 'package') return named('tree');
+export function hostsFor(testCase: Case, choice: HostChoice): ChosenHost[] {
+  const { chosen, usual, narrowed, named, defaultFor } = choice;
+  if (testCase.layer === 'package') return defaultFor('inspect');
   if (testCase.hosts) {
     const hosts = testCase.hosts.flatMap((text) => {
       // Looked up in any case, so that a mistyped version is refused.
@@ -17,19 +17,11 @@ export function hostsFor(testCase: Case, choice: HostChoice, isNpmPackage: boole
     });
     return distinct(hosts);
   }
-  const fitting = (fits: (host: ChosenHost) => boolean, ...lists: ChosenHost[][]): ChosenHost[] | undefined =>
-    lists.map((hosts) => hosts.filter(fits)).find((hosts) => hosts.length > 0);
 
-  switch (testCase.steps[0]?.type) {
-    case 'prompt':
-      return fitting(({ spec }) => takesPrompts(spec), chosen) ?? (narrowed ? [] : named('claude-code'));
-    case 'call':
-      return named('mcp');
-    default:
-      return fitting(installsCommands, chosen, usual) ?? named(isNpmPackage ? 'npm' : 'tree');
-  }
-}
-
-function installsCommands({ spec }: ChosenHost): boolean {
-  return spec.name === 'npm' || spec.name === 'tree' || spec.commands !== undefined;
+  const step: Step['type'] = testCase.steps[0]?.type ?? 'exec';
+  const able = (hosts: ChosenHost[]): ChosenHost[] => hosts.filter(({ type }) => type.runs.includes(step));
+  if (able(chosen).length > 0) return able(chosen);
+  // A prompt costs money, so a narrowed run adds no host for it.
+  if (step === 'prompt') return narrowed ? [] : defaultFor(step);
+  return able(usual).length > 0 ? able(usual) : defaultFor(step);
 }

@@ -1,18 +1,18 @@
 import type { Family } from './config/cases.js';
 import type { Omitted } from '../core/assessment.js';
 import { digestOfJson, sha256 } from '../core/digest.js';
+import type { Ecosystem } from '../core/ecosystem.js';
 import { ProofError } from '../core/errors.js';
 import type { Case, Claim, Config, Digest, Model, Policy, Setup, Work } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import type { Subject } from '../core/subject.js';
 import { userCase } from './behavior.js';
-import { type Contents, contentsOf } from '../ecosystems/contents.js';
-import { lifecycleCases, npmProbeCases } from './host.js';
 import { type ChosenHost, chooseHosts, hostLabel } from './hosts.js';
 import { type OutsideFaults, packageCases } from './package.js';
 import { hostsFor } from './placement.js';
 
 export interface WorkInput {
+  ecosystems: readonly Ecosystem[];
   subject: Subject;
   companions: readonly Subject[];
   config: Config;
@@ -30,9 +30,9 @@ export interface PlannedWork {
 }
 
 /** Every claim of a subject, with the cases and setups that they name. It runs nothing. */
-export function planWork({ subject, companions, config, families, hosts, outside }: WorkInput): PlannedWork {
-  const contents = contentsOf(subject, config);
-  const choice = chooseHosts(config, hosts, contents.hosts);
+export async function planWork(input: WorkInput): Promise<PlannedWork> {
+  const { ecosystems, subject, companions, config, families, hosts, outside } = input;
+  const choice = await chooseHosts(ecosystems, subject, config, hosts);
   const work = emptyWork();
   const models = new Map<Digest, Model>();
   const labelsOf = (list: readonly ChosenHost[]): string[] => list.map(({ spec }) => hostLabel(spec));
@@ -44,8 +44,9 @@ export function planWork({ subject, companions, config, families, hosts, outside
   function claim(testCase: Case, on: readonly ChosenHost[]): void {
     const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
     if (on.length === 0) omitted.cases.push(testCase.id);
-    for (const { spec, model: hostModel } of on) {
-      if (spec.name === 'npm' && !contents.npm) throw npmUnfit();
+    for (const { type, spec, model: hostModel } of on) {
+      const refusal = type.refusal?.(subject);
+      if (refusal) throw new ProofError('host-unfit', refusal.message, refusal.next);
       const model = isPrompt ? hostModel : undefined;
       const added = addClaim(work, testCase, {
         host: spec,
@@ -57,17 +58,18 @@ export function planWork({ subject, companions, config, families, hosts, outside
     }
   }
 
-  for (const testCase of packageCases(contents, config.package, outside))
-    claim(testCase, choice.named('tree'));
+  for (const testCase of await packageCases(ecosystems, subject, config.package, outside)) {
+    claim(testCase, hostsFor(testCase, choice));
+  }
   for (const host of choice.chosen) {
-    for (const testCase of hostCases(host, contents, config)) claim(testCase, [host]);
+    for (const testCase of host.type.cases(subject, host.spec, config)) claim(testCase, [host]);
   }
   for (const { name, file, cases } of families) {
     for (const loaded of cases) {
       const testCase = userCase(loaded, name);
       if (testCase.fixture && loaded.fixture) work.fixtures[testCase.fixture] = loaded.fixture;
-      placing(`${file}:${loaded.line}`, () =>
-        claim(testCase, hostsFor(testCase, choice, subject.isNpmPackage)),
+      withPlace(`${file}:${loaded.line}`, () =>
+        claim(testCase, hostsFor(testCase, choice)),
       );
     }
   }
@@ -109,22 +111,12 @@ export function policyOf(config: Config): Policy {
   return { require: { layers: ['package', 'host'], ...config.require }, waive: config.waive ?? [] };
 }
 
-function hostCases({ spec }: ChosenHost, { npm }: Contents, config: Config): Case[] {
-  if (spec.name === 'tree') return [];
-  const probes = spec.name === 'npm' && npm ? npmProbeCases(npm, config.package?.strict ?? false) : [];
-  return [...lifecycleCases(spec), ...probes];
-}
-
-function npmUnfit(): ProofError {
-  const next = 'Take npm out of the hosts, or set `pack: npm` to prove a private package.';
-  return new ProofError('host-unfit', 'the host npm needs an npm package, and the subject is a tree', next);
-}
-
+/** Where one host runs in several versions, its claims say which. */
 function tellVersionsApart({ claims, setups }: Work): void {
   const versionOf = ({ setup }: Claim): string | undefined => setups[setup]?.host.version;
-  for (const namesakes of groupBy(claims, ({ host }) => host).values()) {
-    if (new Set(namesakes.map(versionOf)).size === 1) continue;
-    for (const claim of namesakes) claim.host_version = versionOf(claim);
+  for (const sameHost of groupBy(claims, ({ host }) => host).values()) {
+    if (new Set(sameHost.map(versionOf)).size === 1) continue;
+    for (const claim of sameHost) claim.host_version = versionOf(claim);
   }
 }
 
@@ -132,7 +124,8 @@ function isUsable(model: Model | undefined): boolean {
   return model !== undefined && (model.key_env === undefined || Boolean(process.env[model.key_env]?.trim()));
 }
 
-function placing(place: string, act: () => void): void {
+/** Puts the case's file and line in front of an error's message. */
+function withPlace(place: string, act: () => void): void {
   try {
     act();
   } catch (error) {

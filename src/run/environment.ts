@@ -1,16 +1,17 @@
+import { type Ecosystem, hostTypeOf } from '../core/ecosystem.js';
+import { HarnessError } from '../core/errors.js';
 import { homeFolder } from '../core/folders.js';
-import type { Digest, Model, Setup, Work } from '../core/generated/types.js';
+import type { Digest, HostSpec, Model, Setup, Work } from '../core/generated/types.js';
+import type { Host, RunContext } from '../core/host.js';
 import type { IsolationChoice } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import type { Subject } from '../core/subject.js';
-import type { Host, RunContext } from './workspace/host.js';
-import { openSandbox } from './sandbox/open.js';
-import { binsOf, readManifest } from '../ecosystems/npm/read/manifest.js';
 import { cleaningFor } from './cleaning.js';
 import type { RunEnvironment } from './execute.js';
-import { hostOf } from '../ecosystems/hosts.js';
+import { openSandbox } from './sandbox/table.js';
 
 export interface RunEnvironmentOptions {
+  ecosystems: readonly Ecosystem[];
   subject: Subject;
   companions: readonly Subject[];
   work: Work;
@@ -29,19 +30,20 @@ export interface RunEnvironmentOptions {
 
 /** The sandbox and the hosts on which a release's cases run. */
 export async function openRunEnvironment(options: RunEnvironmentOptions): Promise<RunEnvironment> {
-  const { subject, companions, work, models, scratch, projectDir, signal, onEvent } = options;
+  const { ecosystems, subject, companions, work, models, scratch, projectDir, signal, onEvent } = options;
   const hidden = [projectDir, homeFolder(), ...(options.hidden ?? [])];
   const sandbox = await openSandbox({
     isolation: options.isolation ?? 'auto',
     scratch,
     hidden,
-    commands: [...binsOf(readManifest(subject) ?? {}, subject).keys()],
+    commands: ecosystems.flatMap((ecosystem) => ecosystem.commands?.(subject) ?? []),
     warn: (message) => onEvent?.({ type: 'warning', message }),
   });
   const context: RunContext = {
     subject,
     companions,
     fixtures: work.fixtures,
+    ecosystems,
     sandbox,
     scratch,
     projectDir,
@@ -53,7 +55,7 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
   const hosts = new Map<Digest, Host>(
     Object.entries<Setup>(work.setups).map(([digest, { host }]) => [
       digest,
-      hostOf(context, host, models?.get(digest)),
+      lazyHost(context, host, models?.get(digest)),
     ]),
   );
   const variables = [
@@ -64,5 +66,17 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
     isolation: sandbox.level,
     hostFor: (setup) => hosts.get(setup) as Host,
     ...cleaningFor({ projectDir, scratch, variables }),
+  };
+}
+
+/** A host's code is loaded when its first case opens. */
+function lazyHost(context: RunContext, spec: HostSpec, model?: Model): Host {
+  let host: Promise<Host> | undefined;
+  return {
+    async open(testCase, arm) {
+      const type = hostTypeOf(context.ecosystems, spec);
+      if (!type) throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
+      return (await (host ??= type.load(context, spec, model))).open(testCase, arm);
+    },
   };
 }

@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { FetchOptions } from '../core/ecosystem.js';
 import { HarnessError, ProofError } from '../core/errors.js';
 import { userEnvironment } from '../core/process/tool.js';
-import type { FetchOptions } from '../ecosystems/npm/read/fetch-registry.js';
+import { complaintOf } from './build-tools.js';
 import { git, type GitOptions } from './git.js';
-import { complaintOf } from '../ecosystems/npm/read/environment.js';
 import { type GitSpec, withoutCredentials } from './spec.js';
 
 const FETCHED = 'refs/subject';

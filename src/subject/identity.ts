@@ -1,42 +1,28 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import type { Ecosystem } from '../core/ecosystem.js';
 import { isObject, parseJsonObject, textsOf } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/read-text.js';
 import { describePath } from './disk-file.js';
-import { MANIFEST_PATHS } from '../ecosystems/agents/read/plugins.js';
 
 export interface Identity {
   name?: string;
   version?: string;
 }
 
-/** The manifests that make a folder a plugin of some agent host. */
-export const PLUGIN_MANIFESTS: readonly string[] = [
-  ...Object.values(MANIFEST_PATHS),
-  '.claude-plugin/marketplace.json',
-];
-
-const MANIFESTS = [
-  'package.json',
-  ...PLUGIN_MANIFESTS,
-  'plugin.json',
-  'server.json',
-  'Cargo.toml',
-  'pyproject.toml',
-];
-/** Both go into every record, whose size is bounded. */
+/** The name and the version go into every record, whose size is limited. */
 const LONGEST = 256;
 
-/** The first manifest with a name and a version speaks for the folder; failing that, the first with a name. */
-export function identityOf(dir: string): Identity {
-  const found = MANIFESTS.map((path) => identityIn(dir, path));
+/** The first manifest with a name and a version identifies the folder; failing that, the first with a name. */
+export function identityOf(dir: string, ecosystems: readonly Ecosystem[]): Identity {
+  const found = ecosystems.flatMap(({ manifests = [] }) => manifests).map((path) => identityIn(dir, path));
   return found.find(({ name, version }) => name && version) ?? found.find(({ name }) => name) ?? {};
 }
 
 /** A broken manifest names nothing. Reporting it is the Package layer's job. */
-export function identityIn(dir: string, path: string): Identity {
+function identityIn(dir: string, path: string): Identity {
   const file = describePath(dir, path);
   if (typeof file !== 'object' || file.link !== undefined || file.size > LIMITS.inputFileBytes) return {};
   const text = decodeText(readFileSync(join(dir, path)));

@@ -1,14 +1,13 @@
 import { mkdir, mkdtemp, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Packaging } from '../core/ecosystem.js';
 import { ProofError, undefinedIfAbsent } from '../core/errors.js';
 import type { Subject } from '../core/subject.js';
 import { fetchFromGit } from './fetch-git.js';
-import { fetchFromRegistry } from '../ecosystems/npm/read/fetch-registry.js';
 import { gitState } from './git.js';
 import { openArchive } from './open-archive.js';
 import { casesFolderOf, separateOwnFiles } from './own-files.js';
-import { type FolderOptions, openCopy, packageManifestOf, packFolder } from './pack-folder.js';
-import { unbuiltWarnings } from '../ecosystems/npm/read/pack-warnings.js';
+import { type FolderOptions, openCopy, packFolder } from './pack-folder.js';
 import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
 
 export interface LoadOptions extends Omit<FolderOptions, 'work'> {
@@ -49,28 +48,26 @@ async function fromFolder(dir: string, context: Context): Promise<Subject> {
 }
 
 async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subject> {
-  const { archive, version, isPublic } = await fetchFromRegistry(spec, context);
+  const { ecosystems, work, signal } = context;
+  const packaging = ecosystems.find(({ name }) => name === 'npm')?.packaging as Packaging;
+  const { archive, version, isPublic } = await packaging.fetch(spec, context);
   const exact = `npm:${spec.name}@${version}`;
-  const subject = await openArchive({ path: archive, shownAs: exact, signal: context.signal }, context.work);
+  const subject = await openArchive({ path: archive, shownAs: exact, signal }, work, ecosystems);
   const named = subject.release.version === null ? { name: spec.name, version } : {};
   const release = { ...subject.release, ...named, source: isPublic ? exact : 'registry' };
   return { ...subject, release, isNpmPackage: true };
 }
 
-/** Only npm packs a fetched repository, with scripts off: pnpm and Yarn load code from the project. */
+/** A fetched repository is a stranger's code, so nothing of it runs: neither a script nor a pack command. */
 async function fromGit(spec: GitSpec, context: Context): Promise<Subject> {
   const { dir, isPublic } = await fetchFromGit(spec, context);
-  const manifest = packageManifestOf(dir, context);
-  const ownFiles = [...context.ownFiles, ...(await casesFolderOf(dir))];
   const subject = await fromFolder(dir, {
     ...context,
-    ownFiles,
+    ownFiles: [...context.ownFiles, ...(await casesFolderOf(dir))],
     scripts: false,
-    pack: manifest ? 'npm' : 'tree',
+    isFetched: true,
+    pack: typeof context.pack === 'object' ? undefined : context.pack,
   });
-  return {
-    ...subject,
-    release: { ...subject.release, source: isPublic ? `git+${spec.url}#${spec.ref}` : 'git' },
-    warnings: [...subject.warnings, ...(manifest ? unbuiltWarnings(manifest) : [])],
-  };
+  const source = isPublic ? `git+${spec.url}#${spec.ref}` : 'git';
+  return { ...subject, release: { ...subject.release, source } };
 }

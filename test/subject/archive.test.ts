@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { ProofError } from '../../src/core/errors.js';
 import { LIMITS } from '../../src/core/limits.js';
+import { ECOSYSTEMS } from '../../src/ecosystems/table.js';
 import { download } from '../../src/subject/download.js';
 import { loadSubject } from '../../src/subject/load.js';
 import { parseSpec } from '../../src/subject/spec.js';
@@ -15,7 +16,7 @@ import { tempFolder } from '../support/world.js';
 
 function load(t, bytes) {
   const cwd = tempFolder(t, { 'in.tgz': bytes });
-  return loadSubject('in.tgz', {
+  return loadSubject('in.tgz', { ecosystems: ECOSYSTEMS,
     cwd,
     scratch: join(cwd, 'scratch'),
     scripts: false,

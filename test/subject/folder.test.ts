@@ -1,7 +1,7 @@
 import { cpSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { locateProject } from '../../src/plan/config/project.js';
+import { locateProject } from '../../src/ecosystems/project.js';
 import { loadCompanions } from '../../src/commands/shared/load-subject.js';
 import { exact } from '../support/exact.js';
 import { tempFolder, world, writeFiles } from '../support/world.js';

@@ -1,5 +1,5 @@
 import { loadCases } from '../../src/plan/config/cases.js';
-import { locateProject } from '../../src/plan/config/project.js';
+import { locateProject } from '../../src/ecosystems/project.js';
 import { loadProjectSubject } from '../../src/commands/shared/load-subject.js';
 import { tempFolder } from '../support/world.js';
 

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { ECOSYSTEMS } from '../../src/ecosystems/table.js';
 import { AGENTS } from '../../src/ecosystems/agents/host/known.js';
 import { runStep } from '../../src/ecosystems/agents/host/lifecycle.js';
 import { addNpmParts } from '../../src/ecosystems/agents/host/npm-parts.js';
@@ -6,11 +7,13 @@ import { openSession } from '../../src/ecosystems/agents/host/open-session.js';
 import { SET_UP_CASE } from '../../src/run/workspace/host.js';
 import { scriptedModel } from '../../src/ecosystems/agents/host/model/scripted.js';
 import { pinnedFolder } from '../../src/ecosystems/npm/host/pinned.js';
-import { AGENT_VERSIONS } from '../../src/plan/hosts.js';
-import { openSandbox } from '../../src/run/sandbox/open.js';
+import { agents } from '../../src/ecosystems/agents/index.js';
+import { openSandbox } from '../../src/run/sandbox/table.js';
 import { loadSubject } from '../../src/subject/load.js';
 import { needs } from './needs.js';
 import { tempFolder } from './world.js';
+
+export const AGENT_VERSIONS = Object.fromEntries(agents.hosts.map((host) => [host.name, host.defaultVersion]));
 
 /** Test options that skip a test whose hosts would have to be downloaded first. In CI nothing is skipped. */
 export function needsHosts(...names) {
@@ -26,7 +29,7 @@ export const specOf = (name) => ({ name, version: AGENT_VERSIONS[name] });
 /** What a run gives its hosts, for a folder or an archive, under bubblewrap. */
 export async function runContext(t, source) {
   const scratch = tempFolder(t);
-  const subject = await loadSubject(source, { cwd: scratch, scratch, scripts: false, ownFiles: [] });
+  const subject = await loadSubject(source, { ecosystems: ECOSYSTEMS, cwd: scratch, scratch, scripts: false, ownFiles: [] });
   const options = { isolation: 'bubblewrap', scratch, hidden: [], commands: [], warn: t.fail };
   const shared = { companions: [], fixtures: {}, hidden: [], keep: false, note: t.comment.bind(t) };
   return { ...shared, subject, scratch, projectDir: scratch, sandbox: await openSandbox(options) };

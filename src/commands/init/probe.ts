@@ -4,6 +4,7 @@ import type { Case, CaseSource, Config } from '../../core/generated/types.js';
 import { parseJsonObject } from '../../core/json.js';
 import type { Outcome } from '../../core/observation.js';
 import { inParallel } from '../../core/parallel.js';
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { userCase } from '../../plan/behavior.js';
 import { planWork } from '../../plan/work.js';
 import { performCase } from '../../run/execute.js';
@@ -23,14 +24,14 @@ export interface Prober {
   listTools(): Promise<ServerListing>;
 }
 
-type ProberOptions = Omit<RunEnvironmentOptions, 'work'> & { config: Config; hasServers: boolean };
+type ProberOptions = Omit<RunEnvironmentOptions, 'ecosystems' | 'work'> & { config: Config; hasServers: boolean };
 
 /** Tries cases as a run would, in its sandbox and on one shared install. Nothing reaches a ledger. */
 export async function openProber({ config, hasServers, ...options }: ProberOptions): Promise<Prober> {
   const { subject, companions, signal } = options;
   const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(hasServers ? ['mcp'] : [])];
-  const { work } = planWork({ subject, companions, config, families: [], hosts });
-  const environment = await openRunEnvironment({ ...options, work });
+  const { work } = await planWork({ ecosystems: ECOSYSTEMS, subject, companions, config, families: [], hosts });
+  const environment = await openRunEnvironment({ ...options, ecosystems: ECOSYSTEMS, work });
 
   async function tryOn(host: string, testCase: Case): Promise<Attempt & { outcome: Outcome }> {
     const setup = work.claims.find((claim) => claim.host === host)?.setup ?? '';

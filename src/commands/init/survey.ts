@@ -2,7 +2,8 @@ import type { Project } from '../../plan/config/project.js';
 import type { CaseSource, McpServers } from '../../core/generated/types.js';
 import type { RunEvent } from '../../core/run-events.js';
 import type { Subject } from '../../core/subject.js';
-import { contentsOf } from '../../ecosystems/contents.js';
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
+import { defaultHosts } from '../../plan/hosts.js';
 import { readMcpServers } from '../../ecosystems/mcp/read/servers.js';
 import { binsOf, type Manifest, readManifest } from '../../ecosystems/npm/read/manifest.js';
 import { readSkills, type Skill } from '../../ecosystems/agents/read/skills.js';
@@ -71,7 +72,7 @@ export async function survey(
     servers,
     silent: command === undefined ? undefined : { command, fault },
     skill: skills[0],
-    hasHost: contentsOf(subject, project.config).hosts.length > 0,
+    hasHost: (await defaultHosts(ECOSYSTEMS, subject, project.config)).length > 0,
   };
 }
 

@@ -1,4 +1,4 @@
-import { locateProject } from '../../plan/config/project.js';
+import { locateProject } from '../../ecosystems/project.js';
 import type { Assessment } from '../../core/assessment.js';
 import type { Digest } from '../../core/generated/types.js';
 import { textsOf } from '../../core/json.js';

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ExportAuditAnswer } from '../../publish/answers/export.js';
-import { locateProject, type Project } from '../../plan/config/project.js';
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
+import { locateProject, type Project } from '../../ecosystems/project.js';
 import { ProofError } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
 import { listOf } from '../../core/option-checks.js';
@@ -66,7 +67,7 @@ async function loadHeld(
     import('./load-subject.js'),
   ]);
   const pack = asTree ? 'tree' : packOf(await locateProject({ cwd, subject: spec }));
-  return loadSubject(spec, { cwd, pack, ownFiles: [], scratch, signal, scripts: false });
+  return loadSubject(spec, { ecosystems: ECOSYSTEMS, cwd, pack, ownFiles: [], scratch, signal, scripts: false });
 }
 
 async function keylessCheck(

@@ -1,6 +1,7 @@
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { loadCases, type ProjectCases } from '../../plan/config/cases.js';
 import { ownFilesOf } from '../../plan/config/own-files.js';
-import { locateProject, type Project } from '../../plan/config/project.js';
+import { locateProject, type Project } from '../../ecosystems/project.js';
 import type { Subject } from '../../core/subject.js';
 import { type LoadOptions, loadSubject } from '../../subject/load.js';
 
@@ -13,7 +14,7 @@ export function loadProjectSubject(
   { subject = '.', ...options }: SubjectOptions & { subject?: string },
 ): Promise<Subject> {
   const ownFiles = ownFilesOf(project, cases);
-  return loadSubject(subject, { ...options, cwd: project.cwd, pack: packOf(project), ownFiles });
+  return loadSubject(subject, { ...options, ecosystems: ECOSYSTEMS, cwd: project.cwd, pack: packOf(project), ownFiles });
 }
 
 /** Loads what is installed beside the subject: the `--with` flags, or else the config's list. */
@@ -30,7 +31,7 @@ export async function loadCompanions(
       own.dir === cwd
         ? { ownFiles: [] }
         : { ownFiles: ownFilesOf(own, await loadCases(own)), pack: packOf(own) };
-    companions.push(await loadSubject(spec, { ...options, ...asItSays, cwd, toInstall: true }));
+    companions.push(await loadSubject(spec, { ...options, ecosystems: ECOSYSTEMS, ...asItSays, cwd, toInstall: true }));
   }
   return companions;
 }

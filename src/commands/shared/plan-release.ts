@@ -1,3 +1,4 @@
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { loadCases } from '../../plan/config/cases.js';
 import type { Project } from '../../plan/config/project.js';
 import type { Policy } from '../../core/generated/types.js';
@@ -38,6 +39,6 @@ export async function planRelease(
   checkCompanions(subject, companions);
   const outside = await faultsOutside(subject, config.package);
   const { families } = cases;
-  const planned = planWork({ subject, companions, config, families, hosts: listOf(options.host), outside });
+  const planned = await planWork({ ecosystems: ECOSYSTEMS, subject, companions, config, families, hosts: listOf(options.host), outside });
   return { ...planned, project, subject, companions, policy: policyOf(config) };
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { MissionEvalAnswer } from '../answers/mission.js';
-import { locateProject } from '../../plan/config/project.js';
+import { locateProject } from '../../ecosystems/project.js';
 import { requireCount } from '../../core/option-checks.js';
 import type { AccessOptions, PlaceOptions } from '../../core/options.js';
 import { openGoals } from '../access.js';

@@ -34,7 +34,7 @@ export async function loadCases(project: Project): Promise<ProjectCases> {
   if (files.length === 0) return { families: [], paths: [] };
 
   const parsed = await parseOutsideFixtures(files, project.cwd);
-  const families = (await import('./family.js')).readFamilies(parsed, project.config);
+  const families = (await import('./family.js')).readFamilies(parsed, project);
   return { families, paths: [...folders, ...parsed.keys(), ...fixturesBeside(parsed, project.dir)] };
 }
 

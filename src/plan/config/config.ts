@@ -5,24 +5,13 @@ import { nearestName } from '../../core/nearest.js';
 import { errorAt, type YamlFile } from './yaml-file.js';
 import { readYaml } from './yaml.js';
 
-export const BUILT_IN_HOSTS: readonly string[] = [
-  'npm',
-  'mcp',
-  'claude-code',
-  'codex',
-  'gemini',
-  'opencode',
-  'skills',
-  'tree',
-];
-
 const HOST_COMMANDS = ['discover', 'install', 'list', 'invoke', 'remove'] as const;
 
 /** Reads proof.yaml, and checks what its schema cannot. */
-export async function readConfig(path: string, shownAs: string): Promise<YamlFile<Config>> {
+export async function readConfig(path: string, shownAs: string, builtInHosts: readonly string[]): Promise<YamlFile<Config>> {
   const file = await readYaml(path, 'config', shownAs);
   checkPatterns(file);
-  checkHosts(file);
+  checkHosts(file, builtInHosts);
   return file;
 }
 
@@ -38,27 +27,27 @@ function checkPatterns(file: YamlFile<Config>): void {
   }
 }
 
-function checkHosts(file: YamlFile<Config>): void {
+function checkHosts(file: YamlFile<Config>, builtInHosts: readonly string[]): void {
   const lines = new Map<string, number>();
   for (const [index, entry] of (file.value.hosts ?? []).entries()) {
     const path = ['hosts', index];
     const host: HostConfig = typeof entry === 'string' ? { name: entry.replace(/@.+/, '') } : entry;
     // Two versions of a built-in host are two hosts.
     const label = typeof entry === 'string' ? entry : host.name + (host.version ? `@${host.version}` : '');
-    const fault = hostFault(host, lines.get(label));
+    const fault = hostFault(host, builtInHosts, lines.get(label));
     if (fault) throw errorAt(file, path, ...fault);
     lines.set(label, file.lineOf(path));
   }
 }
 
-function hostFault(host: HostConfig, earlierLine?: number): [message: string, next: string] | undefined {
+function hostFault(host: HostConfig, builtInHosts: readonly string[], earlierLine?: number): [message: string, next: string] | undefined {
   const { name } = host;
   const command = HOST_COMMANDS.find((key) => host[key] !== undefined);
   if (earlierLine !== undefined) {
     return [`duplicate host "${name}"; it is also on line ${earlierLine}`, 'Keep one of the two.'];
   }
   if (name.includes('@')) return [`a host's name cannot hold @`, 'Put the version under the key "version".'];
-  if (BUILT_IN_HOSTS.includes(name)) {
+  if (builtInHosts.includes(name)) {
     return (
       command && [`the built-in host "${name}" takes no "${command}"`, 'Give your own host another name.']
     );
@@ -66,7 +55,7 @@ function hostFault(host: HostConfig, earlierLine?: number): [message: string, ne
   if (host.install !== undefined) return undefined;
   if (command) return [`the host "${name}" has no "install"`, 'Add the command that installs the release.'];
   return [
-    `unknown host "${name}"; did you mean "${nearestName(name, BUILT_IN_HOSTS)}"?`,
-    `The built-in hosts are ${BUILT_IN_HOSTS.join(', ')}. A host of your own needs "name" and "install".`,
+    `unknown host "${name}"; did you mean "${nearestName(name, builtInHosts)}"?`,
+    `The built-in hosts are ${builtInHosts.join(', ')}. A host of your own needs "name" and "install".`,
   ];
 }

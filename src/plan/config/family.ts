@@ -1,10 +1,9 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { isWithin } from '../../core/folders.js';
-import type { Config } from '../../core/generated/types.js';
 import { caseFaults } from './case-faults.js';
 import type { Family, LoadedCase } from './cases.js';
-import { BUILT_IN_HOSTS } from './config.js';
 import { fixtureReader, type ReadFixture } from './fixture.js';
+import type { Project } from './project.js';
 import { errorAt, errorAtLine, type YamlFile } from './yaml-file.js';
 import { validateYaml } from './yaml.js';
 
@@ -16,9 +15,9 @@ interface Shared {
 const BUILT_IN_FAMILIES = new Set(['package', 'host']);
 
 /** Validates the parsed case files, by their paths, and reads their fixtures. */
-export function readFamilies(files: ReadonlyMap<string, YamlFile>, { hosts = [] }: Config): Family[] {
+export function readFamilies(files: ReadonlyMap<string, YamlFile>, { config: { hosts = [] }, builtInHosts }: Project): Family[] {
   const ownHosts = hosts.flatMap((host) => (typeof host === 'string' ? [] : host.name));
-  const shared = { hosts: [...new Set([...BUILT_IN_HOSTS, ...ownHosts])], readFixture: fixtureReader() };
+  const shared = { hosts: [...new Set([...builtInHosts, ...ownHosts])], readFixture: fixtureReader() };
   const families = [...files.keys()]
     .sort()
     .map((path) => readFamily(path, files.get(path) as YamlFile, shared));

@@ -20,6 +20,8 @@ export interface Project {
   config: Config;
   /** The config with its lines, for errors that are found later. */
   configSource?: YamlFile<Config>;
+  /** The hosts that the config and the cases may name without defining them. */
+  builtInHosts: readonly string[];
   /** The config's `trust`, with its PEM paths resolved. */
   trust: string[];
   /** `.proofledger/`, which may not exist yet. */
@@ -28,13 +30,15 @@ export interface Project {
   goalsLedger: string;
 }
 
-export async function locateProject(options: PlaceOptions & { subject?: string }): Promise<Project> {
+export type ProjectOptions = PlaceOptions & { subject?: string };
+
+export async function findProject(options: ProjectOptions, builtInHosts: readonly string[]): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const named = resolve(cwd, options.subject ?? '.');
   const dir = (await stat(named).catch(() => undefined))?.isDirectory() ? named : cwd;
   const configFile = options.config === undefined ? findConfig(dir, cwd) : resolve(cwd, options.config);
   const configSource = configFile
-    ? await (await import('./config.js')).readConfig(configFile, shownPath(cwd, configFile))
+    ? await (await import('./config.js')).readConfig(configFile, shownPath(cwd, configFile), builtInHosts)
     : undefined;
   const config = configSource?.value ?? {};
   const configDir = configFile ? dirname(configFile) : dir;
@@ -53,6 +57,7 @@ export async function locateProject(options: PlaceOptions & { subject?: string }
     configDir,
     config,
     configSource,
+    builtInHosts,
     trust: (config.trust ?? []).map((key) => (key.startsWith('SHA256:') ? key : resolve(configDir, key))),
     stateFolder,
     ledger: resolve(cwd, options.ledger || process.env['PROOFLEDGER_LEDGER'] || shared),

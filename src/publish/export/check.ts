@@ -7,6 +7,7 @@ import { releaseLabel, type Subject } from '../../core/subject.js';
 import type { Trust } from '../../core/trust.js';
 import type { GateInput } from '../../gate/input.js';
 import { type GateRules, RULES } from '../../gate/rules.js';
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ReadOptions, Reading } from '../../ledger/read.js';
 import { MAX_FINDINGS } from '../../ledger/scan.js';
@@ -158,7 +159,7 @@ async function openProved(
   { scratch, signal }: CheckOptions,
   faults: LedgerFinding[],
 ): Promise<Subject[]> {
-  const subject = await openArchive({ path: join(dir, name), shownAs: name, signal }, scratch);
+  const subject = await openArchive({ path: join(dir, name), shownAs: name, signal }, scratch, ECOSYSTEMS);
   const held = subject.release;
   const isMisnamed =
     subject.isNpmPackage && held.version !== null && releaseLabel(held) !== releaseLabel(release);

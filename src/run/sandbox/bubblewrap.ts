@@ -4,8 +4,10 @@ import { text } from 'node:stream/consumers';
 import { HarnessError } from '../../core/errors.js';
 import type { Exited } from '../../core/observation.js';
 import { launchScript, quoted, type Reporting } from '../../core/process/launcher.js';
+import { invocationOf } from '../../core/process/shell.js';
 import { type Launch, type Running, startProcess } from '../../core/process/spawn.js';
-import type { Reach, Sandbox } from './sandbox.js';
+import { which } from '../../core/process/which.js';
+import type { Reach, Sandbox, SandboxDriver, SandboxOptions } from '../../core/sandbox.js';
 import { networkMounts, readOnly, SANDBOX_UID, systemMounts } from './system-mounts.js';
 
 const CONFINEMENT = [
@@ -19,17 +21,50 @@ const CONFINEMENT = [
 /** What a launcher's shell adds to an empty environment. */
 const SHELL_VARIABLES = ['PWD', 'OLDPWD', 'SHLVL', '_'].flatMap((name) => ['--unsetenv', name]);
 
-export interface BubblewrapOptions {
-  bwrap: string;
-  /** A folder for the sandbox's own files. The first folder of `path` is in it. */
-  dir: string;
-  path: readonly string[];
-  hidden: readonly string[];
-  /** Whether commands without input are started by a launcher, which is quicker. */
-  launcher: boolean;
+const PROBE_TIMEOUT_MS = 30_000;
+
+export const bubblewrap: SandboxDriver = { level: 'bubblewrap', open };
+
+async function open(options: SandboxOptions): Promise<Sandbox> {
+  if (process.platform !== 'linux') {
+    throw new HarnessError('bubblewrap runs only on Linux', 'For a full sandbox, run on Linux.');
+  }
+  const bwrap = which('bwrap');
+  if (!bwrap) {
+    throw new HarnessError(
+      'bubblewrap is not installed',
+      'Get it with `sudo apt install bubblewrap` (or dnf, pacman, apk).',
+    );
+  }
+  let fault: string | undefined;
+  // A launcher cannot work where /proc hides this process, as it does for a Node with file capabilities.
+  for (const launcher of [true, false]) {
+    const sandbox = sandboxOf(bwrap, launcher, options);
+    fault = await faultOf(sandbox);
+    if (fault === undefined) return sandbox;
+  }
+  throw new HarnessError(
+    `bubblewrap does not work here: ${fault}`,
+    'It needs unprivileged user namespaces; on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.',
+  );
 }
 
-export function bubblewrapSandbox({ bwrap, dir, path, hidden, launcher }: BubblewrapOptions): Sandbox {
+function faultOf(sandbox: Sandbox): Promise<string | undefined> {
+  const probe = {
+    ...invocationOf('exit 0', false),
+    cwd: '/',
+    env: {},
+    stdin: false,
+    timeoutMs: PROBE_TIMEOUT_MS,
+  };
+  return sandbox.start(probe, { writable: [], readable: [], network: false }).finished.then(
+    ({ exit, stderr }) => (exit === 0 ? undefined : stderr.text.trim() || `exit ${exit}`),
+    (error: Error) => error.message,
+  );
+}
+
+/** With `launcher`, a command without input is started by a shell that stays running, which is quicker. */
+function sandboxOf(bwrap: string, launcher: boolean, { dir, path, hidden }: SandboxOptions): Sandbox {
   const system = [...systemMounts(join(dir, 'etc'), hidden), ...readOnly(dir)];
 
   function start(launch: Launch, reach: Reach): Running {
@@ -64,13 +99,13 @@ export function bubblewrapSandbox({ bwrap, dir, path, hidden, launcher }: Bubble
     path,
     unconfined: [],
     start,
-    lend: (folder) => ({ path: folder, end: () => {} }),
-    // The kernel ends every process of the namespace with its first.
+    shareReadOnly: (folder) => ({ path: folder, release: () => {} }),
+    // When a sandbox's first process ends, the kernel ends all its others.
     sweep: () => {},
   };
 }
 
-/** printf is built into the shell, so its arguments show nowhere. */
+/** printf is built into the shell, so the options, which may hold secrets, show in no process list. */
 function startByLauncher(launch: Launch, options: readonly string[]): Reporting | undefined {
   const command = quoted([launch.program, ...launch.args]);
   return launchScript(`printf '%s\\0' ${quoted(options)} | ${command} 3<&0 </dev/null`, launch);

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { removeFolder } from '../../core/remove.js';
-import type { Loan } from './sandbox.js';
+import type { SharedFolder } from '../../core/sandbox.js';
 
 /** Without EXCL the target is truncated first, and ext4 then writes each file to disk at once. */
 const AS_NEW_FILE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
@@ -46,9 +46,9 @@ interface Copy {
 
 /**
  * Without mounts nothing is read-only, so each running case gets a copy of its own, kept below `dir`.
- * A copy is lent again only if the last case left it untouched.
+ * A copy goes to another case only if the last one left it untouched.
  */
-export function copyLender(dir: string): (folder: string) => Loan {
+export function shareByCopy(dir: string): (folder: string) => SharedFolder {
   const idle = new Map<string, Copy[]>();
   let made = 0;
 
@@ -64,7 +64,7 @@ export function copyLender(dir: string): (folder: string) => Loan {
     const copy = copies.pop() ?? makeCopy(folder);
     return {
       path: copy.path,
-      end: () => (isUntouched(copy) ? copies.push(copy) : removeFolder(join(copy.path, '..'))),
+      release: () => (isUntouched(copy) ? copies.push(copy) : removeFolder(join(copy.path, '..'))),
     };
   };
 }
@@ -77,7 +77,7 @@ function isUntouched({ path, fingerprint }: Copy): boolean {
   }
 }
 
-/** Any write moves a change time, and no program can set one back. */
+/** Every write updates a file's ctime, and no program can set that back. */
 function fingerprintOf(path: string): string {
   const stats = lstatSync(path);
   const own = `${stats.ctimeMs}:${stats.size}:${stats.mode}`;

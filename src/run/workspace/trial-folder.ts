@@ -7,7 +7,7 @@ import { removeFolder } from '../../core/remove.js';
 import { invocationOf } from '../../core/process/shell.js';
 import type { Running } from '../../core/process/spawn.js';
 import { copyFolder } from '../sandbox/copies.js';
-import type { Loan } from '../sandbox/sandbox.js';
+import type { SharedFolder } from '../../core/sandbox.js';
 import { linkTools } from '../sandbox/tools.js';
 import { baseEnvironment, caseVariables, unsetVariables } from './case-environment.js';
 import type { Arm, Environment, RunContext, Workspace } from './host.js';
@@ -46,7 +46,7 @@ export class TrialFolder {
   readonly #env: Record<string, string> = {};
   readonly #path: string[] = [];
   readonly #readable: string[] = [];
-  readonly #loans: Loan[] = [];
+  readonly #shared: SharedFolder[] = [];
   readonly #running = new Set<Running>();
 
   private constructor(context: RunContext, testCase: Case, arm: Arm) {
@@ -101,10 +101,10 @@ export class TrialFolder {
 
   /** Shows a folder that other cases use too, and returns the path to use for it. No change reaches them. */
   borrow(folder: string): string {
-    const loan = this.context.sandbox.lend(folder);
-    this.#loans.push(loan);
-    this.show(loan.path);
-    return loan.path;
+    const shared = this.context.sandbox.shareReadOnly(folder);
+    this.#shared.push(shared);
+    this.show(shared.path);
+    return shared.path;
   }
 
   /** Shows a path that is not the release's, such as a host's program, read-only where the level allows. */
@@ -162,7 +162,7 @@ export class TrialFolder {
     await Promise.allSettled([...this.#running].map(({ finished }) => finished));
     this.context.sandbox.sweep(this.root);
     if (this.context.keep) return;
-    for (const loan of this.#loans) loan.end();
+    for (const shared of this.#shared) shared.release();
     removeFolder(this.root);
   }
 

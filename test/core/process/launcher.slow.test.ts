@@ -1,5 +1,5 @@
 import t from 'tap';
-import { openSandbox } from '../../../src/run/sandbox/open.js';
+import { openSandbox } from '../../../src/run/sandbox/table.js';
 import { exact } from '../../support/exact.js';
 import { needs } from '../../support/needs.js';
 import { tempFolder } from '../../support/world.js';

@@ -5,7 +5,7 @@ import { PRODUCT_ROOT } from '../../../src/core/product.js';
 import { SET_UP_CASE } from '../../../src/run/workspace/host.js';
 import { mcpHost } from '../../../src/ecosystems/mcp/host/host.js';
 import { MCP_WORDING } from '../../../src/ecosystems/mcp/host/wording.js';
-import { openSandbox } from '../../../src/run/sandbox/open.js';
+import { openSandbox } from '../../../src/run/sandbox/table.js';
 import { family, prove } from '../../support/results.js';
 import { checkCoverage, treeOf } from '../../support/trees.js';
 import { tempFolder, world } from '../../support/world.js';

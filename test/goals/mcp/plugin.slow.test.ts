@@ -6,6 +6,7 @@ import { checkCall } from '../../../src/goals/mcp/arguments.js';
 import { connectAgent, fileCriterion, passing, seen } from '../../support/agent-client.js';
 import { needsHosts, runScriptedAgent } from '../../support/agents.js';
 import { CLI, tempFolder, world } from '../../support/world.js';
+import { ECOSYSTEMS } from '../../../src/ecosystems/table.js';
 
 const shipped = (path) => readFileSync(join(PRODUCT_ROOT, path), 'utf8');
 const archive = join(tempFolder(t), 'proofledger.tgz');
@@ -15,7 +16,7 @@ let packing;
 function packed() {
   packing ??= import('../../../src/subject/load.js').then(async ({ loadSubject }) => {
     const scratch = tempFolder(t);
-    const subject = await loadSubject(PRODUCT_ROOT, { cwd: scratch, scratch, scripts: false, ownFiles: [] });
+    const subject = await loadSubject(PRODUCT_ROOT, { ecosystems: ECOSYSTEMS, cwd: scratch, scratch, scripts: false, ownFiles: [] });
     cpSync(subject.archive, archive);
     return archive;
   });

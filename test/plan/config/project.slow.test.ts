@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { locateProject } from '../../../src/plan/config/project.js';
+import { locateProject } from '../../../src/ecosystems/project.js';
 import { createStateFolder } from '../../../src/plan/config/state-folder.js';
 import { needs } from '../../support/needs.js';
 import { world } from '../../support/world.js';

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { loadCases } from '../../../src/plan/config/cases.js';
-import { locateProject } from '../../../src/plan/config/project.js';
+import { locateProject } from '../../../src/ecosystems/project.js';
 import { exact } from '../../support/exact.js';
 import { tempFolder } from '../../support/world.js';
 

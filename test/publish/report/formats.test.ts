@@ -1,8 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { Parser } from 'tap-parser';
-import { lifecycleCases, npmProbeCases } from '../../../src/plan/host.js';
-import { packageCases } from '../../../src/plan/package.js';
+import { ECOSYSTEMS } from '../../../src/ecosystems/table.js';
 import { renderAnnotations } from '../../../src/publish/report/annotations.js';
 import { renderBadge } from '../../../src/publish/report/badge.js';
 import { BUILT_IN_SHOWS } from '../../../src/publish/report/built-ins.js';
@@ -13,6 +12,7 @@ import { renderMarkdown } from '../../../src/publish/report/markdown.js';
 import { plainLine } from '../../../src/publish/report/plain-text.js';
 import { renderTap } from '../../../src/publish/report/tap.js';
 import { claim, failingView, HEALTHY, HOSTILE, hostileView, largeView, viewOf } from './views.js';
+import { treeOf } from '../../support/trees.js';
 
 const RENDERERS = { renderBadge, renderHtml, renderJunit, renderMarkdown, renderTap };
 const including = (...more) => viewOf([...HEALTHY, claim('a/b', ...more)]);
@@ -58,12 +58,11 @@ t.test('every format gives the same verdict', async (t) => {
 });
 
 t.test('the page explains every built-in case', async (t) => {
-  const npm = { bins: true, types: true };
-  const cases = [
-    ...packageCases({ npm, skills: true, plugins: true, markdown: true }),
-    ...lifecycleCases({}),
-    ...npmProbeCases(npm, false),
-  ];
+  const subject = treeOf(t, { 'package.json': { name: 'a', version: '1.0.0', bin: 'a.js', types: 'a.d.ts' } });
+  const cases = ECOSYSTEMS.flatMap(({ checks, hosts }) => [
+    ...checks.map(({ name }) => ({ id: `package/${name}` })),
+    ...hosts.flatMap((host) => host.cases(subject, { name: host.name }, {})),
+  ]);
   t.strictSame(new Set(BUILT_IN_SHOWS.keys()), new Set(cases.map(({ id }) => id)));
 });
 

@@ -40,6 +40,12 @@ export const MANIFEST_PATHS = {
   gemini: 'gemini-extension.json',
 } as const;
 
+/** The manifests that make a folder a plugin of some agent host. */
+export const PLUGIN_MANIFESTS: readonly string[] = [
+  ...Object.values(MANIFEST_PATHS),
+  '.claude-plugin/marketplace.json',
+];
+
 const CATALOG_PATHS = [
   ['claude-code', '.claude-plugin/marketplace.json'],
   ['codex', '.agents/plugins/marketplace.json'],

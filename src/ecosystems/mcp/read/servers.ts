@@ -4,7 +4,7 @@ import type { Subject } from '../../../core/subject.js';
 import { below, locate } from '../../../subject/locate.js';
 import { type McpConfig, readMcpConfigs } from './configs.js';
 import { binsOf, readManifest } from '../../npm/read/manifest.js';
-import type { PluginHost } from '../../agents/read/plugins.js';
+import { type PluginHost, readCatalogs, readPlugins } from '../../agents/read/plugins.js';
 
 /** An MCP server as a manifest declares it. Variables in it are not expanded. */
 export interface DeclaredServer {
@@ -109,4 +109,9 @@ function runsReleasedCode(subject: Subject, { plugin }: McpConfig, argv: readonl
 /** Code that the manifest itself holds, unless it is a wrapper that starts or reaches something else. */
 function isInlineProgram([program, flag = '', code = '']: readonly string[]): boolean {
   return program === 'node' && ['-e', '--eval'].includes(flag) && !/child_process|https?:/.test(code);
+}
+
+/** Whether the subject ships a plugin, a catalog of plugins, or a config that declares a server. */
+export function hasPluginFiles(subject: Subject): boolean {
+  return [readPlugins, readCatalogs, readMcpServers].some((read) => read(subject).length > 0);
 }

@@ -1,30 +1,19 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Fetched, FetchOptions } from '../../../core/ecosystem.js';
 import { HarnessError, ProofError } from '../../../core/errors.js';
 import { runTool, type ToolOptions } from '../../../core/process/tool.js';
-import { complaintOf, packageManagerEnvironment } from './environment.js';
+import { complaintOf, packageManagerEnvironment } from '../../../subject/build-tools.js';
 import type { RegistrySpec } from '../../../subject/spec.js';
 
-export interface FetchOptions {
-  cwd: string;
-  /** A folder of the caller's, for what is fetched. */
-  work: string;
-  signal?: AbortSignal;
-}
-
-export interface Fetched {
-  archive: string;
-  /** As the registry resolved it. */
-  version: string;
-  isPublic: boolean;
-}
+type Wanted = Pick<RegistrySpec, 'name' | 'version'>;
 
 /** npm's own defaults wait for over a minute on a registry that is down. */
 const FAIL_FAST = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-timeout=15000'];
 
 /** Fetches a release with the user's registry settings. From npm's own registry it first tries with none. */
 export async function fetchFromRegistry(
-  spec: RegistrySpec,
+  spec: Wanted,
   { cwd, work, signal }: FetchOptions,
 ): Promise<Fetched> {
   const asUser = { cwd, env: packageManagerEnvironment(), signal };
@@ -70,7 +59,7 @@ async function withoutLogin(work: string, { env = {}, signal }: ToolOptions): Pr
 }
 
 async function download(
-  spec: RegistrySpec,
+  spec: Wanted,
   out: string,
   options: ToolOptions,
 ): Promise<Omit<Fetched, 'isPublic'>> {

@@ -1,26 +1,16 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { PackOptions } from '../../../core/ecosystem.js';
 import { HarnessError, ProofError } from '../../../core/errors.js';
 import { runNpm } from '../../../core/process/npm.js';
 import { runTool } from '../../../core/process/tool.js';
-import { complaintOf, packageManagerEnvironment } from './environment.js';
+import { buildEnvironment, complaintOf, packageManagerEnvironment } from '../../../subject/build-tools.js';
 import type { PackageManager } from './package-manager.js';
-
-export interface PackOptions {
-  /** A folder of the caller's, for the archive. */
-  work: string;
-  /** Whether the project's build scripts may run. */
-  scripts: boolean;
-  signal?: AbortSignal;
-}
 
 interface Invocation {
   args: string[];
   env?: NodeJS.ProcessEnv;
 }
-
-/** Names the folder that is being built, to stop a build script that would start the same build again. */
-const BUILDING = 'PROOFLEDGER_BUILDING';
 
 /** Yarn 2 and later have no switch for `prepack`, but let a plugin stand in for any script. */
 const YARN_PLUGIN = `module.exports = {
@@ -60,17 +50,6 @@ export async function packPackage(
   if (archive !== undefined && others.length === 0) return join(out, archive);
   const message = `${manager} pack did not write exactly one archive for ${dir}`;
   throw new ProofError('pack-failed', message, 'Check .npmrc for dry-run and workspaces.');
-}
-
-/** The environment of a project's own build. */
-export function buildEnvironment(dir: string): NodeJS.ProcessEnv {
-  if (process.env[BUILDING] !== dir) return { ...packageManagerEnvironment(), [BUILDING]: dir };
-  const message = `the build of ${dir} runs proofledger, which would run the build again`;
-  throw new ProofError(
-    'pack-loop',
-    message,
-    'Call proofledger from prepublishOnly, or from a script of its own.',
-  );
 }
 
 async function withoutScripts(

@@ -4,7 +4,7 @@ import { STATE_FOLDER } from '../../../core/folders.js';
 import type { Finding } from '../../../core/generated/types.js';
 import { textsOf } from '../../../core/json.js';
 import { listSome } from '../../../core/text.js';
-import { PLUGIN_MANIFESTS } from '../../../subject/identity.js';
+import { PLUGIN_MANIFESTS } from '../../agents/read/plugins.js';
 import type { FileTree } from '../../../core/subject.js';
 import type { Manifest } from './manifest.js';
 import { separateOwnFiles } from '../../../subject/own-files.js';

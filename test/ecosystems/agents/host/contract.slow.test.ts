@@ -1,7 +1,6 @@
 // What every agent host must show of a sound release.
 import t from 'tap';
-import { AGENT_VERSIONS } from '../../../../src/plan/hosts.js';
-import { needsHosts } from '../../../support/agents.js';
+import { AGENT_VERSIONS, needsHosts } from '../../../support/agents.js';
 import { world } from '../../../support/world.js';
 import { ALL_HOSTS, EXAMPLE, evidenceOf, run, TALKING_HOSTS, verdictOf } from './runs.js';
 

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { HarnessError } from '../../core/errors.js';
+import { startProcess } from '../../core/process/spawn.js';
+import { killStrays } from '../../core/process/strays.js';
+import type { SandboxDriver } from '../../core/sandbox.js';
+import { leakAbove } from '../../core/scratch.js';
+import { shareByCopy } from './copies.js';
+
+/** Works everywhere. A case gets its own folder and variables, but can reach any file and the network. */
+export const plainProcess: SandboxDriver = {
+  level: 'process',
+  async open({ scratch, path }) {
+    const leak = leakAbove(scratch);
+    if (leak) {
+      const next = 'Set TMPDIR to a folder with nothing of the kind above it, or install bubblewrap.';
+      throw new HarnessError(`${leak} lies above the temporary folder, and would leak into every case`, next);
+    }
+    return {
+      level: 'process',
+      path,
+      unconfined: ['Files and network were not confined (process isolation).'],
+      start: (launch) => startProcess(launch),
+      shareReadOnly: shareByCopy(join(scratch, 'copies')),
+      sweep: killStrays,
+    };
+  },
+};
