@@ -16,7 +16,7 @@ import type { Session } from './session.js';
 export async function addNpmParts(session: Session, arm: Arm): Promise<Observation | undefined> {
   const { trialFolder, subject } = session;
   if (!subject.isNpmPackage) return undefined;
-  const { failed, observation } = await npmInstaller(trialFolder.context).lendTo(trialFolder, arm);
+  const { failed, observation } = await npmInstaller(trialFolder.context).shareWith(trialFolder, arm);
   if (failed) return observation;
   trialFolder.environment.untested.push(
     "The npm package's dependencies and commands were at hand, as after `npm install`. A host that installs from git may have neither.",

@@ -53,7 +53,7 @@ async function installedWorkspace(
 ): Promise<Workspace> {
   const { subject } = trialFolder.context;
   const install = subject.isNpmPackage
-    ? await npmInstaller(trialFolder.context).lendTo(trialFolder, arm)
+    ? await npmInstaller(trialFolder.context).shareWith(trialFolder, arm)
     : undefined;
   const release =
     install === undefined ? trialFolder.subjectDir : join(install.modules, subject.release.name);

@@ -32,14 +32,8 @@ export function assessEntry(installed: Installed, load: Load): Assessment {
     return { finding: finding('load-exports-nothing', errorIf(isError), { what, path }, { path }) };
   }
   if (!failedOnOldest) return {};
-  return {
-    finding: newerNodeFinding(
-      installed,
-      what,
-      failedOnOldest,
-      isForOldNode(installed, entry, failedOnOldest),
-    ),
-  };
+  const isError = isForOldNode(installed, entry, failedOnOldest);
+  return { finding: newerNodeFinding(installed, what, failedOnOldest, isError) };
 }
 
 function assessFailed(installed: Installed, what: string, load: Load, failed: Diagnosis): Assessment {
@@ -64,14 +58,8 @@ function assessEnded(
   const error = ended.timedOut
     ? 'it was still loading when time ran out'
     : `it ends the process (exit ${ended.exit ?? 'by signal'})`;
-  return {
-    finding: finding(
-      'load-never-returns',
-      errorIf(platformOf(manifest) === undefined),
-      { what, error },
-      { path: entry.path },
-    ),
-  };
+  const severity = errorIf(platformOf(manifest) === undefined);
+  return { finding: finding('load-never-returns', severity, { what, error }, { path: entry.path }) };
 }
 
 function isForOldNode({ manifest, subject }: Installed, entry: Entry, { error }: Diagnosis): boolean {

@@ -96,19 +96,10 @@ async function loadBatch(
 ): Promise<Load[]> {
   const loads: Load[] = [];
   const deadline = performance.now() + PROCESS_TIMEOUT_MS;
-  for (
-    let started = 0;
-    started < MOST_PROCESSES && loads.length < entries.length && performance.now() < deadline;
-    started++
-  ) {
-    loads.push(
-      ...(await loadInOneProcess(
-        installed,
-        args,
-        entries.slice(loads.length),
-        started < MOST_STOPS_AT_GLOBAL,
-      )),
-    );
+  const mayGoOn = (): boolean => loads.length < entries.length && performance.now() < deadline;
+  for (let started = 0; started < MOST_PROCESSES && mayGoOn(); started++) {
+    const rest = entries.slice(loads.length);
+    loads.push(...(await loadInOneProcess(installed, args, rest, started < MOST_STOPS_AT_GLOBAL)));
   }
   return [...loads, ...entries.slice(loads.length).map((entry) => ({ entry, notReached: true }))];
 }

@@ -28,7 +28,7 @@ export function npmHost(context: RunContext, spec: HostSpec): Host {
           (step) => (step.type === 'host' && actions[step.action]?.(step)) || unsupported('npm', step),
         );
       }
-      const { failed, observation, modules } = await installer.lendTo(trialFolder, arm);
+      const { failed, observation, modules } = await installer.shareWith(trialFolder, arm);
       const workspace = trialFolder.asWorkspace(
         version,
         (step) =>

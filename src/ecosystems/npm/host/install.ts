@@ -69,7 +69,7 @@ export class NpmInstaller {
    * Gives the trial folder the install that all cases share, and resolves to its node_modules.
    * On the absent arm that holds everything of `with`, and not the release.
    */
-  async lendTo(trialFolder: TrialFolder, arm: Arm): Promise<SharedInstall> {
+  async shareWith(trialFolder: TrialFolder, arm: Arm): Promise<SharedInstall> {
     const shared = await this.#installOnce();
     if (shared.failed && arm === 'subject') return shared;
     const modules =

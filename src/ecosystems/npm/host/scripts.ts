@@ -8,7 +8,7 @@ import type { NpmProgram } from '../../../core/process/npm.js';
 import { SET_UP_CASE } from '../../../run/workspace/host.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { manifestIn } from '../read/files.js';
+import { manifestIn } from '../read/manifest.js';
 import type { Fetched, LockedPackage } from './fetch.js';
 import { finding } from './wording.js';
 

@@ -106,14 +106,8 @@ function assessImport(installed: Installed, diagnostic: Diagnostic, persists: bo
   if (!persists) return [finding('types-bundler-only', 'warning', { path }, place)];
   if (NO_EXTENSION.has(diagnostic.code)) return [];
   if (OWN_FILE.test(specifier) || diagnostic.code === NO_REFERENCED_FILE) {
-    return [
-      finding(
-        'types-import-missing',
-        errorIf(!specifier.includes('node_modules')),
-        { path, specifier },
-        place,
-      ),
-    ];
+    const severity = errorIf(!specifier.includes('node_modules'));
+    return [finding('types-import-missing', severity, { path, specifier }, place)];
   }
   const name = packageOf(specifier);
   const isExpected =

@@ -16,7 +16,7 @@ export function checkBins(pkg: Package): Finding[] {
   return [...binsOf(pkg.manifest, pkg.tree)].flatMap(([name, path]) => {
     if (ships(pkg.tree, path)) return checkFirstLine(pkg, path);
     const place = pkg.placeOf('bin');
-    return [missingTarget(pkg, { code: 'bin-missing', field: `the command ${name}`, target: path, place })];
+    return [missingTarget(pkg, 'bin-missing', { field: `the command ${name}`, target: path }, place)];
   });
 }
 
@@ -35,12 +35,6 @@ function checkFirstLine({ tree, buildsOnInstall }: Package, path: string): Findi
   const [interpreter = ''] = line.slice(2).trim().split(/\s+/);
   if (PORTABLE_INTERPRETER.test(interpreter)) return [];
   // Only a system's own folder has a fair chance of holding the program on another machine.
-  return [
-    finding(
-      'bin-interpreter',
-      errorIf(!/^\/(usr\/)?bin\/[^/]+$/.test(interpreter)),
-      { path, interpreter },
-      place,
-    ),
-  ];
+  const isInSystemFolder = /^\/(usr\/)?bin\/[^/]+$/.test(interpreter);
+  return [finding('bin-interpreter', errorIf(!isInSystemFolder), { path, interpreter }, place)];
 }

@@ -39,15 +39,9 @@ function checkMain(pkg: Package): Finding[] {
   if (typeof main !== 'string' || main === '') return [];
   const extensions = platformOf(pkg.manifest) === undefined ? undefined : BUNDLER_EXTENSIONS;
   if (findFile(pkg.tree, tidyPath(main), extensions) !== undefined) return [];
-  const harmlessBecause = whyMainIsUnused(pkg.manifest, pkg.tree);
+  const harmless = whyMainIsUnused(pkg.manifest, pkg.tree);
   return [
-    missingTarget(pkg, {
-      code: 'entry-missing',
-      field: 'main',
-      target: main,
-      place: pkg.placeOf('main'),
-      harmlessBecause,
-    }),
+    missingTarget(pkg, 'entry-missing', { field: 'main', target: main, harmless }, pkg.placeOf('main')),
   ];
 }
 
@@ -70,10 +64,8 @@ function checkTypes(pkg: Package, field: string): Finding[] {
   const stem = posix.extname(path) === '' ? path : path.replace(/(\.d)?\.[jt]s$/, '');
   if (ships(tree, path) || ships(tree, declarationBeside(path))) return [];
   if (DECLARATION_FILE.test(findFile(tree, stem, TYPE_EXTENSIONS) ?? '')) return [];
-  const harmlessBecause = whyTypesAreUnused(pkg);
-  return [
-    missingTarget(pkg, { code: 'types-missing', field, target, place: pkg.placeOf(field), harmlessBecause }),
-  ];
+  const harmless = whyTypesAreUnused(pkg);
+  return [missingTarget(pkg, 'types-missing', { field, target, harmless }, pkg.placeOf(field))];
 }
 
 function whyTypesAreUnused({ manifest, tree }: Package): string | undefined {
@@ -96,8 +88,6 @@ function checkBundlerField(pkg: Package, field: string): Finding[] {
   if (typeof target !== 'string' || target === '') return [];
   if (findFile(pkg.tree, tidyPath(target), BUNDLER_EXTENSIONS) !== undefined) return [];
   const isOnlyEntry = pkg.manifest.exports === undefined && entriesOf(pkg.manifest, pkg.tree).length === 0;
-  const harmlessBecause = isOnlyEntry ? undefined : 'Node does not read that field, though bundlers do';
-  return [
-    missingTarget(pkg, { code: 'entry-missing', field, target, place: pkg.placeOf(field), harmlessBecause }),
-  ];
+  const harmless = isOnlyEntry ? undefined : 'Node does not read that field, though bundlers do';
+  return [missingTarget(pkg, 'entry-missing', { field, target, harmless }, pkg.placeOf(field))];
 }

@@ -54,17 +54,15 @@ function checkTarget(pkg: Package, subpath: Subpath, target: Target): Finding[] 
 
   const field = [`${map}["${key}"]`, ...conditions].join('.');
   const place = pkg.placeOf(map, key, ...conditions, value);
-  const harmlessBecause = whyUnused(pkg, subpath, target);
-  const severity = errorIf(harmlessBecause === undefined);
+  const harmless = whyUnused(pkg, subpath, target);
+  const severity = errorIf(harmless === undefined);
   if (!isValidTarget(value)) return [finding('exports-target-invalid', severity, { field, value }, place)];
   if (key.includes('*') && value.includes('*')) {
-    const isError = harmlessBecause === undefined && isInUse(pkg, subpath);
-    return [
-      finding('exports-pattern-empty', errorIf(isError), { field, target: value, harmlessBecause }, place),
-    ];
+    const isError = harmless === undefined && isInUse(pkg, subpath);
+    return [finding('exports-pattern-empty', errorIf(isError), { field, target: value, harmless }, place)];
   }
   const code = isForTypes(target) ? 'types-missing' : 'entry-missing';
-  return [missingTarget(pkg, { code, field, target: value, place, harmlessBecause })];
+  return [missingTarget(pkg, code, { field, target: value, harmless }, place)];
 }
 
 function hasFile(tree: FileTree, key: string, target: Target): boolean {

@@ -71,7 +71,7 @@ function followRead(pkg: Package, site: Site): Followed {
   const target = besideScript(site);
   if (locate(pkg.tree, target).kind !== 'missing' || target.includes('node_modules')) return {};
   // A file that is read on demand is often one that the package wrote itself, such as a cache.
-  const isError = (site.reach === 'root' || site.reach === 'subpath') && !pkg.buildsOnInstall;
+  const isError = isOnLoad(site.reach) && !pkg.buildsOnInstall;
   return {
     fault: finding('asset-missing', errorIf(isError), { ...site.facts, specifier: target }, site.place),
   };
@@ -152,14 +152,11 @@ function followOwnName(pkg: Package, site: Site, subpath: string): Followed {
 }
 
 function unmapped({ reach, facts, place }: Site, map: string): Followed {
-  return {
-    fault: finding(
-      'import-unmapped',
-      errorIf(reach === 'root' || reach === 'subpath'),
-      { ...facts, map },
-      place,
-    ),
-  };
+  return { fault: finding('import-unmapped', errorIf(isOnLoad(reach)), { ...facts, map }, place) };
+}
+
+function isOnLoad(reach: Reach): boolean {
+  return reach === 'root' || reach === 'subpath';
 }
 
 function conditionsAt({ how }: Site): string[] {

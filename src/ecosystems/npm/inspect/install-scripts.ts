@@ -34,15 +34,9 @@ export function checkInstallScripts(pkg: Package): Finding[] {
     }
     const target = fileRunBy(words);
     if (target === undefined || findFile(tree, tidyPath(target)) !== undefined) return [];
-    const harmlessBecause = first ? undefined : 'an earlier command may write it';
+    const harmless = first ? undefined : 'an earlier command may write it';
     return [
-      missingTarget(pkg, {
-        code: 'install-script-missing',
-        field: `scripts.${event}`,
-        target,
-        place,
-        harmlessBecause,
-      }),
+      missingTarget(pkg, 'install-script-missing', { field: `scripts.${event}`, target, harmless }, place),
     ];
   });
 }

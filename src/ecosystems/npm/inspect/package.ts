@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Finding } from '../../../core/generated/types.js';
 import type { Inspection } from '../../../core/inspection.js';
 import { lineAt } from '../../../core/text.js';
 import type { Place } from '../../../core/wording.js';
-import { readJsonFile } from '../../../subject/json-file.js';
+import { ships } from '../read/files.js';
 import type { FileTree } from '../../../core/subject.js';
-import { installScriptsOf, readManifest, type Manifest } from '../read/manifest.js';
+import { installScriptsOf, readManifestFile, type Manifest } from '../read/manifest.js';
 import { finding } from './wording.js';
 
 /** An npm package, as its inspectors see it. */
@@ -24,22 +22,16 @@ export async function withPackage(
   tree: FileTree,
   inspect: (pkg: Package) => Inspection | Promise<Inspection>,
 ): Promise<Inspection> {
-  const manifest = readManifest(tree);
-  if (manifest === undefined) return { findings: [unreadable(tree)] };
-  const text = readFileSync(join(tree.dir, 'package.json'), 'utf8');
+  const file = ships(tree, 'package.json') ? readManifestFile(join(tree.dir, 'package.json')) : undefined;
+  if (!file || file.fault) {
+    const { reason = 'it is not a file in the archive', line } = file?.fault ?? {};
+    return {
+      findings: [finding('manifest-unreadable', 'error', { reason }, { path: 'package.json', line })],
+    };
+  }
+  const { data: manifest, text } = file;
   const buildsOnInstall = installScriptsOf(manifest).size > 0 || tree.files.has('binding.gyp');
   return inspect({ tree, manifest, buildsOnInstall, placeOf: (...words) => placeIn(text, words) });
-}
-
-function unreadable(tree: FileTree): Finding {
-  const file = readJsonFile(tree, 'package.json');
-  const reason = file?.fault?.reason ?? 'it is not a file in the archive';
-  return finding(
-    'manifest-unreadable',
-    'error',
-    { reason },
-    { path: 'package.json', line: file?.fault?.line },
-  );
 }
 
 function placeIn(text: string, words: readonly unknown[]): Place {

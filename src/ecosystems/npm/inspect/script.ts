@@ -16,7 +16,7 @@ export interface Script {
 
 const LARGEST_SCRIPT_BYTES = 16 * 2 ** 20;
 /** Code that Node may never run gives only warnings, which are not worth the parse of a whole bundle. */
-const LARGEST_ASIDE_BYTES = 2 ** 17;
+const LARGEST_UNUSED_BYTES = 2 ** 17;
 const ASSERTION = /(?<=["'][ \t]*)assert(?=\s*\{\s*["']?type\b)/g;
 const PARSE: Options = {
   ecmaVersion: 'latest',
@@ -27,7 +27,7 @@ const PARSE: Options = {
 
 /** Undefined when the file is too large, or not plain JavaScript. */
 export function readScript(tree: FileTree, { path, reach }: Visit): Script | undefined {
-  if ((tree.files.get(path)?.size ?? 0) > (reach === 'maybe' ? LARGEST_ASIDE_BYTES : LARGEST_SCRIPT_BYTES))
+  if ((tree.files.get(path)?.size ?? 0) > (reach === 'maybe' ? LARGEST_UNUSED_BYTES : LARGEST_SCRIPT_BYTES))
     return undefined;
   const source = withoutBom(readFileSync(join(tree.dir, path), 'utf8'));
   const text = { source, lineAt: lineCounter(source) };

@@ -1,17 +1,19 @@
 import type { Words } from '../../../core/wording.js';
 
 export interface Named {
+  /** Where package.json names it, such as `main` or `exports["./x"].import`. */
   field: string;
   target: string;
   /** A shipped file that the target may have meant. */
   near?: string;
-  harmlessBecause?: string;
+  /** Why no user is affected. Without such a reason, the finding is an error. */
+  harmless?: string;
 }
 
 export const SHIP_IT = 'Build before you pack, and check that "files" and .npmignore let it through';
 
-function absent({ field, target, harmlessBecause }: Named, effect: string): string {
-  const ending = harmlessBecause === undefined ? `, so ${effect}` : `; ${harmlessBecause}`;
+function absent({ field, target, harmless }: Named, effect: string): string {
+  const ending = harmless === undefined ? `, so ${effect}` : `; ${harmless}`;
   return `${field} names ${target}, which is not in the archive${ending}.`;
 }
 
@@ -65,8 +67,8 @@ export const ENTRY_WORDING = {
         ? `Write "./${value}".`
         : 'Name a file of this package, as "./path", with no ".." or "node_modules" in it.',
   }),
-  'exports-pattern-empty': ({ field, target, harmlessBecause }: Named): Words => ({
-    message: `${field} is ${target}, which matches no file in the archive${harmlessBecause ? `; ${harmlessBecause}` : ''}.`,
+  'exports-pattern-empty': ({ field, target, harmless }: Named): Words => ({
+    message: `${field} is ${target}, which matches no file in the archive${harmless ? `; ${harmless}` : ''}.`,
     fix: `Correct the pattern or remove it. If a folder is missing: ${SHIP_IT.toLowerCase()}.`,
   }),
   'bin-no-shebang': ({ path }: { path: string }): Words => ({

@@ -1,6 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { parseJsonObject } from '../../../core/json.js';
+import { posix } from 'node:path';
 import { locate } from '../../../subject/locate.js';
 import type { FileTree } from '../../../core/subject.js';
 import { readManifest, type Manifest } from './manifest.js';
@@ -68,10 +66,4 @@ export function packageOf(specifier: string): string {
     .split('/')
     .slice(0, specifier.startsWith('@') ? 2 : 1)
     .join('/');
-}
-
-/** The package.json of a folder on disk. Undefined when it is absent or broken. */
-export function manifestIn(dir: string): Manifest | undefined {
-  const path = join(dir, 'package.json');
-  return existsSync(path) ? parseJsonObject(readFileSync(path, 'utf8')) : undefined;
 }

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isObject, parseJsonObject, textsOf } from '../../../core/json.js';
+import { isObject, parseJsonFile, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { FileTree } from '../../../core/subject.js';
 import { withoutBom } from '../../../core/text.js';
@@ -11,11 +11,30 @@ export type Manifest = Readonly<Record<string, unknown>>;
 export const DECLARATION_FILE = /\.d\.([cm]|\w+\.)?ts$/;
 const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
 
-/** Reads JSON as npm and Node do. Undefined when the file is absent or broken; `package/manifest` says which. */
+export interface ManifestFile extends ReturnType<typeof parseJsonFile> {
+  text: string;
+}
+
+/** The one reader of package.json. As npm and Node do, it takes UTF-8, with or without a BOM. */
+export function readManifestFile(path: string): ManifestFile | undefined {
+  if (!existsSync(path) || !statSync(path).isFile()) return undefined;
+  if (statSync(path).size > LIMITS.inputFileBytes)
+    return { text: '', data: {}, fault: { reason: 'it is too large to read' } };
+  const text = withoutBom(readFileSync(path, 'utf8'));
+  if (text.includes('\0')) return { text, data: {}, fault: { reason: 'it is not saved as UTF-8' } };
+  return { text, ...parseJsonFile(text) };
+}
+
+/** The package.json of a folder on disk. Undefined when it is absent or broken. */
+export function manifestIn(dir: string): Manifest | undefined {
+  const file = readManifestFile(join(dir, 'package.json'));
+  return file?.fault ? undefined : file?.data;
+}
+
+/** A package.json that shipped. Undefined when it is absent or broken; `package/manifest` says which. */
 export function readManifest(tree: FileTree, path = 'package.json'): Manifest | undefined {
   const file = tree.files.get(path);
-  if (file === undefined || file.link !== undefined || file.size > LIMITS.inputFileBytes) return undefined;
-  return parseJsonObject(withoutBom(readFileSync(join(tree.dir, path), 'utf8')));
+  return file && file.link === undefined ? manifestIn(join(tree.dir, path, '..')) : undefined;
 }
 
 /** Each command that npm would link, with its file, whether or not that file shipped. */

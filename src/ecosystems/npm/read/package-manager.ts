@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ProofError } from '../../../core/errors.js';
-import { isObject, parseJsonFile, textsOf } from '../../../core/json.js';
+import { isObject, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import { fileTooLarge } from '../../../core/read-text.js';
-import { withoutBom } from '../../../core/text.js';
-import type { Manifest } from './manifest.js';
+import { type Manifest, manifestIn, readManifestFile } from './manifest.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn';
 
@@ -21,10 +20,8 @@ const SIGNS: readonly (readonly [string, PackageManager])[] = [
 /** The package.json of a working folder, if it has one. Nothing can pack a broken one, so that throws. */
 export function readProjectManifest(dir: string): Manifest | undefined {
   const path = join(dir, 'package.json');
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  if (stats.size > LIMITS.inputFileBytes) throw fileTooLarge(path);
-  const { data, fault } = parseJsonFile(withoutBom(readFileSync(path, 'utf8')));
+  if (existsSync(path) && statSync(path).size > LIMITS.inputFileBytes) throw fileTooLarge(path);
+  const { data, fault } = readManifestFile(path) ?? {};
   if (!fault) return data;
   const message = `${path}${fault.line ? `:${fault.line}` : ''}: not a valid manifest: ${fault.reason}`;
   throw new ProofError('file-invalid', message, 'Correct it, and save it as UTF-8.');
@@ -47,12 +44,8 @@ function managerAt(dir: string, { packageManager, devEngines }: Manifest): Packa
 function workspaceRootOf(member: string): { dir: string; manifest: Manifest } | undefined {
   const dir = dirname(member);
   if (dir === member || existsSync(join(member, '.git'))) return undefined;
-  let manifest: Manifest = {};
-  try {
-    manifest = readProjectManifest(dir) ?? {};
-  } catch {
-    // A broken file further up may have nothing to do with this package.
-  }
+  // A broken file further up may have nothing to do with this package.
+  const manifest = manifestIn(dir) ?? {};
   const isRoot = manifest['workspaces'] !== undefined || existsSync(join(dir, 'pnpm-workspace.yaml'));
   return isRoot ? { dir, manifest } : workspaceRootOf(dir);
 }
