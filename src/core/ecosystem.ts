@@ -1,4 +1,13 @@
-import type { Case, Config, Finding, HostSpec, Kind, Model, PackageSettings, Step } from './generated/types.js';
+import type {
+  Case,
+  Config,
+  Finding,
+  HostSpec,
+  Kind,
+  Model,
+  PackageSettings,
+  Step,
+} from './generated/types.js';
 import type { Host, RunContext } from './host.js';
 import type { Inspector } from './inspection.js';
 import type { FileTree, Subject } from './subject.js';

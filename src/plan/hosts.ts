@@ -40,7 +40,11 @@ export async function chooseHosts(
     if (!type) throw unknownHost(name, [...types, ...(configured ?? [])]);
     if (commands) return { type, spec: { name, version, tools, commands }, model };
     if (version !== undefined) checkVersion(type, version);
-    return { type, spec: { name, version: version ?? type.defaultVersion, tools, ...type.settings?.(config) }, model };
+    return {
+      type,
+      spec: { name, version: version ?? type.defaultVersion, tools, ...type.settings?.(config) },
+      model,
+    };
   }
 
   // Another version of a host still takes its commands and its model from the config.
@@ -56,13 +60,19 @@ export async function chooseHosts(
     return type ? named(type.name) : [];
   }
 
-  const usual = distinct(configured?.map(choose) ?? (await defaultHosts(ecosystems, subject, config)).flatMap(named));
+  const usual = distinct(
+    configured?.map(choose) ?? (await defaultHosts(ecosystems, subject, config)).flatMap(named),
+  );
   const chosen = flagged ? distinct(flagged.flatMap(named)) : usual;
   return { chosen, usual, narrowed: flagged !== undefined, named, defaultFor };
 }
 
 /** The hosts that a subject runs on when nothing names any. */
-export async function defaultHosts(ecosystems: readonly Ecosystem[], subject: Subject, config: Config): Promise<string[]> {
+export async function defaultHosts(
+  ecosystems: readonly Ecosystem[],
+  subject: Subject,
+  config: Config,
+): Promise<string[]> {
   const lists = await Promise.all(ecosystems.map(async (each) => each.defaultHosts?.(subject, config) ?? []));
   return lists.flat();
 }

@@ -68,9 +68,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
     for (const loaded of cases) {
       const testCase = userCase(loaded, name);
       if (testCase.fixture && loaded.fixture) work.fixtures[testCase.fixture] = loaded.fixture;
-      withPlace(`${file}:${loaded.line}`, () =>
-        claim(testCase, hostsFor(testCase, choice)),
-      );
+      withPlace(`${file}:${loaded.line}`, () => claim(testCase, hostsFor(testCase, choice)));
     }
   }
   tellVersionsApart(work);

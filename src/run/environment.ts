@@ -75,7 +75,8 @@ function lazyHost(context: RunContext, spec: HostSpec, model?: Model): Host {
   return {
     async open(testCase, arm) {
       const type = hostTypeOf(context.ecosystems, spec);
-      if (!type) throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
+      if (!type)
+        throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
       return (await (host ??= type.load(context, spec, model))).open(testCase, arm);
     },
   };

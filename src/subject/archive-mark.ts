@@ -1,7 +1,7 @@
 import { constants, gunzipSync } from 'node:zlib';
 import { readHead } from '../core/read-head.js';
 
-/** What an archive that proofledger wrote holds. It is a comment in a pax global header, as in `git archive`. */
+/** Says what kind of archive proofledger wrote. It is stored as a comment in a pax global header, as in `git archive`. */
 export type ArchiveMark = 'tree' | 'export';
 
 const TAR_BLOCK = 512;

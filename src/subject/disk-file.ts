@@ -24,7 +24,7 @@ export function describePath(dir: string, path: string): DiskFile | 'folder' | u
   }
 }
 
-/** Exactly `size` bytes, since a tar header or a blob id has already promised them. */
+/** Reads exactly `size` bytes or fails, since that size is already written in a tar header or a blob id. */
 export function* contentOf(dir: string, { path, size }: DiskFile): Generator<Buffer> {
   const descriptor = openSync(join(dir, path), 'r');
   try {

@@ -16,7 +16,7 @@ export interface GitState {
 
 const NO_GIT: GitState = { commit: null, dirty: null, tags: [] };
 
-/** A git hook sets these, and they would turn every command to the hook's repository. */
+/** A git hook sets these, and they would make every git command act on the hook's repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
 
 export function git(args: readonly string[], { cwd, env, signal }: GitOptions): Promise<ToolResult> {
@@ -27,7 +27,7 @@ export function git(args: readonly string[], { cwd, env, signal }: GitOptions): 
   return runTool('git', args, { cwd, env: { ...Object.fromEntries(inherited), ...settings }, signal });
 }
 
-/** What git tracks or would track below `dir`; a nested repository is one path. Undefined where git has no say. */
+/** What git tracks or would track below `dir`; a nested repository is one path. Undefined where git does not manage it. */
 export async function gitPaths(dir: string, signal?: AbortSignal): Promise<string[] | undefined> {
   if (findCheckout(dir) === undefined) return undefined;
   const options = { cwd: dir, signal };

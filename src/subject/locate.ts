@@ -9,7 +9,7 @@ export type Location = { kind: 'file' | 'folder'; path: string } | { kind: 'miss
 const MOST_LINKS = 40;
 const listings = new WeakMap<FileTree['files'], Map<string, Set<string>>>();
 
-/** Follows a path through the subject's list of files, so that nothing outside the subject can answer. */
+/** Follows a path through the subject's list of files, so that no file outside the subject is ever found. */
 export function locate({ files }: FileTree, path: string): Location {
   if (path.startsWith('/')) return { kind: 'outside' };
   const ahead = path.split('/');

@@ -10,7 +10,11 @@ import { treeId } from './tree-id.js';
 import { unpackArchive } from './unpack.js';
 
 /** Unpacks an archive as a subject. The result depends on the bytes alone, not on where they came from. */
-export async function openArchive(source: ArchiveSource, work: string, ecosystems: readonly Ecosystem[]): Promise<Subject> {
+export async function openArchive(
+  source: ArchiveSource,
+  work: string,
+  ecosystems: readonly Ecosystem[],
+): Promise<Subject> {
   const dir = join(await mkdtemp(join(work, 'unpacked-')), 'subject');
   const { root, files } = await unpackArchive(source, dir);
   const isPackedTree = markOf(source.path) === 'tree';

@@ -20,7 +20,7 @@ export interface Sorted {
   leftOut: string[];
 }
 
-/** Parts a folder's paths into the release and proofledger's own: those named, and those that it recognises. */
+/** Splits a folder's paths into the release's files and proofledger's own, which are named or known by their look. */
 export function separateOwnFiles(dir: string, paths: readonly string[], named: readonly string[]): Sorted {
   const visible = paths.filter(
     (path) => !parentsOf(path).some((parent) => posix.basename(parent) === STATE_FOLDER),
@@ -40,7 +40,7 @@ export function leaveOut(paths: readonly string[], list: readonly string[]): Sor
   return { kept, leftOut: [...leftOut].sort() };
 }
 
-/** A fetched repository's config is not read, so its cases folder is told by what it holds. */
+/** A fetched repository's config is not read, so its cases folder is recognised by what it holds. */
 export async function casesFolderOf(dir: string): Promise<string[]> {
   for (const path of expandGlob(dir, `${CASES_FOLDER}/**/*.{yaml,yml}`).files) {
     const text = lstatSync(path).isFile() ? await readText(path).catch(() => '') : '';
@@ -49,7 +49,7 @@ export async function casesFolderOf(dir: string): Promise<string[]> {
   return [];
 }
 
-/** The ledger, export or packed tree that a path gives away. */
+/** The ledger, export or packed tree that this path shows to be there, if any. */
 function recognise(dir: string, path: string): string | undefined {
   if (path.endsWith(`/${FIRST_RECORDS}`)) return path.slice(0, -FIRST_RECORDS.length);
   if (path.endsWith(`/${EXPORT_STATEMENT}`)) {

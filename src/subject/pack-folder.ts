@@ -41,14 +41,18 @@ async function packTree(dir: string, options: FolderOptions): Promise<Subject> {
   const { found, leftOut } = await listWorkingTree(dir, options);
   // Where a manifest names the tree, two clones give the same archive whatever their folders are called.
   const root =
-    identityOf(dir, ecosystems).name?.replaceAll(/^\W+|[^\w.-]+/g, (run, at) => (at === 0 ? '' : '-')) || basename(dir);
+    identityOf(dir, ecosystems).name?.replaceAll(/^\W+|[^\w.-]+/g, (run, at) => (at === 0 ? '' : '-')) ||
+    basename(dir);
   const path = join(work, 'tree.tgz');
   await writeArchive(
     path,
     { mark: 'tree', root: root || 'tree', dir, paths: found.map((file) => file.path) },
     signal,
   );
-  return { ...(await openArchive({ path, shownAs: `the tree of ${dir}`, signal }, work, ecosystems)), leftOut };
+  return {
+    ...(await openArchive({ path, shownAs: `the tree of ${dir}`, signal }, work, ecosystems)),
+    leftOut,
+  };
 }
 
 /** Copies first, so that the archive cannot change while the run reads it. */

@@ -18,14 +18,14 @@ export interface GitSpec {
 
 export const SUBJECT_FORMS = 'A subject is a folder, a .tgz, npm:NAME@VERSION or git+URL#REF.';
 
-// Nothing here may read as an option, a path or an address to the program that is given it.
+// These parts become arguments of npm and git, so none may look like an option, a path or an address.
 const REGISTRY =
   /^npm:(?<name>@[\w~][\w.~-]*\/[\w.~-]+|[A-Za-z\d][\w.~-]*)(?:@(?<version>[\w^~<>=*][\w.+^~<>=*| -]*))?$/;
 const GIT =
   /^git\+(?<url>(?:https?|ssh|file):\/\/[^\p{Cc}#-][^\p{Cc}#]*)(?:#(?<ref>[\p{L}\p{N}_@][^\p{Cc} :~^?*[\\]*))?$/u;
 export const ARCHIVE_ENDING = /\.(tgz|tar|tar\.gz)$/i;
 
-/** Reads SUBJECT as written. Whether a path is a folder or an archive is for the disk to say. */
+/** Reads SUBJECT as written. It does not look at the disk, so a path may be a folder or an archive. */
 export function parseSpec(spec: string, cwd: string): SubjectSpec {
   if (spec.startsWith('npm:')) {
     const { name, version } = REGISTRY.exec(spec)?.groups ?? {};

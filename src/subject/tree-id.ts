@@ -4,7 +4,7 @@ import { gitModeOf, type TreeFile } from '../core/subject.js';
 
 type Folder = Map<string, Folder | TreeFile>;
 
-/** Fed with exactly `size` bytes, it gives their git blob id. */
+/** A hash that gives the git blob id, once it is fed exactly `size` bytes. */
 export function blobHash(size: number): Hash {
   return createHash('sha256').update(`blob ${size}\0`);
 }
@@ -26,7 +26,7 @@ export function treeId(files: ReadonlyMap<string, TreeFile>): Digest {
   return folderId(root);
 }
 
-/** Git sorts a folder as if its name ended in a slash, so its key does. */
+/** Git sorts a folder as if its name ended in a slash, so a folder's key has one. */
 function subfolder(parent: Folder, name: string): Folder {
   const key = `${name}/`;
   if (!parent.has(key)) parent.set(key, new Map());

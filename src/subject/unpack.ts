@@ -17,7 +17,7 @@ export interface Unpacked {
 }
 
 const FILE_TYPES = new Set(['File', 'OldFile', 'ContiguousFile']);
-/** A smaller archive can do no harm before a limit stops it. */
+/** A larger archive is first read once against the limits. A smaller one cannot fill the disk before they stop it. */
 const MEASURE_FIRST_BYTES = 1024 * 1024;
 
 /**

@@ -16,7 +16,8 @@ import { tempFolder } from '../support/world.js';
 
 function load(t, bytes) {
   const cwd = tempFolder(t, { 'in.tgz': bytes });
-  return loadSubject('in.tgz', { ecosystems: ECOSYSTEMS,
+  return loadSubject('in.tgz', {
+    ecosystems: ECOSYSTEMS,
     cwd,
     scratch: join(cwd, 'scratch'),
     scripts: false,

@@ -13,7 +13,9 @@ import { loadSubject } from '../../src/subject/load.js';
 import { needs } from './needs.js';
 import { tempFolder } from './world.js';
 
-export const AGENT_VERSIONS = Object.fromEntries(agents.hosts.map((host) => [host.name, host.defaultVersion]));
+export const AGENT_VERSIONS = Object.fromEntries(
+  agents.hosts.map((host) => [host.name, host.defaultVersion]),
+);
 
 /** Test options that skip a test whose hosts would have to be downloaded first. In CI nothing is skipped. */
 export function needsHosts(...names) {
@@ -29,7 +31,13 @@ export const specOf = (name) => ({ name, version: AGENT_VERSIONS[name] });
 /** What a run gives its hosts, for a folder or an archive, under bubblewrap. */
 export async function runContext(t, source) {
   const scratch = tempFolder(t);
-  const subject = await loadSubject(source, { ecosystems: ECOSYSTEMS, cwd: scratch, scratch, scripts: false, ownFiles: [] });
+  const subject = await loadSubject(source, {
+    ecosystems: ECOSYSTEMS,
+    cwd: scratch,
+    scratch,
+    scripts: false,
+    ownFiles: [],
+  });
   const options = { isolation: 'bubblewrap', scratch, hidden: [], commands: [], warn: t.fail };
   const shared = { companions: [], fixtures: {}, hidden: [], keep: false, note: t.comment.bind(t) };
   return { ...shared, subject, scratch, projectDir: scratch, sandbox: await openSandbox(options) };

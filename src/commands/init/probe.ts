@@ -24,13 +24,23 @@ export interface Prober {
   listTools(): Promise<ServerListing>;
 }
 
-type ProberOptions = Omit<RunEnvironmentOptions, 'ecosystems' | 'work'> & { config: Config; hasServers: boolean };
+type ProberOptions = Omit<RunEnvironmentOptions, 'ecosystems' | 'work'> & {
+  config: Config;
+  hasServers: boolean;
+};
 
 /** Tries cases as a run would, in its sandbox and on one shared install. Nothing reaches a ledger. */
 export async function openProber({ config, hasServers, ...options }: ProberOptions): Promise<Prober> {
   const { subject, companions, signal } = options;
   const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(hasServers ? ['mcp'] : [])];
-  const { work } = await planWork({ ecosystems: ECOSYSTEMS, subject, companions, config, families: [], hosts });
+  const { work } = await planWork({
+    ecosystems: ECOSYSTEMS,
+    subject,
+    companions,
+    config,
+    families: [],
+    hosts,
+  });
   const environment = await openRunEnvironment({ ...options, ecosystems: ECOSYSTEMS, work });
 
   async function tryOn(host: string, testCase: Case): Promise<Attempt & { outcome: Outcome }> {

@@ -67,7 +67,15 @@ async function loadHeld(
     import('./load-subject.js'),
   ]);
   const pack = asTree ? 'tree' : packOf(await locateProject({ cwd, subject: spec }));
-  return loadSubject(spec, { ecosystems: ECOSYSTEMS, cwd, pack, ownFiles: [], scratch, signal, scripts: false });
+  return loadSubject(spec, {
+    ecosystems: ECOSYSTEMS,
+    cwd,
+    pack,
+    ownFiles: [],
+    scratch,
+    signal,
+    scripts: false,
+  });
 }
 
 async function keylessCheck(

@@ -14,7 +14,13 @@ export function loadProjectSubject(
   { subject = '.', ...options }: SubjectOptions & { subject?: string },
 ): Promise<Subject> {
   const ownFiles = ownFilesOf(project, cases);
-  return loadSubject(subject, { ...options, ecosystems: ECOSYSTEMS, cwd: project.cwd, pack: packOf(project), ownFiles });
+  return loadSubject(subject, {
+    ...options,
+    ecosystems: ECOSYSTEMS,
+    cwd: project.cwd,
+    pack: packOf(project),
+    ownFiles,
+  });
 }
 
 /** Loads what is installed beside the subject: the `--with` flags, or else the config's list. */
@@ -31,7 +37,9 @@ export async function loadCompanions(
       own.dir === cwd
         ? { ownFiles: [] }
         : { ownFiles: ownFilesOf(own, await loadCases(own)), pack: packOf(own) };
-    companions.push(await loadSubject(spec, { ...options, ecosystems: ECOSYSTEMS, ...asItSays, cwd, toInstall: true }));
+    companions.push(
+      await loadSubject(spec, { ...options, ecosystems: ECOSYSTEMS, ...asItSays, cwd, toInstall: true }),
+    );
   }
   return companions;
 }

@@ -39,6 +39,14 @@ export async function planRelease(
   checkCompanions(subject, companions);
   const outside = await faultsOutside(subject, config.package);
   const { families } = cases;
-  const planned = await planWork({ ecosystems: ECOSYSTEMS, subject, companions, config, families, hosts: listOf(options.host), outside });
+  const planned = await planWork({
+    ecosystems: ECOSYSTEMS,
+    subject,
+    companions,
+    config,
+    families,
+    hosts: listOf(options.host),
+    outside,
+  });
   return { ...planned, project, subject, companions, policy: policyOf(config) };
 }

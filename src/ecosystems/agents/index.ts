@@ -10,7 +10,8 @@ function agentHost(name: string, defaultVersion: string, runs: HostType['runs'])
     defaultVersion,
     runs,
     cases: (_subject, spec) => lifecycleCases(spec),
-    load: async (context, spec, model) => (await import('./host/agent-host.js')).agentHost(context, spec, model),
+    load: async (context, spec, model) =>
+      (await import('./host/agent-host.js')).agentHost(context, spec, model),
   };
 }
 
@@ -41,7 +42,9 @@ export const agents: Ecosystem = {
   ],
   async defaultHosts(subject) {
     const { readSkills } = await import('./read/skills.js');
-    const hasBareSkills = readSkills(subject).some(({ plugin, incidental }) => plugin === undefined && !incidental);
+    const hasBareSkills = readSkills(subject).some(
+      ({ plugin, incidental }) => plugin === undefined && !incidental,
+    );
     return [...readPlugins(subject).flatMap(hostsOf), ...(hasBareSkills ? ['skills', 'claude-code'] : [])];
   },
 };

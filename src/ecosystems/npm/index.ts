@@ -66,7 +66,12 @@ export const npm: Ecosystem = {
 
 function probeCases(subject: Subject, config: Config): Case[] {
   const probe = (action: HostAction, untested: string): Case => ({
-    ...hostCase(action, { kind: 'positive', start: 'installed', steps: [hostStep(action)], untested: [untested] }),
+    ...hostCase(action, {
+      kind: 'positive',
+      start: 'installed',
+      steps: [hostStep(action)],
+      untested: [untested],
+    }),
     strict: config.package?.strict ?? false,
   });
   const hasTypes = promisesTypes(readManifest(subject) ?? {}, subject);

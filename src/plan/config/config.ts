@@ -8,7 +8,11 @@ import { readYaml } from './yaml.js';
 const HOST_COMMANDS = ['discover', 'install', 'list', 'invoke', 'remove'] as const;
 
 /** Reads proof.yaml, and checks what its schema cannot. */
-export async function readConfig(path: string, shownAs: string, builtInHosts: readonly string[]): Promise<YamlFile<Config>> {
+export async function readConfig(
+  path: string,
+  shownAs: string,
+  builtInHosts: readonly string[],
+): Promise<YamlFile<Config>> {
   const file = await readYaml(path, 'config', shownAs);
   checkPatterns(file);
   checkHosts(file, builtInHosts);
@@ -40,7 +44,11 @@ function checkHosts(file: YamlFile<Config>, builtInHosts: readonly string[]): vo
   }
 }
 
-function hostFault(host: HostConfig, builtInHosts: readonly string[], earlierLine?: number): [message: string, next: string] | undefined {
+function hostFault(
+  host: HostConfig,
+  builtInHosts: readonly string[],
+  earlierLine?: number,
+): [message: string, next: string] | undefined {
   const { name } = host;
   const command = HOST_COMMANDS.find((key) => host[key] !== undefined);
   if (earlierLine !== undefined) {

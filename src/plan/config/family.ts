@@ -15,7 +15,10 @@ interface Shared {
 const BUILT_IN_FAMILIES = new Set(['package', 'host']);
 
 /** Validates the parsed case files, by their paths, and reads their fixtures. */
-export function readFamilies(files: ReadonlyMap<string, YamlFile>, { config: { hosts = [] }, builtInHosts }: Project): Family[] {
+export function readFamilies(
+  files: ReadonlyMap<string, YamlFile>,
+  { config: { hosts = [] }, builtInHosts }: Project,
+): Family[] {
   const ownHosts = hosts.flatMap((host) => (typeof host === 'string' ? [] : host.name));
   const shared = { hosts: [...new Set([...builtInHosts, ...ownHosts])], readFixture: fixtureReader() };
   const families = [...files.keys()]

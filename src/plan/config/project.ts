@@ -32,7 +32,10 @@ export interface Project {
 
 export type ProjectOptions = PlaceOptions & { subject?: string };
 
-export async function findProject(options: ProjectOptions, builtInHosts: readonly string[]): Promise<Project> {
+export async function findProject(
+  options: ProjectOptions,
+  builtInHosts: readonly string[],
+): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const named = resolve(cwd, options.subject ?? '.');
   const dir = (await stat(named).catch(() => undefined))?.isDirectory() ? named : cwd;

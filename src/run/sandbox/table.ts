@@ -19,7 +19,13 @@ interface SandboxRequest extends Pick<SandboxOptions, 'scratch' | 'hidden'> {
 }
 
 /** Opens the level that was asked for; for `auto`, the best that works. */
-export async function openSandbox({ isolation, scratch, hidden, commands, warn }: SandboxRequest): Promise<Sandbox> {
+export async function openSandbox({
+  isolation,
+  scratch,
+  hidden,
+  commands,
+  warn,
+}: SandboxRequest): Promise<Sandbox> {
   requireOneOf('isolation', isolation, ISOLATION_CHOICES);
   const dir = join(scratch, 'system');
   const options = { scratch, hidden, dir, path: buildSystemPath(join(dir, 'bin'), commands) };

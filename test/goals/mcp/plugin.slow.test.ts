@@ -16,7 +16,13 @@ let packing;
 function packed() {
   packing ??= import('../../../src/subject/load.js').then(async ({ loadSubject }) => {
     const scratch = tempFolder(t);
-    const subject = await loadSubject(PRODUCT_ROOT, { ecosystems: ECOSYSTEMS, cwd: scratch, scratch, scripts: false, ownFiles: [] });
+    const subject = await loadSubject(PRODUCT_ROOT, {
+      ecosystems: ECOSYSTEMS,
+      cwd: scratch,
+      scratch,
+      scripts: false,
+      ownFiles: [],
+    });
     cpSync(subject.archive, archive);
     return archive;
   });

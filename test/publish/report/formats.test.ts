@@ -58,7 +58,9 @@ t.test('every format gives the same verdict', async (t) => {
 });
 
 t.test('the page explains every built-in case', async (t) => {
-  const subject = treeOf(t, { 'package.json': { name: 'a', version: '1.0.0', bin: 'a.js', types: 'a.d.ts' } });
+  const subject = treeOf(t, {
+    'package.json': { name: 'a', version: '1.0.0', bin: 'a.js', types: 'a.d.ts' },
+  });
   const cases = ECOSYSTEMS.flatMap(({ checks, hosts }) => [
     ...checks.map(({ name }) => ({ id: `package/${name}` })),
     ...hosts.flatMap((host) => host.cases(subject, { name: host.name }, {})),

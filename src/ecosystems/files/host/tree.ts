@@ -17,8 +17,7 @@ export function treeHost(context: RunContext): Host {
 }
 
 /** An inspector runs none of the release's code, so it opens no workspace, and its record names the run's level. */
-function readingOnly(
-context: RunContext): Workspace {
+function readingOnly(context: RunContext): Workspace {
   return {
     environment: {
       version: VERSION,
@@ -35,6 +34,7 @@ context: RunContext): Workspace {
 
 async function inspect({ ecosystems, subject }: RunContext, step: InspectStep): Promise<Observation> {
   const check = ecosystems.flatMap(({ checks }) => checks).find(({ name }) => name === step.inspector);
-  if (!check) throw new HarnessError(`this version has no check named ${step.inspector}`, 'Upgrade proofledger.');
+  if (!check)
+    throw new HarnessError(`this version has no check named ${step.inspector}`, 'Upgrade proofledger.');
   return (await check.load())(subject, step.settings);
 }

@@ -12,10 +12,7 @@ type Wanted = Pick<RegistrySpec, 'name' | 'version'>;
 const FAIL_FAST = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-timeout=15000'];
 
 /** Fetches a release with the user's registry settings. From npm's own registry it first tries with none. */
-export async function fetchFromRegistry(
-  spec: Wanted,
-  { cwd, work, signal }: FetchOptions,
-): Promise<Fetched> {
+export async function fetchFromRegistry(spec: Wanted, { cwd, work, signal }: FetchOptions): Promise<Fetched> {
   const asUser = { cwd, env: packageManagerEnvironment(), signal };
   if (await usesDefaultRegistry(spec.name, asUser)) {
     try {
@@ -58,11 +55,7 @@ async function withoutLogin(work: string, { env = {}, signal }: ToolOptions): Pr
   return { cwd, env: { ...Object.fromEntries(others), ...blank }, signal };
 }
 
-async function download(
-  spec: Wanted,
-  out: string,
-  options: ToolOptions,
-): Promise<Omit<Fetched, 'isPublic'>> {
+async function download(spec: Wanted, out: string, options: ToolOptions): Promise<Omit<Fetched, 'isPublic'>> {
   await mkdir(out);
   const wanted = `${spec.name}@${spec.version}`;
   const flags = [
