@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import t from 'tap';
 import { CURRENT_RULES } from '../../src/gate/rules.js';
+import { exact } from '../support/exact.js';
 
 const NOW = new Date('2030-01-31T00:00:00Z');
 const release = {
@@ -162,11 +163,11 @@ t.test('a matrix needs every claim in every cell', async (t) => {
   const cells = require.os.flatMap((os) => require.node.map((major) => pass({ os, node: `${major}.0.0` })));
   t.equal(gate(cells, { require }).ok, true);
   const open = gate(cells.slice(1), { require }).claims.filter(({ blocks }) => blocks);
-  t.match(open, [{ os: 'linux', node: 20, reason: /on linux with Node 20/ }]);
+  t.match(open, [{ os: exact('linux'), node: 20, reason: /on linux with Node 20/ }]);
 });
 
 t.test('a layer or a dimension with no cases closes the gate only if it is required', async (t) => {
-  t.match(gate([pass()]), { ok: true, layers: [{ status: 'verified' }, { status: 'unverified' }] });
+  t.hasStrict(gate([pass()]), { ok: true, layers: [{ status: 'verified' }, { status: 'unverified' }] });
   t.match(gate([pass()], { require: { layers: ['package', 'host'] } }), { ok: false, unmet: [/host layer/] });
   t.match(gate([pass()], { require: { dimensions: ['continuity'] } }), { ok: false, unmet: [/continuity/] });
 });
@@ -174,7 +175,7 @@ t.test('a layer or a dimension with no cases closes the gate only if it is requi
 t.test('a prompt with no model blocks only where it is required, and never an advisory gate', async (t) => {
   const claims = [claim(), claim({ id: 'c/prompt', case: 'prompt', layer: 'behavior', lacks_model: true })];
   const require = { layers: ['package', 'behavior'] };
-  t.match(gate([pass()], { claims }), { ok: true, claims: [{}, { status: 'unverified' }] });
+  t.match(gate([pass()], { claims }), { ok: true, claims: [{}, { status: exact('unverified') }] });
   t.equal(gate([pass()], { claims, require }).ok, false);
   t.equal(gate([pass()], { claims, require, advisory: true }).ok, true);
 });

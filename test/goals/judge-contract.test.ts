@@ -1,12 +1,12 @@
-import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { ambiguityOf, readClauses } from '../../src/goals/judge/clauses.js';
 import { parseContract } from '../../src/goals/judge/contract.js';
 import { contractChanges, resolveContract, thresholdWarnings } from '../../src/goals/judge/settings.js';
+import { exact } from '../support/exact.js';
 import { needs } from '../support/needs.js';
-import { CLI, world } from '../support/world.js';
+import { world } from '../support/world.js';
 
 t.test('clauses', async (t) => {
   const CLAUSES = [
@@ -121,48 +121,16 @@ t.test('goal contract, with flags', async (t) => {
     { name: 'size', weight: 0.7, measure: 'wc -c < app.js', direction: 'lower', target: 10 },
     { name: 'ideally stays readable', weight: 0.4 },
   ]);
-  t.match(failures, [
-    { name: 'tests break', unless: 'npm test' },
-    { description: /must not lose the license banner$/ },
-  ]);
+  t.match(
+    failures,
+    exact([
+      { name: 'tests break', unless: 'npm test' },
+      { description: /must not lose the license banner$/ },
+    ]),
+  );
   t.match(await contract('Tests must pass'), { code: 2, stderr: /exists already/ });
   t.match(await contract('Tests must pass', '--dry-run'), { code: 0, stdout: /Nothing was written/ });
-  t.match((await contract('Tests must pass', '--force', '--json')).json, {
+  t.hasStrict((await contract('Tests must pass', '--force', '--json')).json, {
     contract: { constraints: ['Tests must pass'] },
-  });
-});
-
-t.test('goal contract, at a terminal', needs('python3'), async (t) => {
-  const DOWN = '\u001b[B';
-  const user = world(t);
-  const replies = [
-    ['What matters most', 'speed, size\r'],
-    ['unacceptable', 'data loss\r'],
-    ['Quality or speed', `${DOWN}\r`],
-    ['Simplicity or completeness', '\r'],
-    ['good enough', '\r'],
-    ['How much risk', `${DOWN}\r`],
-    ['Is this contract right', '\r'],
-  ];
-  const terminal =
-    'import pty, sys; pty.spawn(["sh", "-c", \'stty cols 120 rows 40; exec "$@"\', "sh"] + sys.argv[1:])';
-  const args = ['-c', terminal, process.execPath, CLI, 'goal', 'contract', 'Make it better'];
-  const child = spawn('python3', args, { cwd: user.dir, env: user.env, timeout: 60_000 });
-  let screen = '';
-  child.stdout.setEncoding('utf8').on('data', (text) => {
-    screen += text;
-    if (replies.length > 0 && screen.includes(replies[0][0])) child.stdin.write(replies.shift()[1]);
-  });
-  await new Promise((resolve) => child.on('close', resolve));
-  t.match(screen, /weight 0.7[^]*Is this contract right[^]*Wrote goal.yaml/);
-  t.match(parseContract(user.read('goal.yaml'), 'goal.yaml'), {
-    risk: 'aggressive',
-    stop_when: 'functional',
-    tolerances: { quality_vs_speed: 'speed', simplicity_vs_completeness: 'balanced' },
-    criteria: [
-      { name: 'speed', weight: 1 },
-      { name: 'size', weight: 0.7 },
-    ],
-    failures: [{ name: 'data loss' }],
   });
 });

@@ -1,5 +1,6 @@
 import t from 'tap';
 import { goalBless, goalJudge } from '../../src/index.js';
+import { exact } from '../support/exact.js';
 import { world } from '../support/world.js';
 
 t.setTimeout(300_000);
@@ -30,9 +31,16 @@ async function blessed(t, contract, files) {
 }
 
 const drifted = { drift: { complexity: 'yes', proxy: 'yes' } };
-const CONTINUE = { verdict: 'CONTINUE', rule: 7, confidence: 0.6, ok: false };
-const ACCEPT = { verdict: 'ACCEPT_AS_BLESSED', rule: 4, confidence: 0.8, ok: true };
-const ACHIEVED = { verdict: 'STOP', stop: 'achieved', rule: 3, confidence: 0.9, keep: 'candidate', ok: true };
+const CONTINUE = exact({ verdict: 'CONTINUE', rule: 7, confidence: 0.6, ok: false });
+const ACCEPT = exact({ verdict: 'ACCEPT_AS_BLESSED', rule: 4, confidence: 0.8, ok: true });
+const ACHIEVED = exact({
+  verdict: 'STOP',
+  stop: 'achieved',
+  rule: 3,
+  confidence: 0.9,
+  keep: 'candidate',
+  ok: true,
+});
 const START = { size: '100', tests: 'yes', a: 'no', b: 'yes' };
 
 /** A name, the contract, the edit to START, the caller's options, and the answer. */
@@ -217,7 +225,9 @@ const FIRST_ITERATIONS = [
 ];
 
 for (const [name, contract, edits, options, wanted] of FIRST_ITERATIONS) {
-  t.test(name, async (t) => t.match(await (await blessed(t, contract, START)).judge(edits, options), wanted));
+  t.test(name, async (t) =>
+    t.match(await (await blessed(t, contract, START)).judge(edits, options), exact(wanted)),
+  );
 }
 
 t.test('a measure is one number on its last line, from a command that succeeded', async (t) => {
@@ -260,17 +270,17 @@ t.test('five checks met one by one are never rolled back, and end as achieved', 
 t.test('an old gain does not renew the patience, and a starting point does', async (t) => {
   const user = await blessed(t, { patience: 2, criteria: [size({ target: 10 })] }, START);
   t.match([await user.judge({ size: '80' }), await user.judge({ size: '90' })], [CONTINUE, CONTINUE]);
-  t.match(await user.judge({ size: '85' }), { verdict: 'STOP', stop: 'plateau', iteration: 3 });
+  t.hasStrict(await user.judge({ size: '85' }), { verdict: 'STOP', stop: 'plateau', iteration: 3 });
   await user.bless();
   t.match(await user.judge(), { ...CONTINUE, iteration: 1 });
-  t.match(await user.judge(), { stop: 'plateau', keep: 'blessed' });
+  t.hasStrict(await user.judge(), { stop: 'plateau', keep: 'blessed' });
 });
 
 t.test('an accepted candidate renews the patience, though an earlier one had a better number', async (t) => {
   const user = await blessed(t, { patience: 2, criteria: [size(), check('b')] }, START);
   t.match(await user.judge({ size: '50', b: 'no' }), CONTINUE);
   t.match(await user.judge({ size: '60', b: 'yes' }), ACCEPT);
-  t.match([await user.judge(), await user.judge()], [CONTINUE, { stop: 'plateau' }]);
+  t.match([await user.judge(), await user.judge()], [CONTINUE, { stop: exact('plateau') }]);
 });
 
 t.test('a rollback names a state that can be got back, and edits nothing', async (t) => {
@@ -331,7 +341,7 @@ t.test('a commit can be blessed while the working tree has moved on', async (t) 
   user.write({ size: '70' });
   user.git('commit', '-qam', 'smaller');
   user.write({ size: '80' });
-  t.match(await user.bless({ ref: 'HEAD~' }), {
+  t.hasStrict(await user.bless({ ref: 'HEAD~' }), {
     blessed: { commit: first, digest: clean.digest },
     criteria: [{ value: 100 }],
   });
@@ -357,7 +367,7 @@ t.test("the caller's judgements are checked before anything runs", async (t) => 
     { criteria: [check('a'), { name: 'readable' }], failures: [tests, { name: 'f' }] },
     START,
   );
-  await t.rejects(user.judge(), { code: 'goal-unblessed' });
+  await t.rejects(user.judge(), { code: exact('goal-unblessed') });
   await user.bless();
   const REFUSED = [
     [{ score: { readable: 1 } }, /no evidence/],
@@ -383,6 +393,6 @@ t.test('the commands', async (t) => {
   const { code, json } = await judge('--score', 'readable=0.7', '--evidence', 'readable=a=b', '--json');
   t.match(
     [code, json],
-    [0, { ...ACCEPT, score: 0.85, criteria: [{}, { detail: 'a=b' }], drift: { length: 5 } }],
+    [0, { ...ACCEPT, score: 0.85, criteria: [{}, { detail: exact('a=b') }], drift: { length: 5 } }],
   );
 });

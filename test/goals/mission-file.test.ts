@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { parseExistence } from '../../src/goals/mission/existence.js';
 import { missionValidate } from '../../src/goals/commands/mission-validate.js';
+import { exact } from '../support/exact.js';
 import { tempFolder } from '../support/world.js';
 
 const HEAD = 'mission:\n  title: t\n  goal: g\n  done_when: [a, b]\n';
@@ -44,7 +45,7 @@ t.test('a faulty mission is refused with the cause and the line', async (t) => {
       message.source,
     );
   }
-  await t.rejects(missionValidate({ cwd: tempFolder(t) }), { code: 'mission-missing' });
+  await t.rejects(missionValidate({ cwd: tempFolder(t) }), { code: exact('mission-missing') });
   await t.rejects(
     missionValidate({ cwd: tempFolder(t, { 'mission.yaml': HEAD, 'mission.yml': HEAD }) }),
     /both/,

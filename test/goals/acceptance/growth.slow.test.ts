@@ -32,7 +32,7 @@ async function costsAt(t, events) {
     await worker.journal.write(() => Array.from({ length: EVENTS_PER_APPEND }, () => event));
   }
   const validate = async () =>
-    t.match(await worker('validate_criterion', { ...seen('a'), status: 'blocked' }), { goalId });
+    t.hasStrict(await worker('validate_criterion', { ...seen('a'), status: 'blocked' }), { goalId });
   await validate();
   return {
     call: await bytesRead(validate),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { steer } from '../../../src/goals/acceptance/steering.js';
 import { connectAgent, fileCriterion } from '../../support/agent-client.js';
+import { exact } from '../../support/exact.js';
 import { world } from '../../support/world.js';
 import { manual, projectWith } from './project.js';
 
@@ -14,18 +15,21 @@ t.test(
   async (t) => {
     const project = await projectWith(t, { 'a.txt': 'ok' }, { criteria: [fileCriterion('a')] });
     const first = await hook(project, { session_id: 'one', stop_hook_active: false });
-    t.match(first, { code: 0, json: { decision: 'block', reason: /reminder 1 of 5[^]*- a: a.txt says ok/ } });
+    t.match(first, {
+      code: 0,
+      json: { decision: exact('block'), reason: /reminder 1 of 5[^]*- a: a.txt says ok/ },
+    });
     const { journal } = project.worker;
     for (const turn of [2, 3, 4, 5])
       t.match(await steer(journal, 'one'), { reason: `reminder ${turn} of 5` });
     t.strictSame(Object.keys(await steer(journal, 'one')), ['systemMessage']);
-    t.match(await steer(journal, 'two'), { decision: 'block' });
+    t.hasStrict(await steer(journal, 'two'), { decision: 'block' });
 
     await project.confirm('a');
     project.write({ 'later.txt': '' });
     t.strictSame(await steer(journal, 'two'), {});
     project.write({ 'a.txt': 'broken' });
-    t.match(await steer(journal, 'two'), { decision: 'block', reason: /a: failed/ });
+    t.match(await steer(journal, 'two'), { decision: exact('block'), reason: /a: failed/ });
   },
 );
 
@@ -45,7 +49,9 @@ t.test('the server, the commands and the hook agree from any folder of a project
   const { goalId } = await call('quick_start_goal', { criteria: [manual('a')] });
   t.ok(existsSync(join(user.dir, '.proofledger/goals')));
   t.equal((await user.cli(['goal', 'status', '--json'], { cwd: 'docs' })).json.goalId, goalId);
-  t.match(await hook(user, { cwd: join(user.dir, 'src') }, { cwd: '..' }), { json: { decision: 'block' } });
+  t.hasStrict(await hook(user, { cwd: join(user.dir, 'src') }, { cwd: '..' }), {
+    json: { decision: 'block' },
+  });
 });
 
 t.test('outside any project, $PLUGIN_DATA serves', async (t) => {
@@ -54,7 +60,7 @@ t.test('outside any project, $PLUGIN_DATA serves', async (t) => {
   const { call } = await connectAgent(t, user, 'worker', { env });
   await call('quick_start_goal', { criteria: [manual('a')] });
   t.ok(existsSync(join(env.PLUGIN_DATA, 'goals/records')));
-  t.match(await hook(user, {}, { env }), { json: { decision: 'block' } });
+  t.hasStrict(await hook(user, {}, { env }), { json: { decision: 'block' } });
 });
 
 t.test("a stranger's goal is not followed until its key is trusted", async (t) => {

@@ -6,6 +6,7 @@ import { readEvidence } from '../../../src/ledger/evidence.js';
 import { retireKey } from '../../../src/ledger/members.js';
 import { readLedger } from '../../../src/ledger/read.js';
 import { fileCriterion, passing, seen, taskNamed } from '../../support/agent-client.js';
+import { exact } from '../../support/exact.js';
 import { githubToken } from '../../support/fake-secrets.js';
 import { manual, projectWith } from './project.js';
 
@@ -28,20 +29,20 @@ t.test('one key cannot finish alone, whatever role it states or was given', asyn
     const alone = project[name];
     const restart = (role) => alone('quick_start_goal', { ...oneTask(fileCriterion('a')), role });
     await restart('reviewer');
-    t.match(
+    t.hasStrict(
       await alone('review_task', review(passing('a'))),
       { code: unworked },
       `${name}: no work to review`,
     );
     t.match(await alone('validate_criterion', passing('a')), { criterion: { selfClaimed: true } });
-    t.match(await alone('confirm_criterion', seen('a')), { code: 'self-review' });
+    t.hasStrict(await alone('confirm_criterion', seen('a')), { code: 'self-review' });
     await alone('validate_criterion', { criterion_id: 'a', status: 'pending' });
     t.match(await alone('review_task', review(passing('a'))), { code: /self-review|not-a-reviewer/ });
 
     for (const work of [['claim_task'], ['update_task_status', { task_id: 't', status: 'completed' }]]) {
       await restart('dual');
       await alone(...work);
-      t.match(
+      t.hasStrict(
         await alone('review_task', review(passing('a'))),
         { code: 'self-review' },
         `${name}: ${JSON.stringify(work)}`,
@@ -59,9 +60,9 @@ t.test('a key that claimed a task cannot confirm its criteria, even after a take
   await owner('claim_task');
   await worker('claim_task', { task_id: 't' });
   await worker('validate_criterion', passing('a'));
-  t.match(await owner('confirm_criterion', seen('a')), { code: 'self-review' });
+  t.hasStrict(await owner('confirm_criterion', seen('a')), { code: 'self-review' });
   t.match(await reviewer('confirm_criterion', seen('a')), { summary: { allRequiredPassed: true } });
-  t.match(await worker('get_task_plan'), { taskPlan: [{ status: 'completed' }] });
+  t.hasStrict(await worker('get_task_plan'), { taskPlan: [{ status: 'completed' }] });
 });
 
 t.test(
@@ -70,9 +71,9 @@ t.test(
     const { owner, worker, reviewer } = await projectWith(t, {}, { criteria: [manual('a')] });
     for (const agent of [owner, reviewer]) await agent('validate_criterion', passing('a'));
     for (const agent of [owner, reviewer])
-      t.match(await agent('confirm_criterion', seen('a')), { code: 'self-review' });
+      t.hasStrict(await agent('confirm_criterion', seen('a')), { code: 'self-review' });
     await worker('validate_criterion', passing('a'));
-    t.match(await owner('confirm_criterion', seen('a')), { code: 'self-review' });
+    t.hasStrict(await owner('confirm_criterion', seen('a')), { code: 'self-review' });
     t.match(await reviewer('confirm_criterion', seen('a')), { summary: { allRequiredPassed: true } });
   },
 );
@@ -84,8 +85,8 @@ t.test('a rejected task unlocks nothing, even when its worker calls it completed
   await reviewer('review_task', review({ ...seen('a'), status: 'failed' }));
   await worker('update_task_status', { task_id: 't', status: 'completed' });
   t.equal((await worker('claim_task')).task, null);
-  t.match(await worker('claim_task', { task_id: 'u' }), { code: 'task-not-ready' });
-  t.match(await reviewer('review_task', review(passing('a'))), { nextTask: { id: 'u' } });
+  t.hasStrict(await worker('claim_task', { task_id: 'u' }), { code: 'task-not-ready' });
+  t.hasStrict(await reviewer('review_task', review(passing('a'))), { nextTask: { id: 'u' } });
 });
 
 t.test('the criteria in brief have their status, and no evidence', async (t) => {
@@ -102,9 +103,9 @@ t.test('only a reviewer that is still admitted confirms, and only the work of an
     {},
     { criteria: [manual('a')] },
   );
-  t.match(await agent('stranger')('validate_criterion', passing('a')), { code: 'key-not-admitted' });
+  t.hasStrict(await agent('stranger')('validate_criterion', passing('a')), { code: 'key-not-admitted' });
   await owner('validate_criterion', passing('a'));
-  t.match(await worker('confirm_criterion', seen('a')), { code: 'not-a-reviewer' });
+  t.hasStrict(await worker('confirm_criterion', seen('a')), { code: 'not-a-reviewer' });
   await confirm('a');
   t.equal(await allowed(), true);
 
@@ -124,7 +125,7 @@ t.test('only a reviewer that is still admitted confirms, and only the work of an
   await confirm('a');
   await retireKey(await owner.journal.writer(), (await reviewer.journal.caller()).key);
   t.equal(await allowed(), false, "a retired key's confirmation");
-  t.match(await agent('reviewer')('confirm_criterion', seen('a')), { code: 'key-not-admitted' });
+  t.hasStrict(await agent('reviewer')('confirm_criterion', seen('a')), { code: 'key-not-admitted' });
 });
 
 t.test(
@@ -138,25 +139,25 @@ t.test(
     const failed = { criterion: { status: 'failed', evidence: /exit 1/ } };
     t.match(
       await worker('validate_criterion', { ...passing('a'), evidence: '$ grep -qw ok a.txt\nexit 0' }),
-      failed,
+      exact(failed),
     );
-    t.match(await worker('run_and_validate', { criterion_id: 'a', command: 'true' }), {
+    t.hasStrict(await worker('run_and_validate', { criterion_id: 'a', command: 'true' }), {
       code: 'command-locked',
     });
-    t.match(await worker('run_and_validate', { criterion_id: 'a', cwd: 'other' }), {
+    t.hasStrict(await worker('run_and_validate', { criterion_id: 'a', cwd: 'other' }), {
       code: 'command-locked',
     });
 
     write({ 'a.txt': 'ok' });
     const same = { criterion_id: 'a', command: 'grep -qw ok a.txt', cwd: '.' };
-    t.match(await worker('run_and_validate', same), {
+    t.hasStrict(await worker('run_and_validate', same), {
       criterion: { status: 'passed', evidenceType: 'command' },
     });
     write({ 'a.txt': 'no' });
-    t.match(await reviewer('confirm_criterion', seen('a')), {
+    t.hasStrict(await reviewer('confirm_criterion', seen('a')), {
       criterion: { status: 'failed', note: 'I read the file.' },
     });
-    t.match(await reviewer('review_task', review(passing('a'))), {
+    t.hasStrict(await reviewer('review_task', review(passing('a'))), {
       taskCompleted: false,
       blockingCriteria: ['a'],
     });
@@ -177,7 +178,7 @@ t.test('a command passes only by exiting 0 on a tree that it leaves alone', asyn
   ]) {
     t.match(
       await worker('run_and_validate', { criterion_id: 'a', ...given }),
-      { criterion: { status, evidence } },
+      { criterion: { status: exact(status), evidence } },
       given.command,
     );
   }
@@ -250,10 +251,10 @@ t.test('a stale task can be reviewed again', async (t) => {
   const { worker, reviewer, write, allowed } = await projectWith(t, {}, oneTask(manual('a')));
   await worker('claim_task');
   await reviewer('review_task', review(passing('a')));
-  t.match(await worker('claim_task', { task_id: 't' }), { code: 'task-completed' });
+  t.hasStrict(await worker('claim_task', { task_id: 't' }), { code: 'task-completed' });
   write({ 'later.txt': '' });
   t.equal(await allowed(), false);
-  t.match(await reviewer('review_task', review()), { taskCompleted: false, blockingCriteria: ['a'] });
+  t.hasStrict(await reviewer('review_task', review()), { taskCompleted: false, blockingCriteria: ['a'] });
   t.match(await reviewer('review_task', review(passing('a'))), { taskCompleted: true });
   t.equal(await allowed(), true);
 });
@@ -276,8 +277,8 @@ t.test('no criteria, progress alone and a failed task each keep a goal open', as
     summary: { allRequiredPassed: false },
   });
   const criteria = [manual('a', { task_ids: ['t'] }), manual('extra', { required: false })];
-  t.match(await worker('set_acceptance_criteria', { criteria }), { goalId });
-  t.match(await worker('update_task_status', { task_id: 't', status: 'completed' }), {
+  t.hasStrict(await worker('set_acceptance_criteria', { criteria }), { goalId });
+  t.hasStrict(await worker('update_task_status', { task_id: 't', status: 'completed' }), {
     status: 'completed',
     summary: { passedCount: 0 },
   });
@@ -342,7 +343,7 @@ t.test('reset and re-lock abandon a goal on the record, and erase nothing', asyn
     { title: 'First', criteria: [manual('a')], role: 'dual' },
   );
   await worker('validate_criterion', { ...seen('a'), status: 'failed' });
-  t.match(await worker('set_acceptance_criteria', { criteria: [manual('easy')] }), {
+  t.hasStrict(await worker('set_acceptance_criteria', { criteria: [manual('easy')] }), {
     previousGoalId: goalId,
   });
   t.match((await cli(['goal', 'status'])).stdout, /abandoned +\S+ +First/);
@@ -351,16 +352,19 @@ t.test('reset and re-lock abandon a goal on the record, and erase nothing', asyn
     (await cli(['log', '--ledger', goalsLedger])).stdout,
     /started First[^]*criterion a validated: failed[^]*abandoned by a reset/,
   );
-  t.match(await worker('list_goals'), {
-    goalId: null,
-    goals: [{ abandoned: true }, { id: goalId, abandoned: true, role: 'dual', failedCount: 1 }],
-  });
+  t.match(
+    await worker('list_goals'),
+    exact({
+      goalId: null,
+      goals: [{ abandoned: true }, { id: goalId, abandoned: true, role: 'dual', failedCount: 1 }],
+    }),
+  );
   t.strictSame(
     (await recordsOf(goalsLedger)).flatMap(({ predicate }) => predicate.change?.by ?? []),
     ['re-lock', 'reset'],
   );
   await worker('switch_goal', { goal_id: goalId });
-  t.match(await worker('get_acceptance_criteria'), { criteria: [{ id: 'a', status: 'failed' }] });
+  t.hasStrict(await worker('get_acceptance_criteria'), { criteria: [{ id: 'a', status: 'failed' }] });
 });
 
 t.test('an edited or removed event is detected, also by a server that had read it', async (t) => {
@@ -371,7 +375,7 @@ t.test('an edited or removed event is detected, also by a server that had read i
   const original = readFileSync(paths[2], 'utf8');
   const edit = (_, payload) => `"payload":"${btoa(atob(payload).replace('a is right', 'a is there'))}"`;
   writeFileSync(paths[2], original.replaceAll(/"payload":"([^"]+)"/g, edit));
-  t.match(await worker('can_complete_goal'), { code: 'ledger-damaged' });
+  t.hasStrict(await worker('can_complete_goal'), { code: 'ledger-damaged' });
   t.match(await cli(['goal', 'check']), { code: 1, stdout: /damaged/ });
 
   writeFileSync(paths[2], original);
@@ -404,23 +408,23 @@ t.test('a failure is not retried away, until the tree or the artifacts change', 
   initGit();
   const validate = async (more) =>
     (await worker('run_and_validate', { criterion_id: 'a', ...more })).criterion;
-  t.match(await validate({ timeout_ms: 500_000 }), { status: 'failed' });
+  t.hasStrict(await validate({ timeout_ms: 500_000 }), { status: 'failed' });
   write({ '../lucky': '' });
-  t.match(await validate(), { status: 'blocked', evidence: /flaky/ }, 'nor under another time limit');
+  t.match(await validate(), { status: exact('blocked'), evidence: /flaky/ }, 'nor under another time limit');
   await worker('quick_start_goal', goal);
-  t.match(await validate(), { status: 'blocked' }, 'nor by locking again');
+  t.hasStrict(await validate(), { status: 'blocked' }, 'nor by locking again');
   write({ 'built.js': '2' });
-  t.match(await validate(), { status: 'passed' });
+  t.hasStrict(await validate(), { status: 'passed' });
 });
 
 t.test('a command that ran out of a short time limit may pass with more time', async (t) => {
   const goal = { criteria: [manual('a', { verify_command: 'test -e ../quick || sleep 600' })] };
   const { worker, write } = await projectWith(t, {}, goal);
-  t.match(await worker('run_and_validate', { criterion_id: 'a', timeout_ms: 50 }), {
+  t.hasStrict(await worker('run_and_validate', { criterion_id: 'a', timeout_ms: 50 }), {
     criterion: { status: 'failed' },
   });
   write({ '../quick': '' });
-  t.match(await worker('run_and_validate', { criterion_id: 'a' }), { criterion: { status: 'passed' } });
+  t.hasStrict(await worker('run_and_validate', { criterion_id: 'a' }), { criterion: { status: 'passed' } });
 });
 
 t.test('odd artifacts and a half-written case file do not stop a goal', async (t) => {

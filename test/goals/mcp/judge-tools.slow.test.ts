@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { connectAgent } from '../../support/agent-client.js';
+import { exact } from '../../support/exact.js';
 import { world } from '../../support/world.js';
 
 t.test('an agent compiles a contract, and has each iteration judged', async (t) => {
@@ -20,13 +21,13 @@ t.test('an agent compiles a contract, and has each iteration judged', async (t) 
     criteria: [size],
     failures: [{ name: 'unlicensed', unless: 'test -s LICENSE' }],
   };
-  t.match(await call('compile_contract', { ...contract, dry_run: true }), {
+  t.hasStrict(await call('compile_contract', { ...contract, dry_run: true }), {
     ok: true,
     contract: { goal: 'Cut the size' },
   });
   t.notOk(existsSync(join(user.dir, 'goal.yaml')));
-  t.match(await call('judge_goal'), { isError: true, code: 'goal-missing' });
-  t.match(await call('compile_contract', contract), { file: 'goal.yaml', criteria: [{ value: 100 }] });
+  t.hasStrict(await call('judge_goal'), { isError: true, code: 'goal-missing' });
+  t.hasStrict(await call('compile_contract', contract), { file: 'goal.yaml', criteria: [{ value: 100 }] });
 
   for (const { files, drift, want } of [
     { files: { 'app.js': 'x'.repeat(50) }, want: { verdict: 'CONTINUE' } },
@@ -35,11 +36,11 @@ t.test('an agent compiles a contract, and has each iteration judged', async (t) 
     { files: { LICENSE: 'MIT' }, want: { verdict: 'STOP', stop: 'achieved' } },
   ]) {
     user.write(files);
-    t.match(await call('judge_goal', { drift }), want, JSON.stringify(want));
+    t.match(await call('judge_goal', { drift }), exact(want), JSON.stringify(want));
   }
 
   const looser = { ...contract, criteria: [{ ...size, target: 1000 }] };
-  t.match(await call('compile_contract', looser), { isError: true, code: 'goal-exists' });
+  t.hasStrict(await call('compile_contract', looser), { isError: true, code: 'goal-exists' });
   t.match(await call('compile_contract', { ...looser, force: true }), { contractChanges: [/target/] });
 });
 
@@ -48,5 +49,5 @@ t.test('a contract that is compiled outside any project is blessed where the jud
   const { call } = await connectAgent(t, user, 'worker', { env: { PLUGIN_DATA: join(user.root, 'data') } });
   await call('compile_contract', { goal: 'Write it', criteria: [{ name: 'it', check: 'test -e it' }] });
   user.write({ it: '' });
-  t.match(await call('judge_goal'), { stop: 'achieved' });
+  t.hasStrict(await call('judge_goal'), { stop: 'achieved' });
 });

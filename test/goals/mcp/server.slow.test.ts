@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { connectAgent, fileCriterion, passing, seen, taskNamed } from '../../support/agent-client.js';
+import { exact } from '../../support/exact.js';
 import { CLI, world } from '../../support/world.js';
 
 const numbered = (length) => Array.from({ length }, (_, index) => `t${index + 1}`);
@@ -26,19 +27,19 @@ t.test('a worker and a reviewer take five tasks from locked criteria to completi
   t.equal((await worker.call('set_task_plan', { tasks })).taskPlan.length, 5);
 
   for (const [index, id] of ids.entries()) {
-    t.match(await worker.call('claim_task'), { task: { id, status: 'in_progress' }, criteria: [{ id }] });
+    t.hasStrict(await worker.call('claim_task'), { task: { id, status: 'in_progress' }, criteria: [{ id }] });
     if (id === 't2') {
       const rejection = { ...seen(id), status: 'failed', evidence: 'The file is missing.' };
       t.match(await reviewer.call('review_task', { task_id: id, verdicts: [rejection] }), {
         taskCompleted: false,
-        blockingCriteria: [id],
+        blockingCriteria: [exact(id)],
         nextTask: null,
       });
       t.equal((await worker.call('get_task_plan')).taskPlan[1].status, 'in_progress');
       t.equal((await worker.call('claim_task')).task, null, 'its dependents stay locked');
     }
     user.write({ [`${id}.txt`]: 'ok\n' });
-    t.match(await worker.call('run_and_validate', { criterion_id: id }), {
+    t.hasStrict(await worker.call('run_and_validate', { criterion_id: id }), {
       criterion: { status: 'passed', selfClaimed: true },
       commandOutput: { exitCode: 0 },
     });
@@ -112,7 +113,7 @@ t.test('a killed server loses nothing that it acknowledged, and its task can be 
     [],
   );
   t.equal((await heir.call('claim_task')).task, null);
-  t.match(await heir.call('claim_task', { task_id: 't' }), { task: { id: 't', status: 'in_progress' } });
+  t.hasStrict(await heir.call('claim_task', { task_id: 't' }), { task: { id: 't', status: 'in_progress' } });
 });
 
 t.test('the tools, and the form of answers and errors', async (t) => {
@@ -121,7 +122,7 @@ t.test('the tools, and the form of answers and errors', async (t) => {
   const { tools } = await client.listTools();
   t.equal(tools.length, 20);
   t.notMatch(JSON.stringify(tools), /\$ref/);
-  t.match(tools.find(({ name }) => name === 'start_goal').inputSchema, {
+  t.hasStrict(tools.find(({ name }) => name === 'start_goal').inputSchema, {
     properties: { title: { type: 'string' } },
   });
 
@@ -142,7 +143,7 @@ t.test('the tools, and the form of answers and errors', async (t) => {
   ]) {
     t.match(
       await call(tool, given),
-      { isError: true, code, error, hint: /\w/ },
+      { isError: true, code: exact(code), error, hint: /\w/ },
       JSON.stringify([tool, given]),
     );
   }
@@ -153,7 +154,7 @@ t.test('the tools, and the form of answers and errors', async (t) => {
     arguments: { name: 'Ship' },
   });
   t.strictSame(content, [{ type: 'text', text: JSON.stringify(structuredContent) }]);
-  t.match(structuredContent, { goalId: structuredContent.goal.id, goal: { title: 'Ship' } });
+  t.hasStrict(structuredContent, { goalId: structuredContent.goal.id, goal: { title: 'Ship' } });
 });
 
 const line = (method, params) => `${JSON.stringify({ jsonrpc: '2.0', id: randomUUID(), method, params })}\n`;
@@ -193,7 +194,7 @@ for (const { how, stop, code } of [
     while (!existsSync(join(user.root, 'pid'))) await sleep(20);
     stop(child);
     t.strictSame([await once(child, 'exit'), await stderr], [[code, null], '']);
-    t.throws(() => process.kill(Number(user.read('../pid')), 0), { code: 'ESRCH' });
+    t.throws(() => process.kill(Number(user.read('../pid')), 0), { code: exact('ESRCH') });
   });
 }
 
@@ -205,7 +206,7 @@ t.test('a request from a pipe is answered, though stdin has closed', async (t) =
 t.test("a server that was started elsewhere works in the host's folder, or not at all", async (t) => {
   const user = world(t);
   const { call } = await connectAgent(t, user, 'worker', { args: ['--cwd-from-host'], cwd: user.root });
-  t.match(await call('start_goal'), { code: 'project-unknown' });
+  t.hasStrict(await call('start_goal'), { code: 'project-unknown' });
   const meta = { 'codex/sandbox-state-meta': { sandboxCwd: pathToFileURL(user.dir).href } };
   const { goalId } = await call('start_goal', {}, meta);
   t.equal((await user.cli(['goal', 'status', '--json'])).json.goalId, goalId);
@@ -218,8 +219,8 @@ t.test('a message over the limit is refused, and the server goes on', async (t) 
     call('validate_criterion', { ...passing('a'), evidence: 'word '.repeat(bytes / 5) });
   await t.rejects(validate(30_000_000), {
     message: /over the limit of 8 MiB/,
-    data: { code: 'message-too-large' },
+    data: { code: exact('message-too-large') },
   });
-  t.match(await call('get_acceptance_criteria'), { criteria: [{ status: 'pending' }] });
-  t.match(await validate(8_000_000), { criterion: { status: 'passed' } });
+  t.hasStrict(await call('get_acceptance_criteria'), { criteria: [{ status: 'pending' }] });
+  t.hasStrict(await validate(8_000_000), { criterion: { status: 'passed' } });
 });

@@ -1,6 +1,7 @@
 // What every agent host must show of a sound release.
 import t from 'tap';
 import { AGENT_VERSIONS, needsHosts } from '../../../support/agents.js';
+import { exact } from '../../../support/exact.js';
 import { world } from '../../../support/world.js';
 import { ALL_HOSTS, EXAMPLE, evidenceOf, run, TALKING_HOSTS, verdictOf } from './runs.js';
 
@@ -26,7 +27,7 @@ t.test('the example plugin', needsHosts(...ALL_HOSTS), async (t) => {
       t.has(record.environment_and_permissions, { isolation: 'bubblewrap', network: false });
       t.match(
         record.host_and_version.version,
-        AGENT_VERSIONS[host] ?? /^\d+\.\d+\.\d+/,
+        exact(AGENT_VERSIONS[host] ?? /^\d+\.\d+\.\d+/),
         'the version is observed',
       );
     }
