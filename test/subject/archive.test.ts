@@ -12,6 +12,7 @@ import { download } from '../../src/subject/download.js';
 import { loadSubject } from '../../src/subject/load.js';
 import { parseSpec } from '../../src/subject/spec.js';
 import { entry, link, tar, tgz } from '../support/archives.js';
+import { exact } from '../support/exact.js';
 import { tempFolder } from '../support/world.js';
 
 function load(t, bytes) {
@@ -59,7 +60,7 @@ t.test('hostile and broken archives are refused by name', async (t) => {
   ];
   for (const [bytes, why] of refusals) {
     const message = new RegExp(`^in\\.tgz .*${why.source}`);
-    await t.rejects(load(t, bytes), { name: 'ProofError', message }, why.source);
+    await t.rejects(load(t, bytes), { name: exact('ProofError'), message }, why.source);
   }
   t.notOk(existsSync(join(outside, 'x')), 'nothing was written outside');
 });
@@ -106,9 +107,9 @@ t.test('a download is whole, or an error', async (t) => {
   const get = (path) => download(`http://127.0.0.1:${server.address().port}${path}`, out);
   await get('/ok');
   t.equal(readFileSync(out, 'utf8'), 'bytes');
-  await t.rejects(get('/absent'), { code: 'download-failed' });
-  await t.rejects(get('/huge'), { code: 'download-too-large' });
-  await t.rejects(get('/cut'), { code: 'harness' });
+  await t.rejects(get('/absent'), { code: exact('download-failed') });
+  await t.rejects(get('/huge'), { code: exact('download-too-large') });
+  await t.rejects(get('/cut'), { code: exact('harness') });
 });
 
 t.test('specs', async (t) => {
@@ -126,7 +127,7 @@ t.test('specs', async (t) => {
     'git+ext::x',
     'git+file:///a#-b',
   ];
-  for (const spec of wrong) t.throws(() => parseSpec(spec, '/'), { code: 'subject-invalid' }, spec);
+  for (const spec of wrong) t.throws(() => parseSpec(spec, '/'), { code: exact('subject-invalid') }, spec);
   t.throws(() => parseSpec('https://me:word@example.invalid/a', '/'), { message: /"https:\/\/example/ });
 
   const word = fc.stringMatching(/^[a-z][a-z\d-]{0,8}$/);

@@ -59,7 +59,7 @@ t.test('a copy of the plugin with no build uses the command on PATH', async (t) 
     program,
     env: { PATH: bin + delimiter + user.env.PATH },
   });
-  t.match(await call('start_goal', { title: 'Ship' }), { goal: { title: 'Ship' } });
+  t.hasStrict(await call('start_goal', { title: 'Ship' }), { goal: { title: 'Ship' } });
 });
 
 t.test(
