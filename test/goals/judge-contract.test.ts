@@ -5,7 +5,6 @@ import { ambiguityOf, readClauses } from '../../src/goals/judge/clauses.js';
 import { parseContract } from '../../src/goals/judge/contract.js';
 import { contractChanges, resolveContract, thresholdWarnings } from '../../src/goals/judge/settings.js';
 import { exact } from '../support/exact.js';
-import { needs } from '../support/needs.js';
 import { world } from '../support/world.js';
 
 t.test('clauses', async (t) => {
