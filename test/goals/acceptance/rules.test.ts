@@ -8,6 +8,7 @@ import { readLedger } from '../../../src/ledger/read.js';
 import { fileCriterion, passing, seen, taskNamed } from '../../support/agent-client.js';
 import { exact } from '../../support/exact.js';
 import { githubToken } from '../../support/fake-secrets.js';
+import { needs } from '../../support/needs.js';
 import { manual, projectWith } from './project.js';
 
 const oneTask = (criterion) => ({ criteria: [{ ...criterion, task_ids: ['t'] }], tasks: [taskNamed('t')] });
@@ -184,7 +185,7 @@ t.test('a command passes only by exiting 0 on a tree that it leaves alone', asyn
   }
 });
 
-t.test('a pass goes stale with the tree, or with its artifacts alone', async (t) => {
+t.test('a pass goes stale with the tree, or with its artifacts alone', needs('git'), async (t) => {
   const files = { '.gitignore': 'dist/\n', 'a.md': 'a', 'docs/b.md': 'b', 'dist/c.js': 'c', '[d].txt': 'd' };
   const artifacts = {
     file: 'a.md',
@@ -398,7 +399,7 @@ t.test('large goals and long evidence are kept whole, and secrets are not kept',
   t.notMatch(JSON.stringify(predicate), githubToken);
 });
 
-t.test('a failure is not retried away, until the tree or the artifacts change', async (t) => {
+t.test('a failure is not retried away, until the tree or the artifacts change', needs('git'), async (t) => {
   const goal = { criteria: [manual('a', { verify_command: 'test -e ../lucky', artifacts: ['built.js'] })] };
   const { worker, write, initGit } = await projectWith(
     t,
