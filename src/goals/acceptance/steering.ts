@@ -1,4 +1,4 @@
-import type { GoalReport } from '../answers/acceptance.js';
+import type { GoalReport, HookAnswer } from '../answers/acceptance.js';
 import { ProofError } from '../../core/errors.js';
 import type { GoalSettings } from '../../core/generated/types.js';
 import { cutMiddle } from '../../core/text.js';
@@ -6,15 +6,6 @@ import { checkGoal } from './completion.js';
 import type { Journal } from './journal.js';
 import { changesTo } from './rules/decision.js';
 import type { Goal } from './state.js';
-
-/** A stop hook's answer, in the form that Claude Code and Codex both read. Empty lets the agent stop. */
-export interface HookAnswer {
-  decision?: 'block';
-  /** For the agent. */
-  reason?: string;
-  /** For the user. */
-  systemMessage?: string;
-}
 
 const SHOWN_CRITERIA = 10;
 

@@ -75,3 +75,12 @@ export interface GoalReport {
 export interface GoalCheckAnswer extends GoalReport {
   ok: boolean;
 }
+
+/** A stop hook's answer, in the form that Claude Code and Codex both read. Empty lets the agent stop. */
+export interface HookAnswer {
+  decision?: 'block';
+  /** For the agent. */
+  reason?: string;
+  /** For the user. */
+  systemMessage?: string;
+}

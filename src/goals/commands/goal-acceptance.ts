@@ -1,9 +1,9 @@
-import type { GoalCheckAnswer, GoalReport } from '../answers/acceptance.js';
+import type { GoalCheckAnswer, GoalReport, HookAnswer } from '../answers/acceptance.js';
 import { parseJsonObject } from '../../core/json.js';
 import type { AccessOptions, PlaceOptions } from '../../core/options.js';
 import { checkGoal, reportGoal, reportUnsound } from '../acceptance/completion.js';
 import { Journal } from '../acceptance/journal.js';
-import { type HookAnswer, steer } from '../acceptance/steering.js';
+import { steer } from '../acceptance/steering.js';
 import { locateGoals } from '../locate.js';
 
 export interface GoalCheckOptions extends PlaceOptions, AccessOptions {
