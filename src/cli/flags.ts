@@ -1,4 +1,4 @@
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command as Commander, InvalidArgumentError, Option } from 'commander';
 import { ISOLATION_CHOICES } from '../core/options.js';
 
 /** Collects a flag that may be given more than once. */
@@ -39,15 +39,22 @@ export const flags = {
     ).argParser(repeatable),
 };
 
+/** A command that takes the shared flags by their names. */
+export class Command extends Commander {
+  override createCommand(name?: string): Command {
+    return new Command(name);
+  }
+
+  sharedFlags(...names: (keyof typeof flags)[]): this {
+    for (const name of names) this.addOption(flags[name]());
+    return this;
+  }
+}
+
 /** The flags of the commands that apply the gate to a release. */
 export function withGateFlags(command: Command): Command {
   return command
-    .addOption(flags.trust())
+    .sharedFlags('trust')
     .option('--advisory', 'accept any signer, and say so')
-    .addOption(flags.since())
-    .addOption(flags.host())
-    .addOption(flags.with())
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.json());
+    .sharedFlags('since', 'host', 'with', 'ledger', 'config', 'json');
 }

@@ -1,27 +1,20 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { ProofError } from '../core/errors.js';
 import { VERSION } from '../core/product.js';
-import { declareAudit } from './commands/audit.js';
-import { declareExport } from './commands/export.js';
+import { declareAudit, declareReplay } from './commands/check.js';
+import { declareExport, declareReport } from './commands/evidence.js';
 import { declareGate } from './commands/gate.js';
 import { declareGoal } from './commands/goal.js';
 import { declareInit } from './commands/init.js';
 import { declareKey } from './commands/key.js';
-import { declareLint } from './commands/lint.js';
-import { declareLog } from './commands/log.js';
-import { declareMcp } from './commands/mcp.js';
-import { declareMerge } from './commands/merge.js';
-import { declareMission } from './commands/mission.js';
+import { declareLog, declareMerge, declareReview, declareShow, declareWithhold } from './commands/ledger.js';
+import { declareLint, declareMcp, declareMission } from './commands/work.js';
 import { declarePack } from './commands/pack.js';
-import { declareReplay } from './commands/replay.js';
-import { declareReport } from './commands/report.js';
-import { declareReview } from './commands/review.js';
 import { declareRun } from './commands/run.js';
-import { declareShow } from './commands/show.js';
-import { declareWithhold } from './commands/withhold.js';
+import { Command } from './flags.js';
 import { printError } from './print.js';
 
-// A command's file only declares it. Its verb is imported when it runs, so that start-up stays quick.
+// These only declare the commands. The code of each is imported when it runs, so that start-up stays quick.
 const COMMANDS: readonly ((program: Command) => void)[] = [
   declareRun,
   declareGate,

@@ -1,19 +1,20 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { InitAnswer, InitFile } from '../publish/answers/init.js';
 import { loadCases } from '../plan/config/cases.js';
 import { locateProject, type Project } from '../ecosystems/project.js';
 import { errnoOf } from '../core/errors.js';
-import { CASES_FOLDER, CONFIG_NAMES, shownPath } from '../core/folders.js';
+import { CASES_FOLDER, CONFIG_NAMES, shownPath, slashedPath, STATE_FOLDER } from '../core/folders.js';
 import type { PlaceOptions, SignOptions } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { withScratch } from '../core/scratch.js';
 import { loadSigner } from '../ledger/signing/signer.js';
 import { casesFolderOf } from '../subject/own-files.js';
 import { initAgents } from '../goals/commands/init-agents.js';
+import { createStateFolder } from '../plan/config/state-folder.js';
+import { PRODUCT_ROOT } from '../core/product.js';
 import { configText } from './init/config-text.js';
-import { schemaLine, schemasFor } from './init/schema-line.js';
 import { promptCasesText, PROMPTS_FILE } from './init/skill.js';
 import { caseFileText } from './init/starter.js';
 import { type Survey, survey } from './init/survey.js';
@@ -143,4 +144,28 @@ function lacksOfKeptConfig({ servers }: Survey, { config }: Project, hasBehavior
       ? ['Add behavior to `require.layers` in the config, so that the gate notices if the cases go missing.']
       : []),
   ];
+}
+
+/**
+ * A folder with our schemas that a committed file can name: that of the project's own install, else a copy that
+ * git and npm do not see. An absolute path would publish the user's folders, and an address needs a network.
+ */
+async function schemasFor(projectDir: string): Promise<string> {
+  const installed = installedAbove(projectDir);
+  if (installed) return installed;
+  const copy = join(projectDir, STATE_FOLDER, 'schemas');
+  await createStateFolder(dirname(copy));
+  await cp(join(PRODUCT_ROOT, 'schemas'), copy, { recursive: true });
+  return copy;
+}
+
+/** The comment by which editors check and complete the YAML file at `path`. */
+function schemaLine(schemas: string, name: 'config' | 'cases', path: string): string {
+  return `# yaml-language-server: $schema=${slashedPath(dirname(path), schemas)}/${name}.schema.json\n`;
+}
+
+function installedAbove(dir: string): string | undefined {
+  const schemas = join(dir, 'node_modules/proofledger/schemas');
+  if (existsSync(schemas)) return schemas;
+  return dirname(dir) === dir || existsSync(join(dir, '.git')) ? undefined : installedAbove(dirname(dir));
 }

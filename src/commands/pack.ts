@@ -15,7 +15,6 @@ export interface PackOptions extends PlaceOptions {
   subject?: string;
   /** The archive to write. */
   out: string;
-
   signal?: AbortSignal;
 }
 
@@ -27,13 +26,8 @@ export async function pack(options: PackOptions): Promise<PackAnswer> {
   checkTarget(out, options.out);
 
   return withScratch(async (scratch) => {
-    const { subject: spec, signal } = options;
-    const subject = await loadProjectSubject(project, cases, {
-      subject: spec,
-      scratch,
-      scripts: true,
-      signal,
-    });
+    const loading = { subject: options.subject, signal: options.signal, scratch, scripts: true };
+    const subject = await loadProjectSubject(project, cases, loading);
     await replaceWithCopy(out, subject.archive);
     return {
       subject: subject.release,

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { claimKey } from '../core/assessment.js';
 import { sha256 } from '../core/digest.js';
-import type { Digest, Isolation, Plan, Policy, Release, Work } from '../core/generated/types.js';
+import type { Digest, FixtureFile, Isolation, Plan, Policy, Release, Work } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import { VERSION } from '../core/product.js';
 import type { Subject } from '../core/subject.js';
 import { fileListOf } from '../ledger/records/file-list.js';
 import type { Taken } from '../ledger/records/read.js';
-import { storedWork } from '../ledger/records/stored-work.js';
+import { mapTexts } from '../core/json.js';
 import type { Trial } from './select.js';
 
 /** What a run sets out to do. A working tree has no archive. */
@@ -59,4 +59,29 @@ function takenBy(trials: readonly Trial[]): Taken {
     const { id, host, case: testCase, setup } = (own[0] as Trial).claim;
     return { id, host, case: testCase, setup, results: own.length };
   });
+}
+
+/**
+ * The work as a plan stores it: verbatim, so that it can be run again, unless a passed secret is written in it.
+ * A case that had one masked no longer has its digest, and so cannot be replayed.
+ */
+function storedWork(work: Work, mask: (text: string) => string): string {
+  const claims = work.claims.map((claim) => ({ ...claim, untested: claim.untested.map(mask) }));
+  const fixtures = Object.entries(work.fixtures).map(([digest, files]) => [
+    digest,
+    files.map((file) => maskFile(file, mask)),
+  ]);
+  return JSON.stringify({
+    claims,
+    cases: mapTexts(work.cases, mask),
+    setups: mapTexts(work.setups, mask),
+    fixtures: Object.fromEntries(fixtures) as Work['fixtures'],
+  });
+}
+
+function maskFile(file: FixtureFile, mask: (text: string) => string): FixtureFile {
+  if (file.base64 === undefined) return file;
+  const text = Buffer.from(file.base64, 'base64').toString();
+  const masked = mask(text);
+  return masked === text ? file : { ...file, base64: Buffer.from(masked).toString('base64') };
 }

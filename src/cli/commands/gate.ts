@@ -1,6 +1,5 @@
-import type { Command } from 'commander';
 import type { GateOptions } from '../../commands/gate.js';
-import { withGateFlags, subjectArgument } from '../flags.js';
+import { type Command, withGateFlags, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 

@@ -1,6 +1,5 @@
-import type { Command } from 'commander';
 import type { InitOptions } from '../../commands/init.js';
-import { flags } from '../flags.js';
+import type { Command } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -16,10 +15,7 @@ export function declareInit(program: Command): void {
     .command('init')
     .description('write a commented proof.yaml, and starter cases that fit the project')
     .option('--agents', "also make a worker's and a reviewer's key for goals, and print the hosts' settings")
-    .addOption(flags.as())
-    .addOption(flags.config())
-    .addOption(flags.ledger())
-    .addOption(flags.json())
+    .sharedFlags('as', 'config', 'ledger', 'json')
     .addHelpText('after', HELP)
     .action(async (options: InitOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();

@@ -1,7 +1,7 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import type { AddKeyOptions, RemoveKeyOptions, ShowKeyOptions } from '../../commands/key.js';
 import type { KeyChangeAnswer } from '../../publish/answers/ledger.js';
-import { flags } from '../flags.js';
+import type { Command } from '../flags.js';
 import { printAnswer } from '../print.js';
 
 const HELP = `
@@ -22,8 +22,7 @@ export function declareKey(program: Command): void {
   key
     .command('show')
     .description('print your public key as PEM, and its fingerprint on stderr')
-    .addOption(flags.as())
-    .addOption(flags.json())
+    .sharedFlags('as', 'json')
     .addHelpText(
       'after',
       '\nThe key is made on first use.\n\n  proofledger key show --as reviewer > reviewer.pem',
@@ -54,12 +53,7 @@ export function declareKey(program: Command): void {
 }
 
 function changing(command: Command): Command {
-  return command
-    .addOption(flags.as())
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.json())
-    .addHelpText('after', HELP);
+  return command.sharedFlags('as', 'ledger', 'config', 'json').addHelpText('after', HELP);
 }
 
 function renderKeyChange({ id, status, role, index }: KeyChangeAnswer): string[] {

@@ -1,6 +1,5 @@
-import type { Command } from 'commander';
 import type { PackOptions } from '../../commands/pack.js';
-import { flags, subjectArgument } from '../flags.js';
+import { type Command, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -17,9 +16,7 @@ export function declarePack(program: Command): void {
     .description("write the subject's archive, so that every job uses the same bytes")
     .addArgument(subjectArgument())
     .requiredOption('--out <FILE>', 'the archive to write')
-    .addOption(flags.config())
-    .addOption(flags.ledger())
-    .addOption(flags.json())
+    .sharedFlags('config', 'ledger', 'json')
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: PackOptions & { json?: boolean }) => {
       const { pack } = await import('../../commands/pack.js');

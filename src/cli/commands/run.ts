@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { RELEASE_LAYERS } from '../../core/assessment.js';
 import type { RunOptions } from '../../commands/run.js';
-import { flags, positiveInteger, repeatable, subjectArgument } from '../flags.js';
+import { type Command, positiveInteger, repeatable, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
 
@@ -27,19 +27,15 @@ export function declareRun(program: Command): void {
     .addArgument(subjectArgument())
     .option('--layer <LAYER>', 'only package, host or behavior (repeatable)', layers)
     .option('--only <GLOB>', 'only the cases whose id matches (repeatable)', repeatable)
-    .addOption(flags.host())
-    .addOption(flags.with())
+    .sharedFlags('host', 'with')
     .option('--jobs <N>', 'how many cases run at once (default: one for each core)', positiveInteger)
     .option('--repeat <N>', 'run each case N times', positiveInteger)
     .option('--baseline', 'also run each behavior case without the release')
     .option('--shard <I/N>', 'run only the Ith of N shares of the claims')
-    .addOption(flags.isolation())
+    .sharedFlags('isolation')
     .option('--keep', 'leave the workspaces for debugging')
     .option('--dry-run', 'list what would run; run and record nothing')
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.as())
-    .addOption(flags.json())
+    .sharedFlags('ledger', 'config', 'as', 'json')
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: RunOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();

@@ -1,8 +1,7 @@
 import type { CaseSource, McpServers, ToolCall } from '../../core/generated/types.js';
-import { textsOf } from '../../core/json.js';
+import { isObject, textsOf } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
 import { binsOf, type Manifest } from '../../ecosystems/npm/read/manifest.js';
-import { sampleOf } from './sample.js';
 import { type Attempt, familyName, looking, nodeScript, type Starter, steadyPhrase } from './starter.js';
 
 /** A tool as `tools/list` gives it. */
@@ -133,4 +132,29 @@ function listingCases([command, ...args]: readonly string[], tools: readonly Too
       untested: 'Bad calls, and effects outside the workspace.',
     },
   ];
+}
+
+const SAMPLES = new Map<unknown, unknown>([
+  ['string', 'example'],
+  ['number', 1],
+  ['integer', 1],
+  ['boolean', false],
+  ['array', []],
+]);
+
+/** A plausible value for each property that a JSON Schema requires. */
+function sampleOf(schema: unknown): Record<string, unknown> {
+  if (!isObject(schema) || !Array.isArray(schema['required'])) return {};
+  const properties = isObject(schema['properties']) ? schema['properties'] : {};
+  return Object.fromEntries(schema['required'].map(String).map((name) => [name, valueFor(properties[name])]));
+}
+
+function valueFor(schema: unknown): unknown {
+  if (!isObject(schema)) return SAMPLES.get('string');
+  const firstOf = (key: string): unknown => [schema[key]].flat()[0];
+  const offered =
+    schema['const'] ?? schema['default'] ?? firstOf('examples') ?? firstOf('enum') ?? schema['minimum'];
+  const type = firstOf('type');
+  if (type === undefined) return offered ?? valueFor(firstOf('anyOf') ?? firstOf('oneOf'));
+  return offered ?? SAMPLES.get(type) ?? sampleOf(schema);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
 import { HarnessError } from '../../core/errors.js';
 import { startProcess } from '../../core/process/spawn.js';
-import { killStrays } from '../../core/process/strays.js';
 import type { SandboxDriver } from '../../core/sandbox.js';
 import { leakAbove } from '../../core/scratch.js';
 import { shareByCopy } from './copies.js';
@@ -25,3 +25,20 @@ export const plainProcess: SandboxDriver = {
     };
   },
 };
+
+/**
+ * Ends the processes that left their group, as a daemon does. They are known by a HOME below `folder`,
+ * which only our own children were given. Only Linux shows this.
+ */
+function killStrays(folder: string): void {
+  if (process.platform !== 'linux') return;
+  const mark = `\0HOME=${folder}/`;
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+    try {
+      if (`\0${readFileSync(`/proc/${pid}/environ`, 'utf8')}`.includes(mark))
+        process.kill(Number(pid), 'SIGKILL');
+    } catch {
+      // It has ended, or it is someone else's.
+    }
+  }
+}

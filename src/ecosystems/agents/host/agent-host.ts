@@ -1,3 +1,5 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import { HarnessError, messageOf } from '../../../core/errors.js';
 import type { HostAction, HostSpec, HostStep, Model, Step } from '../../../core/generated/types.js';
 import type { Observation } from '../../../core/observation.js';
@@ -8,8 +10,11 @@ import {
   stalled,
   unsupported,
 } from '../../../run/workspace/host.js';
+import type { Subject } from '../../../core/subject.js';
+import { MANIFEST_PATHS } from '../read/plugins.js';
+import { scanWorkingTree } from '../../../subject/working-tree.js';
+import { placeFiles } from '../../../run/workspace/place-files.js';
 import type { Agent } from './agent.js';
-import { canary } from './canary.js';
 import { hasErrors } from './findings.js';
 import { AGENTS } from './known.js';
 import { runStep } from './lifecycle.js';
@@ -109,4 +114,35 @@ async function proveHost(
 
 function logOf({ stdout }: Observation): Record<string, string> {
   return stdout ? { install: stdout.text } : {};
+}
+
+const SKILL = {
+  'skills/canary/SKILL.md':
+    '---\nname: canary\ndescription: Shows that the host works.\n---\n\nSay "tweet".\n',
+};
+
+const SERVER = `
+  require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const result = {
+      initialize: { ...params, capabilities: { tools: {} }, serverInfo: { name: 'canary', version: '1' } },
+      'tools/list': { tools: [{ name: 'sing', description: 'Sings.', inputSchema: { type: 'object' } }] },
+    }[method];
+    const answer = result ? { result } : { error: { code: -32601, message: 'no such method' } };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+  });`;
+
+/** A release that is known to work. If a host fails this one too, the host is broken. */
+async function canary({ subject, scratch }: RunContext, asPlugin: boolean): Promise<Subject> {
+  const named = { name: 'canary', version: '1.0.0' };
+  const mcpServers = { canary: { command: 'node', args: ['-e', SERVER] } };
+  const plugin = {
+    [MANIFEST_PATHS['claude-code']]: JSON.stringify(named),
+    [MANIFEST_PATHS.gemini]: JSON.stringify({ ...named, mcpServers }),
+    '.mcp.json': JSON.stringify({ mcpServers }),
+  };
+  const dir = mkdtempSync(join(scratch, 'canary-'));
+  placeFiles(dir, [], { ...SKILL, ...(asPlugin && plugin) });
+  const { files } = await scanWorkingTree(dir, { ownFiles: [] });
+  return { ...subject, isNpmPackage: false, dir, files };
 }

@@ -3,13 +3,13 @@ import { unescape } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import type { Finding } from '../../../core/generated/types.js';
 import type { Inspector } from '../../../core/inspection.js';
-import { MARKDOWN_FILE, type Subject } from '../../../core/subject.js';
+import { type FileTree, MARKDOWN_FILE, type Subject } from '../../../core/subject.js';
 import { count, listSome } from '../../../core/text.js';
-
-import { locate } from '../../../subject/locate.js';
+import { below, locate, namesIn, readShipped } from '../../../subject/locate.js';
 import { readSkills, type Skill } from '../../agents/read/skills.js';
-import type { Link } from './links/markdown.js';
-import { Pages } from './links/pages.js';
+import { LIMITS } from '../../../core/limits.js';
+import { decodeText } from '../../../core/read-text.js';
+import { type Link, type Page, parsePage } from './links/markdown.js';
 import { finding } from './wording.js';
 
 interface Site {
@@ -101,4 +101,45 @@ function boundaryOf(outside: readonly string[], unread: readonly string[]): stri
     ...(outside.length > 0 ? [`${count(outside.length, 'outside link')}${where}.`] : []),
     ...(unread.length > 0 ? [`The links in Markdown files too large to parse: ${listSome(unread)}.`] : []),
   ];
+}
+
+const MARK = /[\n|*_[<>`&\\]|(?:[-+]|\d[.)]) /g;
+
+/** A subject's Markdown files, each parsed once. */
+class Pages {
+  readonly #tree: FileTree;
+  readonly #parsed = new Map<string, Page | undefined>();
+  #byLowerCase: Map<string, string> | undefined;
+
+  constructor(tree: FileTree) {
+    this.#tree = tree;
+  }
+
+  /** Undefined when the file is no Markdown, or too large to read. */
+  at(path: string): Page | undefined {
+    if (!this.#parsed.has(path)) {
+      const bytes = MARKDOWN_FILE.test(path) ? readShipped(this.#tree, path) : undefined;
+      const text = bytes && decodeText(bytes);
+      this.#parsed.set(path, text === undefined || isTooBusy(text) ? undefined : parsePage(text));
+    }
+    return this.#parsed.get(path);
+  }
+
+  /** The page that is shown for a folder. */
+  readmeOf(folder: string): Page | undefined {
+    const name = namesIn(this.#tree, folder).find((candidate) => /^readme\.md$/i.test(candidate));
+    return name === undefined ? undefined : this.at(below(folder, name));
+  }
+
+  /** The file that a path would name on a disk that ignores letter case. */
+  inOtherCase(path: string): string | undefined {
+    this.#byLowerCase ??= new Map([...this.#tree.files.keys()].map((file) => [file.toLowerCase(), file]));
+    const shipped = this.#byLowerCase.get(path.toLowerCase());
+    return shipped === path ? undefined : shipped;
+  }
+}
+
+/** The parser takes memory for each node, and a small file can hold very many. */
+function isTooBusy(text: string): boolean {
+  return text.length > LIMITS.markdownMarks && (text.match(MARK)?.length ?? 0) > LIMITS.markdownMarks;
 }

@@ -1,10 +1,10 @@
-import type { Command } from 'commander';
 import type { AuditOptions } from '../../commands/audit.js';
-import { flags } from '../flags.js';
+import { type Command, positiveInteger, repeatable } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
+import type { ReplayOptions } from '../../commands/replay.js';
 
-const HELP = `
+const AUDIT_HELP = `
 It answers three questions apart, and exits 1 unless each is yes: is it intact, is its signer trusted, and, of an
 export, do its records support its claims? Trust never comes from the export.
 
@@ -18,7 +18,7 @@ export function declareAudit(program: Command): void {
     .command('audit')
     .description('verify a ledger or an export and print what it shows; runs no case')
     .argument('[SOURCE]', "a ledger (default: the project's), or an export: a folder, a .tgz or its URL")
-    .addOption(flags.trust())
+    .sharedFlags('trust')
     .option('--subject <SUBJECT>', 'check that this release is the one that the export proves')
     .option('--identity <ID>', 'take trust from this Sigstore identity, compared exactly')
     .option('--issuer <URL>', "that identity's OIDC issuer")
@@ -26,15 +26,13 @@ export function declareAudit(program: Command): void {
       '--trusted-root <FILE>',
       "a Sigstore trusted_root.json (default: the public instance's, as shipped)",
     )
-    .addOption(flags.since())
+    .sharedFlags('since')
     .option(
       '--accept-rollback',
       'forget what this machine saw in that folder, after you deleted or restored it',
     )
-    .addOption(flags.ledger())
-    .addOption(flags.config())
-    .addOption(flags.json())
-    .addHelpText('after', HELP)
+    .sharedFlags('ledger', 'config', 'json')
+    .addHelpText('after', AUDIT_HELP)
     .action(async (source: string | undefined, options: AuditOptions & { json?: boolean }) => {
       const { audit } = await import('../../commands/audit.js');
       const answer = await audit({ ...options, source, signal: abortOnInterrupt() });
@@ -45,5 +43,37 @@ export function declareAudit(program: Command): void {
         const { renderAudit } = await import('../../publish/report/terminal/audit.js');
         printAnswer(answer, options, renderAudit);
       }
+    });
+}
+
+const REPLAY_HELP = `
+It exits 0 if every outcome is the one recorded, even a failure, and 1 if one differs or the export is damaged.
+The commands are a stranger's: without bubblewrap it needs --isolation process, and a case that asks for the
+network or for your variables is skipped unless you allow it. Who signed is for \`proofledger audit\` to say.
+
+  proofledger replay proof.tgz
+  proofledger replay proof.tgz --only 'greeting/*'`;
+
+export function declareReplay(program: Command): void {
+  program
+    .command('replay')
+    .description("run an export's recorded cases again on its subject, and compare the outcomes")
+    .argument('<SOURCE>', 'an export: a folder, a .tgz or its URL')
+    .option('--only <GLOB>', 'only the cases whose id matches (repeatable)', repeatable)
+    .option('--jobs <N>', 'how many cases run at once (default: one for each core)', positiveInteger)
+    .sharedFlags('isolation')
+    .option('--network', 'also run the cases that ask for the network')
+    .option('--pass-env <NAME>', 'let cases that ask for this variable have it (repeatable)', repeatable)
+    .sharedFlags('trust', 'json')
+    .addHelpText('after', REPLAY_HELP)
+    .action(async (source: string, options: ReplayOptions & { json?: boolean }) => {
+      const signal = abortOnInterrupt();
+      const [{ replay }, { renderReplay }, { withProgress }] = await Promise.all([
+        import('../../commands/replay.js'),
+        import('../../publish/report/terminal/replay.js'),
+        import('../progress.js'),
+      ]);
+      const { answer } = await withProgress((onEvent) => replay({ ...options, source, signal, onEvent }));
+      printAnswer(answer, options, renderReplay);
     });
 }
