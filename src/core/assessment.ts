@@ -57,7 +57,9 @@ export interface PastFailure {
   /** The case's id. */
   id: string;
   host: string;
-  why: 'other-bytes' | 'case-edited' | 'case-removed' | 'other-setup';
+  why: 'other-bytes' | 'case-edited' | 'case-removed' | 'other-setup' | 'superseded';
+  /** Set when it failed on an earlier version than the subject's. */
+  version?: string;
   record: Digest;
   date: string;
 }

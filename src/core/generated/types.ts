@@ -1149,6 +1149,10 @@ export interface Finding {
   path?: string;
   line?: number;
   fix: string;
+  /**
+   * It is a fact about a registry on that day, which a later pass supersedes.
+   */
+  transient?: true;
 }
 export interface StoredOutput {
   /**
@@ -1219,6 +1223,16 @@ export interface ExportBasis {
     hosts: string[];
     cases: string[];
   };
+  /**
+   * Why a folder's build was out of date, by the digest of its tree. Absent when none was.
+   */
+  stale_builds?: {
+    [k: string]: string;
+  };
+  /**
+   * Where a config and case files were looked for. Absent when either was found.
+   */
+  no_cases_in?: string;
   /**
    * Each claim's status in each required cell, by its name in the lists of tests.
    */

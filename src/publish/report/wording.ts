@@ -33,6 +33,7 @@ export const WHY_PAST: Readonly<Record<PastFailure['why'], string>> = {
   'case-edited': 'failed, and the case was then edited',
   'case-removed': 'failed, and the case was then removed or left out',
   'other-setup': 'failed in another setup',
+  superseded: 'failed while the registry did not serve a dependency, and a later run superseded that',
 };
 
 export const READ_WITH_CARE =
