@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { locateProject, type Project } from '../ecosystems/project.js';
 import { stateFolderOf } from '../plan/config/state-folder.js';
-import { CONFIG_NAMES, findCheckout } from '../core/folders.js';
+import { CONFIG_NAMES, findCheckout, slashedPath } from '../core/folders.js';
 import type { PlaceOptions } from '../core/options.js';
 
 const MARKS = [...CONFIG_NAMES, 'goal.yaml', 'goal.yml'];
@@ -37,4 +37,9 @@ async function firstMarked(folders: readonly string[]): Promise<string | undefin
     if (marks.some((mark) => existsSync(mark))) return folder;
   }
   return undefined;
+}
+
+/** The project's path in its repository: the same in every worktree, and different for each project. */
+export function projectKeyOf({ dir }: Project): string {
+  return slashedPath(findCheckout(dir) ?? dir, dir) || '.';
 }

@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { evaluateMission } from '../../src/index.js';
@@ -29,7 +29,7 @@ t.test('refs and existence phrases', async (t) => {
     ['pass', 'file-exists', 'dist/built.js'],
     ['fail', 'file-exists', 'absent.md'],
     ['fail', 'file-exists', 'empty.md', /empty|nothing/],
-    ['fail', 'file-exists', 'docs'],
+    ['pass', 'file-exists', 'docs'],
     ['fail', 'file-exists', '../outside.md', /outside/],
     ['fail', 'file-exists', 'link.md', /outside/],
     ['pass', 'file-contains', 'a.md::std::vector'],
@@ -48,6 +48,9 @@ t.test('refs and existence phrases', async (t) => {
     ['pending', 'No bug exists'],
     ['pending', 'All tests pass', undefined, /\{ index: 27, kind: command, value: "npm test" \}/],
     ['pending', '`touch ran` succeeds'],
+    ['pass', 'docs exists'],
+    ['fail', 'The file docs exists'],
+    ['fail', 'file-exists', 'hollow', /empty/],
   ];
   const user = project(
     t,
@@ -65,6 +68,7 @@ t.test('refs and existence phrases', async (t) => {
       'package.json': { private: true, scripts: { test: 'touch ran' } },
     },
   );
+  mkdirSync(join(user.dir, 'hollow'));
   writeFileSync(join(user.root, 'outside.md'), 'text');
   symlinkSync('../outside.md', join(user.dir, 'link.md'));
   const { ok, criteria } = await user.evaluate();

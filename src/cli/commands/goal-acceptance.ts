@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { printable } from '../../core/text.js';
 import { renderGoal } from '../../goals/terminal/goal-status.js';
 import type { GoalCheckOptions } from '../../goals/commands/goal-acceptance.js';
 import { flags } from '../flags.js';
@@ -19,6 +20,12 @@ It runs the verify_command of each stale pass again, and records the outcome.
 
 Example:
   proofledger goal check && git push`;
+
+const ABANDON_HELP = `
+While a goal that was left unfinished lacks this, \`goal check\` says no. A worker's key cannot give it.
+
+Example:
+  proofledger goal abandon 0b6f6f4e-52a1-4c0e-9d0b-3f1c2a7e8d11 --reason "The feature was dropped."`;
 
 const HOOK_HELP = `
 It reads the host's Stop event on stdin. While criteria are open it prints {"decision":"block",...},
@@ -44,6 +51,20 @@ export function declareGoalCheck(goal: Command): void {
     .action(async (options: Flags) => {
       const { goalCheck } = await import('../../goals/commands/goal-acceptance.js');
       printAnswer(await goalCheck({ ...options, signal: abortOnInterrupt() }), options, renderGoal);
+    });
+}
+
+export function declareGoalAbandon(goal: Command): void {
+  subcommand(goal, 'abandon', 'accept, as an owner or a reviewer, that a goal stays unfinished', ABANDON_HELP)
+    .argument('<GOAL>', "the goal's id, which `goal status` lists")
+    .option('--reason <R>', 'why')
+    .addOption(flags.as())
+    .addOption(flags.json())
+    .action(async (id: string, options: Flags & { reason?: string }) => {
+      const { goalAbandon } = await import('../../goals/commands/goal-acceptance.js');
+      printAnswer(await goalAbandon({ ...options, goal: id }), options, () => [
+        `Accepted: the goal ${printable(id)} stays unfinished.`,
+      ]);
     });
 }
 

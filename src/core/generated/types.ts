@@ -14,6 +14,13 @@ export type GoalChange =
       by: 'reset' | 're-lock';
     }
   | {
+      kind: 'abandonment-accepted';
+      reason?: string;
+    }
+  | {
+      kind: 'abandonment-reported';
+    }
+  | {
       kind: 'locked';
       role: StatedRole;
     }
@@ -166,9 +173,9 @@ export interface CriterionSpec {
    */
   required?: boolean;
   /**
-   * How it is checked. Default command with a verify_command, else manual.
+   * How it is checked, such as command, test, file, url or manual. Default command with a verify_command, else manual.
    */
-  method?: 'command' | 'file' | 'url' | 'manual';
+  method?: string;
   /**
    * The tasks that deliver it.
    *
@@ -1390,6 +1397,10 @@ export interface ToolArguments {
   update_task_status?: {
     task_id: string;
     status: TaskStatus;
+    /**
+     * Changes nothing: the answer always has the whole summary.
+     */
+    verbose?: boolean;
   };
   /**
    * Record your own finding on a criterion; passed and failed need evidence. For passed, a verify_command is run and decides. A pass is self-claimed until another key confirms it.
@@ -1402,6 +1413,10 @@ export interface ToolArguments {
      */
     evidence?: string;
     evidence_type?: EvidenceType;
+    /**
+     * Changes nothing: the answer always has the whole summary.
+     */
+    verbose?: boolean;
   };
   /**
    * Run a criterion's command and record the outcome: exit 0 is a self-claimed pass.

@@ -1,11 +1,11 @@
 import type { GoalReport } from '../answers/acceptance.js';
 import { UnsoundLedger } from '../../core/errors.js';
+import { describeAbandoned, unacceptedIn } from './abandonment.js';
 import { currentInputs } from './inputs.js';
 import type { Journal } from './journal.js';
 import { changesTo } from './rules/decision.js';
-import { isUnfinished } from './rules/planning.js';
 import { runCheck } from './run-check.js';
-import { recordedInputs, completionOf, latestAssertion } from './status.js';
+import { recordedInputs, completionOf, isUnfinished, latestAssertion } from './status.js';
 import { type Goal, type Goals, isRecheckable } from './state.js';
 import { criteriaViews, goalView, planView, summaryOf } from './views.js';
 
@@ -19,6 +19,13 @@ export async function checkGoal(journal: Journal, signal?: AbortSignal): Promise
   const { active } = await journal.read({ all: true });
   if (active) await recheckStale(journal, active, signal);
   return reportOn(journal, await journal.read());
+}
+
+/** What `goal status` and `goal check` add: the work is not done while another goal is abandoned without consent. */
+export async function withAbandoned(journal: Journal, report: GoalReport): Promise<GoalReport> {
+  const abandoned = describeAbandoned(unacceptedIn(await journal.read()));
+  if (!abandoned) return report;
+  return { ...report, allowed: false, reason: report.allowed ? abandoned : `${report.reason} ${abandoned}` };
 }
 
 /** For `.catch()`: turns a damaged or untrusted ledger into a report that says no. */

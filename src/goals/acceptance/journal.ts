@@ -80,7 +80,7 @@ export class Journal {
 function applyRecord(goals: Goals, entry: Entry): Goals {
   const { signer } = entry;
   const event = predicateOf(entry, 'acceptance');
-  if (event) applyEvent(goals, event, signer);
+  if (event) applyEvent(goals, event, { key: signer, mayReview: mayConfirm(entry) });
   const verdict = predicateOf(entry, 'verdict');
   if (verdict && mayConfirm(entry)) applyVerdict(goals, verdict, signer);
   const membership = predicateOf(entry, 'key');

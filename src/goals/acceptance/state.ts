@@ -7,6 +7,8 @@ import type {
   TaskStatus,
   Verdict,
 } from '../../core/generated/types.js';
+import type { Caller } from './rules/decision.js';
+import { isUnfinished } from './status.js';
 
 /** Every goal of a ledger. It is built by applying the records in order, and only this file changes it. */
 export interface Goals {
@@ -21,6 +23,12 @@ export interface Goal {
   description?: string | undefined;
   date: string;
   abandoned: boolean;
+  /** As it was when it stopped being active. Retiring a reviewer's key later does not abandon every finished goal. */
+  leftUnfinished: boolean;
+  /** The keys that agreed to leave it unfinished, since it was last active. */
+  acceptedBy: Set<string>;
+  /** Whether the stop hook has told the user that it was left, since it was last active. */
+  reported: boolean;
   role?: StatedRole;
   criteria: Map<string, Criterion>;
   /** The task plan. Until there is one, the tasks that criteria name. */
@@ -62,24 +70,26 @@ export function noGoals(): Goals {
   return { all: new Map() };
 }
 
-export function applyEvent(goals: Goals, event: AcceptanceEvent, signer: string): void {
+export function applyEvent(goals: Goals, event: AcceptanceEvent, { key: signer, mayReview }: Caller): void {
   const { goal: id, change, date } = event;
   if (change.kind === 'started' && !goals.all.has(id)) {
     const { title, description } = change;
     const empty = { criteria: new Map(), tasks: new Map(), steered: new Map() };
-    goals.all.set(id, { id, title, description, date, abandoned: false, ...empty });
+    goals.all.set(id, { id, title, description, date, ...empty, ...inForce() });
   }
   const goal = goals.all.get(id);
   if (!goal) return;
+  const before = goals.active;
   if (change.kind === 'started' || change.kind === 'switched') {
-    goal.abandoned = false;
-    goals.active = goal;
-  } else if (change.kind === 'abandoned') {
+    goals.active = Object.assign(goal, inForce());
+  } else if (change.kind === 'abandoned' || change.kind === 'abandonment-accepted') {
     goal.abandoned = true;
+    if (change.kind === 'abandonment-accepted' && mayReview) goal.acceptedBy.add(signer);
     if (goals.active === goal) goals.active = undefined;
   } else {
     changeGoal(goal, event, signer);
   }
+  if (before && before !== goals.active) before.leftUnfinished = isUnfinished(before);
 }
 
 /** A verdict on one's own work is ignored. The tools refuse to write one, but another program could. */
@@ -92,9 +102,10 @@ export function applyVerdict(goals: Goals, verdict: Verdict, signer: string): vo
   criterion.recheck = undefined;
 }
 
-/** Retiring a key undoes its confirmations, so those passes need another reviewer. Its rejections stay. */
+/** Retiring a key undoes what it confirmed or accepted, which then needs another reviewer. Its rejections stay. */
 export function applyRetirement(goals: Goals, key: string): void {
-  for (const { criteria } of goals.all.values()) {
+  for (const { criteria, acceptedBy } of goals.all.values()) {
+    acceptedBy.delete(key);
     for (const { assertion } of criteria.values()) if (assertion?.signer === key) assertion.reviewed = false;
   }
 }
@@ -103,6 +114,10 @@ export function applyRetirement(goals: Goals, key: string): void {
 export function workersOn(goal: Goal, { spec, claimant, authors }: Criterion): string[] {
   const workers = (spec.task_ids ?? []).flatMap((id) => goal.tasks.get(id)?.workers ?? []);
   return [...(claimant ? [claimant] : []), ...authors, ...workers];
+}
+
+function inForce(): Pick<Goal, 'abandoned' | 'leftUnfinished' | 'acceptedBy' | 'reported'> {
+  return { abandoned: false, leftUnfinished: false, acceptedBy: new Set(), reported: false };
 }
 
 function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: string): void {
@@ -150,6 +165,9 @@ function changeGoal(goal: Goal, { change, date }: AcceptanceEvent, signer: strin
       if (criterion && isRecheckable(criterion)) criterion.recheck = { ...change.assertion, signer, date };
       break;
     }
+    case 'abandonment-reported':
+      goal.reported = true;
+      break;
     case 'steered':
       goal.steered.set(change.session, (goal.steered.get(change.session) ?? 0) + 1);
       break;

@@ -55,6 +55,10 @@ export function completionOf(goal: Goal | undefined, digestOf: DigestOf): Comple
   return { allowed: true, reason: 'Every required criterion passed, and was confirmed by a second key.' };
 }
 
+export function isUnfinished(goal: Goal): boolean {
+  return goal.criteria.size > 0 && !completionOf(goal, recordedInputs).allowed;
+}
+
 export function criteriaObstacles(goal: Goal, digestOf: DigestOf): string[] {
   const criteria = [...goal.criteria.values()];
   // Otherwise a worker could finish alone, by requiring nothing.

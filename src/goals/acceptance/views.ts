@@ -3,8 +3,9 @@ import { isRequired } from './lookup.js';
 import { type DigestOf, criteriaObstacles, latestAssertion } from './status.js';
 import type { Criterion, Goal, Task } from './state.js';
 
-export function goalView({ id, title, description, date, abandoned, role }: Goal): GoalView {
-  return { id, title, description, createdAt: Date.parse(date), abandoned, role };
+export function goalView({ id, title, description, date, abandoned, acceptedBy, role }: Goal): GoalView {
+  const [abandonmentAcceptedBy] = acceptedBy;
+  return { id, title, description, createdAt: Date.parse(date), abandoned, abandonmentAcceptedBy, role };
 }
 
 export function criterionView(criterion: Criterion, digestOf: DigestOf): CriterionView {

@@ -8,6 +8,8 @@ export interface GoalView {
   description?: string;
   createdAt: number;
   abandoned: boolean;
+  /** The owner or reviewer who agreed that it stays unfinished. */
+  abandonmentAcceptedBy?: string;
   role?: StatedRole;
 }
 

@@ -27,6 +27,8 @@ export interface MissionEvalAnswer {
   passed: number;
   total: number;
   criteria: MissionCriterion[];
+  /** What has changed since the last failing evaluation: its open criteria, their verdicts, and the files. */
+  changes: string[];
   warnings: string[];
   /** What the mission asks for and the evaluation did not look at. */
   untested: string[];

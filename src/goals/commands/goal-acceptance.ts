@@ -1,9 +1,11 @@
-import type { GoalCheckAnswer, GoalReport, HookAnswer } from '../answers/acceptance.js';
+import type { GoalCheckAnswer, GoalReport, GoalView, HookAnswer } from '../answers/acceptance.js';
 import { parseJsonObject } from '../../core/json.js';
 import type { AccessOptions, PlaceOptions } from '../../core/options.js';
-import { checkGoal, reportGoal, reportUnsound } from '../acceptance/completion.js';
+import { acceptAbandonment, reportAbandoned } from '../acceptance/abandonment.js';
+import { checkGoal, reportGoal, reportUnsound, withAbandoned } from '../acceptance/completion.js';
 import { Journal } from '../acceptance/journal.js';
 import { steer } from '../acceptance/steering.js';
+import { goalView } from '../acceptance/views.js';
 import { locateGoals } from '../locate.js';
 
 export interface GoalCheckOptions extends PlaceOptions, AccessOptions {
@@ -13,7 +15,9 @@ export interface GoalCheckOptions extends PlaceOptions, AccessOptions {
 /** Says whether the active goal can be completed, after running its stale commands again. */
 export async function goalCheck(options: GoalCheckOptions = {}): Promise<GoalCheckAnswer> {
   const journal = new Journal(await locateGoals(options), options);
-  const report = await checkGoal(journal, options.signal).catch(reportUnsound);
+  const report = await checkGoal(journal, options.signal)
+    .then((own) => withAbandoned(journal, own))
+    .catch(reportUnsound);
   return { ok: report.allowed, ...report };
 }
 
@@ -21,7 +25,10 @@ export type GoalStatusOptions = PlaceOptions & Pick<AccessOptions, 'trust'>;
 
 /** Reads the active goal. It runs no command and records nothing. */
 export async function goalStatus(options: GoalStatusOptions = {}): Promise<GoalReport> {
-  return reportGoal(new Journal(await locateGoals(options), options)).catch(reportUnsound);
+  const journal = new Journal(await locateGoals(options), options);
+  return reportGoal(journal)
+    .then((own) => withAbandoned(journal, own))
+    .catch(reportUnsound);
 }
 
 export interface GoalHookOptions extends GoalCheckOptions {
@@ -34,5 +41,25 @@ export async function goalHook(options: GoalHookOptions): Promise<HookAnswer> {
   // Claude Code's cwd follows the agent's `cd`, while its servers stay where the session began.
   const folder = process.env['CLAUDE_PROJECT_DIR'] || (typeof cwd === 'string' ? cwd : options.cwd);
   const journal = new Journal(await locateGoals({ ...options, cwd: folder }), options);
-  return steer(journal, typeof session_id === 'string' ? session_id.slice(0, 200) : '', options.signal);
+  const answer = await steer(
+    journal,
+    typeof session_id === 'string' ? session_id.slice(0, 200) : '',
+    options.signal,
+  );
+  const abandoned = await reportAbandoned(journal);
+  if (!abandoned) return answer;
+  return { ...answer, systemMessage: `${answer.systemMessage ?? 'proofledger:'} ${abandoned}` };
+}
+
+export interface GoalAbandonOptions extends PlaceOptions, AccessOptions {
+  /** The goal's id. */
+  goal: string;
+  reason?: string;
+}
+
+/** Records that an owner or a reviewer agrees to leave a goal unfinished. */
+export async function goalAbandon(options: GoalAbandonOptions): Promise<{ goalId: string; goal: GoalView }> {
+  const journal = new Journal(await locateGoals(options), options);
+  const goal = await acceptAbandonment(journal, options.goal, options.reason);
+  return { goalId: goal.id, goal: goalView(goal) };
 }

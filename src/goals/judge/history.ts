@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import type { KeptTree } from '../answers/judge.js';
 import type { Project } from '../../plan/config/project.js';
-import { findCheckout, slashedPath } from '../../core/folders.js';
 import type { Blessing, Judgement, MeasuredTree } from '../../core/generated/types.js';
 import { cutMiddle } from '../../core/text.js';
 import type { Draft, Entry } from '../../ledger/entry.js';
@@ -10,6 +9,7 @@ import { type Fold, foldLedger } from '../../ledger/fold.js';
 import { evidenceFileName } from '../../ledger/layout.js';
 import { predicateOf } from '../../ledger/records/known-types.js';
 import { statementSubject } from '../../ledger/records/statement.js';
+import { projectKeyOf } from '../locate.js';
 
 export interface JudgeHistory {
   blessing: Blessing;
@@ -64,9 +64,4 @@ function draftOf(project: Project, type: string, predicate: { state: MeasuredTre
     subject: statementSubject(tree),
     predicate: { date, project: projectKeyOf(project), ...predicate, state: { tree, criteria, failures } },
   };
-}
-
-/** The project's path in its repository: the same in every worktree, and different for each project. */
-function projectKeyOf({ dir }: Project): string {
-  return slashedPath(findCheckout(dir) ?? dir, dir) || '.';
 }

@@ -1,4 +1,5 @@
 import type { AccessOptions, PlaceOptions } from '../../core/options.js';
+import { describeAbandoned, unacceptedIn } from '../acceptance/abandonment.js';
 import { checkGoal } from '../acceptance/completion.js';
 import type { Journal } from '../acceptance/journal.js';
 import { confirmCriterion, runAndValidate, validateCriterion } from '../acceptance/tools/criteria.js';
@@ -44,7 +45,8 @@ const HANDLERS: { [Name in ToolName]: Handler<Name> } = {
   review_task: (journal, { task_id, verdicts }, signal) => reviewTask(journal, task_id, verdicts, signal),
   async can_complete_goal(journal, _args, signal) {
     const { goalId, allowed, reason, summary } = await checkGoal(journal, signal);
-    return { goalId, allowed, reason, summary };
+    const abandoned = describeAbandoned(unacceptedIn(await journal.read()));
+    return { goalId, allowed, reason, summary, ...(abandoned && { warning: abandoned }) };
   },
   compile_contract: compileContract,
   async judge_goal(journal, args, signal) {

@@ -5,7 +5,7 @@ import { splitContains } from './load.js';
 export const FRESHNESS = 'architecture_doc_freshness';
 
 export type PathCheck =
-  | { type: 'path'; path: string; wanted: 'file' | 'folder' | 'absent' }
+  | { type: 'path'; path: string; wanted: 'file' | 'folder' | 'any' | 'absent' }
   | { type: 'path'; path: string; wanted: 'text'; text: string };
 
 /** A criterion, and what decides it. */
@@ -61,7 +61,7 @@ export function untestedIn(mission: Mission, bindings: readonly Binding[]): stri
 
 function bindRef({ kind, value }: MissionRef): Decider {
   if (kind === 'command') return { type: 'command', command: value };
-  if (kind === 'file-exists') return { type: 'path', path: value.trim(), wanted: 'file' };
+  if (kind === 'file-exists') return { type: 'path', path: value.trim(), wanted: 'any' };
   return { type: 'path', wanted: 'text', ...splitContains(value) };
 }
 
@@ -73,8 +73,8 @@ function bindEval(source: MissionEval): Decider {
 function bindProse(criterion: string, index: number): Decider {
   const existence = parseExistence(criterion);
   if (existence) {
-    const { path, negated, folder } = existence;
-    return { type: 'path', path, wanted: negated ? 'absent' : folder ? 'folder' : 'file' };
+    const { path, negated, kind } = existence;
+    return { type: 'path', path, wanted: negated ? 'absent' : kind };
   }
   if (/\bexists?\W*$|존재/i.test(criterion))
     return {

@@ -8,6 +8,7 @@ import { withdrawFlaky } from '../flaky.js';
 import { changedTheTree, type CheckContext, type CheckOutcome, goalCase, runChecks } from '../run-checks.js';
 import { snapshotTree } from '../snapshot.js';
 import { bindCriteria, type Binding, FRESHNESS, untestedIn } from './binding.js';
+import { recordEvaluation } from './changes.js';
 import { checkFreshness, type Freshness } from './freshness.js';
 import { failed, passed, pending } from './observations.js';
 import { observePath } from './paths.js';
@@ -15,6 +16,7 @@ import { observeVerdict } from './verdicts.js';
 
 export interface Evaluation {
   criteria: MissionCriterion[];
+  changes: string[];
   warnings: string[];
   untested: string[];
   /** The first verdict file that could not be read. Its criterion has failed, and the others were still evaluated. */
@@ -57,7 +59,8 @@ export async function evaluateCriteria(
       reason: binding.type === 'command' ? `\`${binding.command.trim()}\`: ${detail}` : detail,
     };
   });
-  return { criteria, warnings: freshness.warnings, untested: untestedIn(mission, bindings), error };
+  const changes = await recordEvaluation(context, bindings, criteria);
+  return { criteria, changes, warnings: freshness.warnings, untested: untestedIn(mission, bindings), error };
 }
 
 /** A command that changes the tree spoils its own result only: the cases after it run on a new snapshot. */

@@ -2,8 +2,8 @@
 export interface Existence {
   path: string;
   negated: boolean;
-  /** The path ends in a slash, and the criterion does not call it a file. */
-  folder: boolean;
+  /** `file` when the criterion calls it one, else `folder` when the path ends in a slash. */
+  kind: 'file' | 'folder' | 'any';
 }
 
 /** Longer than any path, and short enough that no pattern below can take long. */
@@ -27,7 +27,9 @@ export function parseExistence(criterion: string): Existence | undefined {
     if (subject === undefined) continue;
     const negated = ABSENT.includes(pattern);
     const path = pathIn(subject.trim().replace(/^(?:the file|the|file) /i, ''), negated);
-    return path === undefined ? undefined : { path, negated, folder: path.endsWith('/') && !fileWord };
+    if (path === undefined) return undefined;
+    const isFile = fileWord !== undefined || /^(?:the )?file /i.test(subject);
+    return { path, negated, kind: isFile ? 'file' : path.endsWith('/') ? 'folder' : 'any' };
   }
   return undefined;
 }

@@ -23,7 +23,8 @@ export function observePath(dir: string, check: PathCheck): Observation {
       return isListed(target) ? failed('path-present', `${path} exists`) : passed(`${path} does not exist`);
     }
     if (!existsSync(target)) return failed('path-missing', `${path} does not exist`);
-    return check.wanted === 'folder' ? observeFolder(target, path) : observeFile(target, check);
+    const asFolder = check.wanted === 'folder' || (check.wanted === 'any' && statSync(target).isDirectory());
+    return asFolder ? observeFolder(target, path) : observeFile(target, check);
   } catch (error) {
     return pending(
       'not-shown',

@@ -48,8 +48,8 @@ function taskRow({ status, id, description }: TaskView): Row {
   return [status, id, description];
 }
 
-function goalRow({ abandoned, id, title }: GoalView): Row {
-  return [abandoned ? 'abandoned' : 'open', id, title];
+function goalRow({ abandoned, abandonmentAcceptedBy: key, id, title }: GoalView): Row {
+  return [abandoned ? 'abandoned' : 'open', id, title, ...(key ? [`accepted by ${key}`] : [])];
 }
 
 function nameOf({ id, title }: GoalView): string {

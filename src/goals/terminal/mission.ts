@@ -12,7 +12,7 @@ export function renderMissionValidation(
 }
 
 export function renderMissionEvaluation(answer: MissionEvalAnswer, style: Style): string[] {
-  const { ok, summary, criteria, warnings, untested } = answer;
+  const { ok, summary, criteria, changes, warnings, untested } = answer;
   return [
     style.bold((ok ? style.green : style.red)(summary)),
     ...criteria.flatMap(({ criterion, status, reason }) => {
@@ -23,11 +23,14 @@ export function renderMissionEvaluation(answer: MissionEvalAnswer, style: Style)
         `    ${(status === 'fail' ? style.red : style.yellow)(`${status}:`)} ${indented(reason)}`,
       ];
     }),
+    ...listed(style.yellow('Changed since the last failing evaluation'), changes),
     ...renderWarnings(warnings, style),
-    ...(untested.length === 0
-      ? []
-      : ['', style.bold('Untested'), ...untested.map((text) => `  - ${indented(text)}`)]),
+    ...listed(style.bold('Untested'), untested),
   ];
+}
+
+function listed(title: string, items: readonly string[]): string[] {
+  return items.length === 0 ? [] : ['', title, ...items.map((text) => `  - ${indented(text)}`)];
 }
 
 function indented(text: string): string {

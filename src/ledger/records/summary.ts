@@ -59,6 +59,10 @@ function describe(change: GoalChange): string {
       return 'active again';
     case 'abandoned':
       return `abandoned by a ${change.by}`;
+    case 'abandonment-accepted':
+      return `its abandonment was accepted${change.reason ? `: ${change.reason}` : ''}`;
+    case 'abandonment-reported':
+      return 'the stop hook told the user of its abandonment';
     case 'locked':
       return 'locked';
     case 'criterion-added':

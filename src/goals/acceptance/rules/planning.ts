@@ -1,7 +1,7 @@
 import { ProofError } from '../../../core/errors.js';
 import type { CriterionSpec, GoalChange, StatedRole, TaskSpec } from '../../../core/generated/types.js';
 import { activeGoal, goalOf, lockedGoal } from '../lookup.js';
-import { recordedInputs, completionOf } from '../status.js';
+import { isUnfinished } from '../status.js';
 import type { Goal, Goals } from '../state.js';
 import { changesTo, type Decision } from './decision.js';
 import { checkCriteria, checkPlan } from './specs.js';
@@ -63,10 +63,6 @@ export function decidePlan(goals: Goals, tasks: TaskSpec[]): Decision[] {
   }
   checkPlan(tasks, specsOf(goal));
   return changesTo(goal, ...planned(tasks));
-}
-
-export function isUnfinished(goal: Goal): boolean {
-  return goal.criteria.size > 0 && !completionOf(goal, recordedInputs).allowed;
 }
 
 function added(criteria: readonly CriterionSpec[], reason?: string): GoalChange[] {
