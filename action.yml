@@ -34,14 +34,11 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
-    # Ubuntu forbids the user namespaces that bubblewrap needs. A hosted runner is thrown away, so it may allow them.
+    # Only a hosted runner, which is thrown away, has its settings changed.
     - name: Install bubblewrap
       if: runner.os == 'Linux' && runner.environment == 'github-hosted' && (inputs.stage == 'run' || inputs.stage == 'all')
       shell: bash
-      run: |
-        sudo apt-get update -qq
-        sudo apt-get install -qq bubblewrap
-        sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
+      run: bash "$GITHUB_ACTION_PATH/action/sandbox.sh"
 
     # A step of its own, so that no process above the project's build scripts holds the key.
     - name: Pack the release

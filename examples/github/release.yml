@@ -24,7 +24,8 @@ jobs:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - uses: actions/setup-node@v5
-        with: { node-version: 22 }
+        # With its cache on, setup-node fails when `packageManager` names one that is not installed yet, such as pnpm.
+        with: { node-version: 22, package-manager-cache: false }
       - run: npm ci
       - uses: OWNER/proofledger@COMMIT
         with: { stage: pack }
@@ -48,6 +49,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
+          package-manager-cache: false
       - uses: actions/download-artifact@v5
         with: { name: release }
       - uses: OWNER/proofledger@COMMIT
@@ -71,7 +73,7 @@ jobs:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - uses: actions/setup-node@v5
-        with: { node-version: 22 }
+        with: { node-version: 22, package-manager-cache: false }
       - uses: actions/download-artifact@v5
         with: { name: release }
       - uses: actions/download-artifact@v5
@@ -93,12 +95,12 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
-      id-token: write # npm's trusted publishing
+      id-token: write # For npm's trusted publishing, which the CI guide shows how to set up.
     steps:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - uses: actions/setup-node@v5
-        with: { node-version: 24 }
+        with: { node-version: 24, package-manager-cache: false }
       - uses: actions/download-artifact@v5
         with: { name: release }
       - uses: actions/download-artifact@v5
@@ -106,10 +108,16 @@ jobs:
       - uses: OWNER/proofledger@COMMIT
         with: { stage: install }
       - run: proofledger audit proof.tgz --subject release.tgz
-      - run: npm publish ./release.tgz
+      # npm refuses a prerelease, such as v1.0.0-rc.1, that has no tag of its own.
+      - run: |
+          case $GITHUB_REF_NAME in
+            *-*) npm publish ./release.tgz --tag next ;;
+            *) npm publish ./release.tgz ;;
+          esac
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
           mkdir notes
           tar -xzf proof.tgz -C notes --strip-components=1
-          gh release create "$GITHUB_REF_NAME" proof.tgz --notes-file notes/EVIDENCE.md
+          case $GITHUB_REF_NAME in *-*) set -- --prerelease ;; esac
+          gh release create "$GITHUB_REF_NAME" proof.tgz --notes-file notes/EVIDENCE.md "$@"

@@ -59,6 +59,23 @@ t.test('no expression becomes part of a script', async (t) => {
   );
 });
 
+t.test('setup-node never looks for a package manager that is not there yet', async (t) => {
+  const setups = Object.values(jobs).flatMap(({ steps }) =>
+    steps.filter(({ uses }) => uses?.includes('setup-node')),
+  );
+  t.strictSame(
+    setups.map((step) => step.with['package-manager-cache']),
+    [false, false, false, false],
+  );
+});
+
+t.test('a job with no sudo, no apt-get and no bubblewrap goes on, with a warning', async (t) => {
+  const script = join(PRODUCT_ROOT, 'action/sandbox.sh');
+  const { code, stdout } = await world(t).exec('/bin/bash', [script], { env: { PATH: tempFolder(t) } });
+  t.equal(code, 0);
+  t.match(stdout, /^::warning::bubblewrap does not work/);
+});
+
 t.test('a tag is packed once, proved in shards, and published as those bytes', async (t) => {
   const { user, key } = await maintainer(t);
   const runJob = workflowRun(user, { github: event('push'), secrets: { PROOFLEDGER_KEY: key } });
@@ -73,14 +90,20 @@ t.test('a tag is packed once, proved in shards, and published as those bytes', a
   t.match(gated, { ok: true, summary: /^# .* Proved for package and host/ }, 'both attempts are merged');
 
   const outside = tempFolder(t, {
-    npm: '#!/bin/sh\n[ "$1" = publish ] && cp "$2" published.tgz\n',
-    gh: '#!/bin/sh\ncp "$4" attached.tgz && cp "$6" notes.md\n',
+    npm: '#!/bin/sh\n[ "$1" = publish ] && cp "$2" published.tgz && echo "$@" > npm-args\n',
+    gh: '#!/bin/sh\ncp "$4" attached.tgz && cp "$6" notes.md && echo "$7" > gh-flag\n',
   });
   const published = await runJob(jobs.publish, { env: { PATH: outside + delimiter + user.env.PATH } });
   t.ok(published.ok, 'publish', { log: published.log });
   const bytes = (job, name) => readFileSync(join(job.workspace, name));
   t.ok(bytes(published, 'published.tgz').equals(bytes(packed, 'release.tgz')));
   t.match(bytes(published, 'notes.md').toString(), /^# .* Proved/);
+  const flagsOf = (job) => ['npm-args', 'gh-flag'].map((name) => bytes(job, name).toString().trim());
+  t.strictSame(flagsOf(published), ['publish ./release.tgz', '']);
+  const candidate = await runJob(jobs.publish, {
+    env: { PATH: outside + delimiter + user.env.PATH, GITHUB_REF_NAME: 'v1.0.0-rc.1' },
+  });
+  t.strictSame(flagsOf(candidate), ['publish ./release.tgz --tag next', '--prerelease']);
   t.notOk((await runJob(jobs.pack, { github: event('push', '2') })).ok, 'a full re-run is refused');
 });
 
