@@ -6,6 +6,7 @@ import { count, listSome } from '../core/text.js';
 import { plainLine } from '../publish/report/plain-text.js';
 import { caseOn, type Outputs, outcomeWord, tailsOf } from '../publish/report/terminal/results.js';
 import { styleFor } from '../publish/report/terminal/style.js';
+import { printLine } from './print.js';
 
 /** Columns kept free on the line, for the spinner, the count, and an echoed ^C. */
 const SPINNER_COLUMNS = 18;
@@ -25,7 +26,7 @@ export async function withProgress<Answer>(
 
   function say(line: string): void {
     spinner?.clear();
-    stderr.write(`${line}\n`);
+    printLine(line, stderr);
   }
 
   function onEvent(event: RunEvent): void {

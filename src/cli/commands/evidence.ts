@@ -52,7 +52,11 @@ export function declareReport(program: Command): void {
     .action(async (subject: string | undefined, options: ReportOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
       const { report } = await import('../../commands/report.js');
-      printAnswer(await report({ ...options, subject, signal }), options, renderReport);
+      const answer = await report({ ...options, subject, signal });
+      // Annotations are our own orders to the CI system.
+      if (answer.format === 'github' && answer.out === null && !options.json)
+        process.stdout.write(answer.text);
+      else printAnswer(answer, options, renderReport);
     });
 }
 

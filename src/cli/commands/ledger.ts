@@ -4,7 +4,7 @@ import { styleFor } from '../../publish/report/terminal/style.js';
 import type { LogOptions } from '../../commands/log.js';
 import { type Command, positiveInteger, subjectArgument } from '../flags.js';
 import type { ShowOptions } from '../../commands/show.js';
-import { printAnswer } from '../print.js';
+import { printAnswer, printJson, printLine } from '../print.js';
 import type { MergeOptions } from '../../commands/merge.js';
 import type { WithholdOptions } from '../../commands/withhold.js';
 import { ProofError } from '../../core/errors.js';
@@ -44,10 +44,9 @@ async function printLog(options: LogOptions & { json?: boolean }): Promise<void>
   const { renderLog } = await import('../../publish/report/terminal/log.js');
   const { renderDamage } = await import('../../publish/report/terminal/ledger-findings.js');
   const answer = await log(options);
-  if (options.json) for (const record of answer.records) process.stdout.write(`${JSON.stringify(record)}\n`);
-  else for (const line of renderLog(answer, styleFor(process.stdout))) process.stdout.write(`${line}\n`);
-  for (const line of renderDamage(answer.findings, styleFor(process.stderr)))
-    process.stderr.write(`${line}\n`);
+  if (options.json) for (const record of answer.records) printJson(record);
+  else for (const line of renderLog(answer, styleFor(process.stdout))) printLine(line);
+  for (const line of renderDamage(answer.findings, styleFor(process.stderr))) printLine(line, process.stderr);
   if (!answer.ok) process.exitCode = 1;
 }
 

@@ -1,3 +1,6 @@
+import { inspect } from 'node:util';
+import { shellQuoted } from '../text.js';
+
 interface Needle {
   text: string;
   mask: string;
@@ -21,7 +24,7 @@ export function createMasker(secrets: Readonly<Record<string, string>>): (text: 
     formsOf(value).map((text) => ({ text, mask: `[secret:${name}]` })),
   );
   if (needles.length === 0) return (text) => text;
-  return (text) => maskSpans(text, spansAcrossLines(text, needles));
+  return (text) => maskSpans(text, spansOf(text, needles));
 }
 
 function formsOf(value: string): string[] {
@@ -29,39 +32,46 @@ function formsOf(value: string): string[] {
   if (trimmed.length < SHORTEST || FLAGS.has(trimmed)) return [];
   // A logger may indent or prefix each line, so the lines count on their own too.
   const lines = trimmed.split(/[\r\n]+/).map((line) => line.trim());
-  const derived = [...lines, ...encodingsOf(value), ...encodingsOf(trimmed)];
+  // A program that is given an address may print its password alone.
+  const password = URL.canParse(trimmed) ? new URL(trimmed).password : '';
+  const derived = [...lines, password, ...encodingsOf(value), ...encodingsOf(trimmed)];
   return [...new Set([trimmed, ...derived.filter((form) => form.length >= DISTINCT)])];
 }
 
-/** Line breaks are looked through, since `base64` and terminals wrap what they print. */
-function spansAcrossLines(text: string, needles: readonly Needle[]): Span[] {
-  const unwrapped = withoutBreaks(text);
+/**
+ * Line breaks are ignored, since `base64` and terminals wrap what they print. So are backslashes, since each round
+ * of escaping, by JSON, Node or a shell, adds more of them.
+ */
+function spansOf(text: string, needles: readonly Needle[]): Span[] {
+  const unwrapped = withoutIgnored(text);
   const spans: Span[] = [];
   for (const needle of needles) {
-    const sought = withoutBreaks(needle.text);
+    const sought = withoutIgnored(needle.text);
+    if (sought === '') continue;
     const startOf = offsetsIn(text);
     for (let at = unwrapped.indexOf(sought); at !== -1; at = unwrapped.indexOf(sought, at + sought.length)) {
       const start = startOf(at);
       const end = startOf(at + sought.length - 1) + 1;
-      if (sought.length >= DISTINCT || isWholeWord(text, start, end))
+      const isLongEnough = end - start >= SHORTEST || text[start - 1] === '\\' || text[end] === '\\';
+      if (sought.length >= DISTINCT || (isLongEnough && isWholeWord(text, start, end)))
         spans.push({ start, end, mask: needle.mask });
     }
   }
   return spans;
 }
 
-function withoutBreaks(text: string): string {
-  return text.replace(/[\r\n]+/g, '');
+function withoutIgnored(text: string): string {
+  return text.replace(/[\r\n\\]+/g, '');
 }
 
-/** Maps rising offsets in the text without its line breaks back to offsets in the text. */
+/** Maps rising offsets in the text without its line breaks and backslashes back to offsets in the text. */
 function offsetsIn(text: string): (unwrappedOffset: number) => number {
   let offset = -1;
   let seen = -1;
   return (target) => {
     while (seen < target) {
       const character = text[++offset];
-      if (character !== '\n' && character !== '\r') seen++;
+      if (character !== '\n' && character !== '\r' && character !== '\\') seen++;
     }
     return offset;
   };
@@ -82,20 +92,35 @@ function maskSpans(text: string, spans: Span[]): string {
   return masked + text.slice(done);
 }
 
-/** The forms that a value takes when a program prints it in JSON, a URL, hex or base64. */
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** The forms that a value takes when a program prints it as a string, or in a URL, XML, hex or base64. */
 function encodingsOf(value: string): string[] {
   const bytes = Buffer.from(value);
   const hex = bytes.toString('hex');
-  return [...jsonForms(value), ...urlForms(bytes.toString()), hex, hex.toUpperCase(), ...base64Forms(bytes)];
+  return [
+    ...stringForms(value),
+    ...xmlForms(value),
+    ...urlForms(bytes.toString()),
+    hex,
+    hex.toUpperCase(),
+    ...base64Forms(bytes),
+  ];
 }
 
-function jsonForms(value: string): string[] {
+function stringForms(value: string): string[] {
   const once = JSON.stringify(value).slice(1, -1);
   const ascii = once.replaceAll(
     /[^ -~]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  return [once, ascii, once.replaceAll('/', '\\/'), JSON.stringify(once).slice(1, -1)];
+  const byNode = inspect(value, { breakLength: Infinity, maxStringLength: null }).slice(1, -1);
+  return [once, ascii, byNode, shellQuoted(value).slice(1, -1)];
+}
+
+function xmlForms(value: string): string[] {
+  const escaped = value.replaceAll(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+  return ["'", '&#39;', '&apos;'].map((apostrophe) => escaped.replaceAll("'", apostrophe));
 }
 
 function urlForms(value: string): string[] {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { withoutInlineCiCommands } from '../../core/ci-commands.js';
 import type { Finding } from '../../core/generated/types.js';
 import { releaseLabel } from '../../core/subject.js';
 import {
@@ -64,5 +65,5 @@ function command(
 
 /** `plainText` has already spelled out any carriage return. */
 function escape(text: string, special: RegExp): string {
-  return plainText(text).replaceAll(special, encodeURIComponent);
+  return withoutInlineCiCommands(plainText(text)).replaceAll(special, encodeURIComponent);
 }

@@ -1,4 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { inspect } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
 import { createCleaner } from '../../../src/core/redact/cleaner.js';
@@ -50,6 +51,23 @@ t.test('a given secret is masked in every encoding', async (t) => {
   };
   for (const [name, form] of Object.entries(forms))
     t.match(clean(form), /^.{0,4}\[secret:TOKEN\].{0,8}$/, name);
+});
+
+t.test('a given secret is masked however often it is escaped', async (t) => {
+  const ESCAPES = {
+    Node: (text) => inspect({ text }),
+    JSON: (text) => JSON.stringify(text),
+    'Node, then JSON': (text) => JSON.stringify(inspect(text)),
+    'JSON, three times': (text) => JSON.stringify(JSON.stringify(JSON.stringify(text))),
+    'printf %q': (text) => text.replaceAll(/[\\"'`&]/g, '\\$&'),
+    XML: (text) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;'),
+  };
+  for (const secret of ['zq\\7', '\\zq7', 'zq\\nzq', 'zq\\"zq&zq', `zq\\'"\`zq`, 'zq\t\x1bzq\\zq\\']) {
+    for (const [name, escape] of Object.entries(ESCAPES))
+      t.notMatch(createMasker({ A: secret })(escape(secret)), /zq/, `${JSON.stringify(secret)} by ${name}`);
+  }
+  t.equal(createMasker({ A: '\\\\\\\\' })('a\\b'), 'a\\b');
+  t.equal(createMasker({ DB: 'postgres://ada:open-sesame@db/x' })('got open-sesame'), 'got [secret:DB]');
 });
 
 t.test('short values, several lines and overlaps', async (t) => {
