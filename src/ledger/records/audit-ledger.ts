@@ -1,30 +1,10 @@
-import type { Digest, Role } from '../../core/generated/types.js';
+import type { Digest } from '../../core/generated/types.js';
 import type { LedgerFinding } from '../entry.js';
 import { checkEvidence } from '../evidence.js';
-import type { Member, Withheld } from '../head.js';
 import { readLedger, type Reading, type ReadOptions } from '../read.js';
+import type { LedgerAudit } from './audit-summary.js';
 import { Contents } from './contents.js';
-import { type ReleaseTally, RunTally, type UnfinishedRun } from './run-tally.js';
-
-/** What an audit says of a ledger. Plain JSON. */
-export interface LedgerAudit {
-  intact: boolean;
-  trusted: boolean;
-  size: number;
-  /** The last seal's signed note. Keep it for `--since`. */
-  checkpoint: string | null;
-  findings: LedgerFinding[];
-  /** The key of the last seal. */
-  sealer: string | null;
-  keys: { id: string; role: Role; status: Member['status'] }[];
-  /** How many evidence files were checked. */
-  evidence: number;
-  /** `present` means that a file was recorded as withheld, and has not been removed yet. */
-  withheld: (Withheld & { present: boolean })[];
-  releases: ReleaseTally[];
-  /** Runs that ended early, which does not damage a ledger. */
-  interrupted: UnfinishedRun[];
-}
+import { RunTally } from './run-tally.js';
 
 /**
  * Verifies all of a ledger: every seal, signature and evidence file, and each known record against its schema.

@@ -1,7 +1,7 @@
 import type { Digest, Role } from '../../core/generated/types.js';
 import type { Trust } from '../../core/trust.js';
 import type { Entry, LedgerFinding } from '../../ledger/entry.js';
-import type { LedgerAudit } from '../../ledger/records/audit-ledger.js';
+import type { LedgerAudit } from '../../ledger/records/audit-summary.js';
 
 export interface AuditAnswer extends LedgerAudit {
   ok: boolean;

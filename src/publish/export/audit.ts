@@ -3,7 +3,7 @@ import type { ReleaseStatement } from '../../core/generated/types.js';
 import type { Trust } from '../../core/trust.js';
 import { RULES } from '../../gate/rules.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
-import type { LedgerAudit } from '../../ledger/records/audit-ledger.js';
+import type { LedgerAudit } from '../../ledger/records/audit-summary.js';
 import { markOf } from '../../subject/archive-mark.js';
 import {
   type Assessed,
