@@ -1,3 +1,4 @@
+import type { Changes, Compared } from './changes.js';
 import type {
   Case,
   Config,
@@ -29,6 +30,8 @@ export interface Ecosystem {
   defaultHosts?(subject: Subject, config: Config): string[] | Promise<string[]>;
   /** The commands that the release installs. A case must not find another program by one of these names. */
   commands?(subject: Subject): string[];
+  /** How two releases differ, as far as their files tell. It is part of the case `package/previous`. */
+  compare?(previous: Subject, current: Subject): Promise<Changes>;
 }
 
 /** A check of the Package layer, which becomes the case `package/NAME`. */
@@ -60,6 +63,8 @@ export interface HostType {
   /** Its built-in cases, of the Host layer. */
   cases(subject: Subject, spec: HostSpec, config: Config): Case[];
   load(context: RunContext, spec: HostSpec, model?: Model): Promise<Host>;
+  /** How two releases differ for a user of this host. With it, the host gets the case `host/previous`. */
+  compare?(previous: RunContext, current: RunContext, spec: HostSpec): Promise<Compared>;
 }
 
 /** How a folder becomes a package, and where published ones come from. A subject that is no package is a tree. */

@@ -1,4 +1,4 @@
-import type { Check, Digest, Finding, PartialReason, Result } from './generated/types.js';
+import type { Check, Comparison, Digest, Finding, PartialReason, Result } from './generated/types.js';
 
 /** A stream or a file, as far as it could be seen. */
 export interface Output {
@@ -47,6 +47,8 @@ export interface Observation extends Partial<Exited> {
   /** What the step knows that it left out. */
   untested?: string[];
   partialReason?: PartialCause;
+  /** Of a comparison with the previous release: what changed. */
+  comparison?: Comparison;
   /** Texts to keep as evidence, by label, such as a transcript or a lockfile. */
   attachments?: Record<string, string>;
 }

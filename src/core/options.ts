@@ -35,6 +35,8 @@ export interface ReleaseOptions extends PlaceOptions {
   host?: OneOrMore;
   /** Subjects to install beside it, in place of the config's. */
   with?: OneOrMore;
+  /** The release to compare it with, in place of the config's: `auto`, `none` or a subject. */
+  previous?: string;
   signal?: AbortSignal;
 }
 

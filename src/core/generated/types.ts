@@ -119,8 +119,13 @@ export type Isolation = 'bubblewrap' | 'process' | 'none';
 export type PartialReason =
   'vacuous' | 'manual' | 'harness' | 'network' | 'unbuilt' | 'truncated' | 'tree-changed' | 'not-shown';
 export type Layer = 'package' | 'host' | 'behavior' | 'goal';
+/**
+ * The smallest step in the version that these changes need.
+ */
+export type Bump = 'major' | 'minor' | 'patch';
 export type Step = ExecStep | InspectStep | HostStep | PromptStep | CallStep | AskStep;
-export type HostAction = 'discover' | 'install' | 'list' | 'invoke' | 'remove' | 'entries' | 'bins' | 'types';
+export type HostAction =
+  'discover' | 'install' | 'list' | 'invoke' | 'remove' | 'entries' | 'bins' | 'types' | 'previous';
 
 export interface Schemas {
   acceptance: AcceptanceEvent;
@@ -647,6 +652,10 @@ export interface Config {
    */
   cases?: string[];
   /**
+   * The release to compare this one with: auto (the default), none, or any subject.
+   */
+  previous?: string;
+  /**
    * Subjects installed beside this one: unpublished siblings, optional peers.
    */
   with?: string[];
@@ -1009,6 +1018,7 @@ export interface Plan {
    */
   left_out: string[];
   with: Release[];
+  previous?: PreviousChoice;
   policy: Policy;
   environment: {
     os: string;
@@ -1029,6 +1039,24 @@ export interface Plan {
    */
   shard?: string;
   evidence: EvidenceFiles;
+}
+/**
+ * The release that a run compares with, or why there is none.
+ */
+export interface PreviousChoice {
+  release?: Release;
+  /**
+   * The subject's own version. Absent when it has not been bumped yet.
+   */
+  bumped_to?: string;
+  /**
+   * The sha256 of the SUBJECT that named it. Absent under auto.
+   */
+  named?: string;
+  /**
+   * Without a release: why nothing is compared.
+   */
+  reason?: string;
 }
 export interface Policy {
   require: Requirements;
@@ -1096,6 +1124,7 @@ export interface Result {
    * Set on the arm without the release, which is no trial.
    */
   arm?: 'baseline';
+  comparison?: Comparison;
   evidence?: EvidenceFiles;
 }
 export interface ModelUsed {
@@ -1174,6 +1203,30 @@ export interface StoredOutput {
   cut: boolean;
 }
 /**
+ * How the subject differs from the previous release. Lists that are cut short are whole in the `changes` evidence.
+ */
+export interface Comparison {
+  previous: Release;
+  earlier?: Release;
+  /**
+   * Why nothing could be compared.
+   */
+  skipped?: string;
+  needs?: Bump;
+  /**
+   * What worked before, and fails now.
+   */
+  breaks: string[];
+  /**
+   * The same, for what users had no reason to count on.
+   */
+  doubtful: string[];
+  /**
+   * What is new.
+   */
+  added: string[];
+}
+/**
  * What an export's release.sigstore.json signs: an in-toto test result, with all that it takes to compute it again.
  */
 export interface ReleaseStatement {
@@ -1221,6 +1274,7 @@ export interface ExportBasis {
    */
   left_out: string[];
   with: Release[];
+  previous?: PreviousChoice;
   policy: Policy;
   claims: Claim[];
   /**
@@ -1754,6 +1808,16 @@ export interface AskStep {
 export interface Setup {
   host: HostSpec;
   with: Digest[];
+  /**
+   * Set for the cases that compare the subject with this release.
+   */
+  previous?: {
+    digest: Digest;
+    /**
+     * The subject's own version. Absent when it has not been bumped yet.
+     */
+    bumped_to?: string;
+  };
   /**
    * Its address is kept only as a digest.
    */
