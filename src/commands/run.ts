@@ -45,7 +45,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
     const outline = { ...outlineOf(release, trials), skipped };
     if (options.dryRun) return outline;
 
-    const { subject, companions, work, models, policy } = release;
+    const { subject, companions, work, models, hostPaths, policy } = release;
     const { isolation, signal, onEvent, jobs, shard } = options;
     const places = {
       scratch,
@@ -58,6 +58,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       companions,
       work,
       models,
+      hostPaths,
       ...places,
       isolation,
       keep,
@@ -92,7 +93,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
 }
 
 function outlineOf(
-  { subject, work, project }: PlannedRelease,
+  { subject, work, project, otherHosts }: PlannedRelease,
   trials: readonly Trial[],
 ): Omit<RunAnswer, 'skipped'> {
   const byClaim = groupBy(
@@ -113,6 +114,7 @@ function outlineOf(
       min_pass,
     })),
     empty_layers: RELEASE_LAYERS.filter((layer) => !work.claims.some((claim) => claim.layer === layer)),
+    other_hosts: otherHosts.length > 0 ? otherHosts : undefined,
     warnings: [...subject.warnings],
     run: null,
     ledger: project.ledger,

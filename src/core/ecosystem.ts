@@ -51,18 +51,26 @@ export interface PackageCheck {
 /** What planning knows of a host. The code that runs it is loaded when its first case opens. */
 export interface HostType {
   name: string;
-  /** `exact` when `NAME@1.2.3` picks a version. Without it, the host has no version to pick. */
-  versions?: 'exact';
+  /** `exact` takes `NAME@1.2.3`, and `major` also takes `NAME@1`. Without either, there is no version to pick. */
+  versions?: 'exact' | 'major';
   defaultVersion?: string;
   /** The steps that a case may start with to be placed on it. */
   runs: readonly Step['type'][];
+  /** Whether the config may say in which folder it is installed. */
+  takesPath?: boolean;
+  /** Whether a custom host may take its name, as one could before this host existed. */
+  yieldsToCustom?: boolean;
+  /** Whether its claims hold whatever Node runs proofledger, so that `require.node` asks for each only once. */
+  anyNode?: boolean;
+  /** What `all` stands for of this host, as NAME or NAME@VERSION: nothing, unless the release promises to work on it. */
+  promised?(subject: Subject): string[];
   /** What of the config belongs to its setup, so that a change to it makes the host's evidence stale. */
   settings?(config: Config): Partial<HostSpec>;
   /** Why it cannot take this subject at all. */
   refusal?(subject: Subject): { message: string; next: string } | undefined;
   /** Its built-in cases, of the Host layer. */
   cases(subject: Subject, spec: HostSpec, config: Config): Case[];
-  load(context: RunContext, spec: HostSpec, model?: Model): Promise<Host>;
+  load(context: RunContext, spec: HostSpec, model?: Model, path?: string): Promise<Host>;
   /** How two releases differ for a user of this host. With it, the host gets the case `host/previous`. */
   compare?(previous: RunContext, current: RunContext, spec: HostSpec): Promise<Compared>;
 }

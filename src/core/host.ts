@@ -1,5 +1,5 @@
 import type { Ecosystem } from './ecosystem.js';
-import type { Case, Isolation, ModelUsed, Step, Work } from './generated/types.js';
+import type { Case, Isolation, ModelUsed, Runtime, Step, Work } from './generated/types.js';
 import type { Observation } from './observation.js';
 import type { Sandbox } from './sandbox.js';
 import type { Subject } from './subject.js';
@@ -26,6 +26,8 @@ export interface Workspace {
 export interface Environment {
   /** The host's version, as observed. */
   version: string | null;
+  /** What ran the case's JavaScript, where the host says so. Otherwise it is the Node that runs proofledger. */
+  runtime?: Runtime;
   isolation: Isolation;
   network: boolean;
   /** The names of the variables that were set. */

@@ -6,6 +6,5 @@ export type { Project };
 
 /** Finds a command's project. Its config and cases may name the hosts of every ecosystem. */
 export function locateProject(options: ProjectOptions): Promise<Project> {
-  const builtInHosts = hostTypesOf(ECOSYSTEMS).map(({ name }) => name);
-  return findProject(options, builtInHosts);
+  return findProject(options, hostTypesOf(ECOSYSTEMS));
 }

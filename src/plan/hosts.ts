@@ -4,12 +4,19 @@ import type { Config, HostConfig, HostSpec, Model, Step } from '../core/generate
 import { nearestName } from '../core/nearest.js';
 import type { Subject } from '../core/subject.js';
 
+/** Stands for every host that fits what the release promises. */
+export const ALL_HOSTS = 'all';
+
 export interface ChosenHost {
   type: HostType;
   spec: HostSpec;
   /** The model that its prompt cases run on. */
   model?: Model;
+  /** The folder that the config says it is installed in. Like the model's address, it is never stored. */
+  path?: string;
 }
+
+type HostEntry = HostConfig & { version?: string };
 
 export interface HostChoice {
   /** Those that --host names, else the usual ones. */
@@ -18,6 +25,8 @@ export interface HostChoice {
   usual: ChosenHost[];
   /** Whether --host was given. */
   narrowed: boolean;
+  /** What `all` would add, where neither the config nor a flag names a host. */
+  others: string[];
   /** Any host, with what the config says of it. A bare name means each version that the config lists. */
   named: (nameAndVersion: string) => ChosenHost[];
   /** Where a case that starts with this step runs when no chosen host can take it. */
@@ -30,29 +39,38 @@ export async function chooseHosts(
   config: Config,
   flagged?: readonly string[],
 ): Promise<HostChoice> {
-  const configured = config.hosts?.map((host) => (typeof host === 'string' ? parseHost(host) : host));
+  const configured = config.hosts?.map(hostOfEntry);
   const types = hostTypesOf(ecosystems);
+  const defaults = await defaultHosts(ecosystems, subject, config);
+  const isCustom = (name: string): boolean =>
+    configured?.some((host) => host.name === name && host.install) ?? false;
+  const promised = types.flatMap((type) => {
+    const hosts = type.promised?.(subject) ?? [];
+    return hosts.length > 0 && isCustom(type.name) ? type.name : hosts;
+  });
 
-  function choose(host: HostConfig): ChosenHost {
-    const { name, version, tools, discover, install, list, invoke, remove, model = config.model } = host;
+  function choose(host: HostEntry): ChosenHost {
+    const { name, version, tools, network, path, discover, install, list, invoke, remove } = host;
+    const model = host.model ?? config.model;
     const commands = install ? { discover, install, list, invoke, remove } : undefined;
     const type = hostTypeOf(ecosystems, { name, commands });
-    if (!type) throw unknownHost(name, [...types, ...(configured ?? [])]);
-    if (commands) return { type, spec: { name, version, tools, commands }, model };
+    if (!type) throw unknownHost(name, [...types, { name: ALL_HOSTS }, ...(configured ?? [])]);
+    if (commands)
+      return { type, spec: { name, version, tools, commands, network: network || undefined }, model };
     if (version !== undefined) checkVersion(type, version);
-    return {
-      type,
-      spec: { name, version: version ?? type.defaultVersion, tools, ...type.settings?.(config) },
-      model,
-    };
+    const spec = { name, version: version ?? type.defaultVersion, tools, ...type.settings?.(config) };
+    return { type, spec, model, path };
   }
 
-  // Another version of a host still takes its commands and its model from the config.
+  const meansAll = (text: string): boolean => text === ALL_HOSTS && !isCustom(text);
+
+  // Another version of a host still takes its commands, tools and model from the config.
   function named(text: string): ChosenHost[] {
+    if (meansAll(text)) return distinct([...defaults, ...promised].flatMap(named));
     const asked = parseHost(text);
     const namesake = configured?.find(({ name }) => name === asked.name);
     const listed = configured?.filter((host) => answersTo(host, text)) ?? [];
-    return (listed.length > 0 ? listed : [{ ...namesake, ...asked }]).map(choose);
+    return (listed.length > 0 ? listed : [{ ...namesake, path: undefined, ...asked }]).map(choose);
   }
 
   function defaultFor(step: Step['type']): ChosenHost[] {
@@ -61,10 +79,14 @@ export async function chooseHosts(
   }
 
   const usual = distinct(
-    configured?.map(choose) ?? (await defaultHosts(ecosystems, subject, config)).flatMap(named),
+    configured?.flatMap((host) => (meansAll(host.name) ? named(host.name) : choose(host))) ??
+      defaults.flatMap(named),
   );
-  const chosen = flagged ? distinct(flagged.flatMap(named)) : usual;
-  return { chosen, usual, narrowed: flagged !== undefined, named, defaultFor };
+  const chosen = flagged
+    ? distinct(flagged.flatMap((text) => [...(meansAll(text) ? usual : []), ...named(text)]))
+    : usual;
+  const others = configured || flagged ? [] : promised;
+  return { chosen, usual, narrowed: flagged !== undefined, others, named, defaultFor };
 }
 
 /** The hosts that a subject runs on when nothing names any. */
@@ -91,7 +113,12 @@ export function hostLabel({ name, version }: HostSpec): string {
   return version === undefined ? name : `${name}@${version}`;
 }
 
-function parseHost(text: string): HostConfig {
+/** YAML reads `version: 22` as a number. */
+function hostOfEntry(entry: string | HostConfig): HostEntry {
+  return typeof entry === 'string' ? parseHost(entry) : { ...entry, version: entry.version?.toString() };
+}
+
+function parseHost(text: string): HostEntry {
   const at = text.indexOf('@', 1);
   return at === -1 ? { name: text } : { name: text.slice(0, at), version: text.slice(at + 1) };
 }
@@ -106,8 +133,12 @@ function checkVersion({ name, versions }: HostType, version: string): void {
   if (versions === undefined) {
     throw new ProofError('host-version', `the host ${name} has no version to pick`, `Write it as ${name}.`);
   }
+  if (versions === 'major' && /^[1-9]\d{0,2}$/.test(version)) return;
   if (!/^\d+\.\d+\.\d+(-[\w.-]+)?$/.test(version)) {
-    const next = 'Give all three numbers, since evidence belongs to one version of a host.';
+    const next =
+      versions === 'major'
+        ? 'Give the first number alone, or all three.'
+        : 'Give all three numbers, since evidence belongs to one version of a host.';
     throw new ProofError('host-version', `${name}@${version} is not an exact version`, next);
   }
 }

@@ -1,5 +1,5 @@
 import type { Case, Step } from '../core/generated/types.js';
-import { answersTo, type ChosenHost, distinct, type HostChoice } from './hosts.js';
+import { ALL_HOSTS, answersTo, type ChosenHost, distinct, type HostChoice } from './hosts.js';
 
 /**
  * The hosts that a case runs on. It is left without any only where --host narrowed the run:
@@ -8,18 +8,19 @@ import { answersTo, type ChosenHost, distinct, type HostChoice } from './hosts.j
 export function hostsFor(testCase: Case, choice: HostChoice): ChosenHost[] {
   const { chosen, usual, narrowed, named, defaultFor } = choice;
   if (testCase.layer === 'package') return defaultFor('inspect');
+  const step: Step['type'] = testCase.steps[0]?.type ?? 'exec';
+  const able = (hosts: ChosenHost[]): ChosenHost[] => hosts.filter(({ type }) => type.runs.includes(step));
   if (testCase.hosts) {
     const hosts = testCase.hosts.flatMap((text) => {
       // Looked up in any case, so that a mistyped version is refused.
       const asWritten = named(text);
+      if (text === ALL_HOSTS) return able(narrowed ? chosen : asWritten);
       const picked = chosen.filter(({ spec }) => answersTo(spec, text));
       return picked.length > 0 || narrowed ? picked : asWritten;
     });
     return distinct(hosts);
   }
 
-  const step: Step['type'] = testCase.steps[0]?.type ?? 'exec';
-  const able = (hosts: ChosenHost[]): ChosenHost[] => hosts.filter(({ type }) => type.runs.includes(step));
   if (able(chosen).length > 0) return able(chosen);
   // A prompt costs money, so a narrowed run adds no host for it.
   if (step === 'prompt') return narrowed ? [] : defaultFor(step);

@@ -26,7 +26,11 @@ export interface PlannedWork {
   work: Work;
   /** The user's model for each setup that has one. Its address and key stay out of the work, which is stored. */
   models: Map<Digest, Model>;
+  /** Likewise, the folder that the config gives for a setup's host. */
+  hostPaths: Map<Digest, string>;
   omitted: Omitted;
+  /** The hosts that would also fit, where neither the config nor a flag names any. */
+  otherHosts: string[];
 }
 
 /** Every claim of a subject, with the cases and setups that they name. It runs nothing. */
@@ -35,6 +39,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
   const choice = await chooseHosts(ecosystems, subject, config, hosts);
   const work = emptyWork();
   const models = new Map<Digest, Model>();
+  const hostPaths = new Map<Digest, string>();
   const labelsOf = (list: readonly ChosenHost[]): string[] => list.map(({ spec }) => hostLabel(spec));
   const omitted: Omitted = {
     hosts: labelsOf(choice.usual).filter((label) => !labelsOf(choice.chosen).includes(label)),
@@ -44,7 +49,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
   function claim(testCase: Case, on: readonly ChosenHost[]): void {
     const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
     if (on.length === 0) omitted.cases.push(testCase.id);
-    for (const { type, spec, model: hostModel } of on) {
+    for (const { type, spec, model: hostModel, path } of on) {
       const refusal = type.refusal?.(subject);
       if (refusal) throw new ProofError('host-unfit', refusal.message, refusal.next);
       const model = isPrompt ? hostModel : undefined;
@@ -54,6 +59,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
         model: model && { name: model.name, endpoint: sha256(model.base_url ?? '') },
       });
       if (model) models.set(added.setup, model);
+      if (path !== undefined) hostPaths.set(added.setup, path);
       if (isPrompt && !isUsable(model)) added.lacks_model = true;
     }
   }
@@ -72,7 +78,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
     }
   }
   tellVersionsApart(work);
-  return { work, models, omitted };
+  return { work, models, hostPaths, omitted, otherHosts: choice.others };
 }
 
 export function emptyWork(): Work {

@@ -17,6 +17,8 @@ export interface RunEnvironmentOptions {
   work: Work;
   /** The user's model for each setup that has one. */
   models?: ReadonlyMap<Digest, Model>;
+  /** The folder that the config gives for a setup's host. */
+  hostPaths?: ReadonlyMap<Digest, string>;
   /** A folder that lasts as long as the run. */
   scratch: string;
   projectDir: string;
@@ -55,7 +57,7 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
   const hosts = new Map<Digest, Host>(
     Object.entries<Setup>(work.setups).map(([digest, { host }]) => [
       digest,
-      lazyHost(context, host, models?.get(digest)),
+      lazyHost(context, host, models?.get(digest), options.hostPaths?.get(digest)),
     ]),
   );
   const variables = [
@@ -70,14 +72,14 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
 }
 
 /** A host's code is loaded when its first case opens. */
-function lazyHost(context: RunContext, spec: HostSpec, model?: Model): Host {
+function lazyHost(context: RunContext, spec: HostSpec, model?: Model, path?: string): Host {
   let host: Promise<Host> | undefined;
   return {
     async open(testCase, arm) {
       const type = hostTypeOf(context.ecosystems, spec);
       if (!type)
         throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
-      return (await (host ??= type.load(context, spec, model))).open(testCase, arm);
+      return (await (host ??= type.load(context, spec, model, path))).open(testCase, arm);
     },
   };
 }

@@ -66,7 +66,8 @@ function resultOf(trial: FinishedTrial, { run, release, isolation, clean }: RunF
     host_and_version: {
       name: claim.host,
       version: environment?.version ? clean(environment.version) : null,
-      node: process.versions.node,
+      node: environment?.runtime?.name === 'node' ? environment.runtime.version : process.versions.node,
+      runtime: environment?.runtime,
       validators: validatorsOf(trial, clean),
       with: setup.with,
       setup: claim.setup,

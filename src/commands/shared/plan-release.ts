@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { loadCases } from '../../plan/config/cases.js';
 import type { Project } from '../../plan/config/project.js';
@@ -48,5 +50,11 @@ export async function planRelease(
     hosts: listOf(options.host),
     outside,
   });
-  return { ...planned, project, subject, companions, policy: policyOf(config) };
+  const hostPaths = new Map(
+    [...planned.hostPaths].map(([setup, path]) => [
+      setup,
+      resolve(project.configDir, path.replace(/^~(?=\/)/, homedir())),
+    ]),
+  );
+  return { ...planned, hostPaths, project, subject, companions, policy: policyOf(config) };
 }

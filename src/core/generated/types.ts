@@ -679,7 +679,15 @@ export interface Config {
  */
 export interface HostConfig {
   name: string;
-  version?: string;
+  version?: string | number;
+  /**
+   * For the host `node`: the folder that this Node is installed in.
+   */
+  path?: string;
+  /**
+   * For a host defined by its commands: whether `install` gets the network.
+   */
+  network?: boolean;
   model?: Model;
   tools?: Tools;
   discover?: Command;
@@ -1077,7 +1085,11 @@ export interface Result {
      * As observed; null when the host could not be started.
      */
     version: string | null;
+    /**
+     * The Node that ran the case. Where `runtime` is Bun or Deno, the one that ran proofledger.
+     */
     node: string;
+    runtime?: Runtime;
     /**
      * Versions of the validators and tools used, by name.
      */
@@ -1126,6 +1138,13 @@ export interface Result {
   arm?: 'baseline';
   comparison?: Comparison;
   evidence?: EvidenceFiles;
+}
+/**
+ * What ran the case's JavaScript, on a host that can choose.
+ */
+export interface Runtime {
+  name: string;
+  version: string;
 }
 export interface ModelUsed {
   name: string;
@@ -1342,6 +1361,14 @@ export interface Claim {
   family?: string;
   dimension?: string;
   os?: Os[];
+  /**
+   * One result meets `require.node`, whatever Node it ran on.
+   */
+  any_node?: boolean;
+  /**
+   * The same setup on other versions of Node. A result on one counts for that version.
+   */
+  node_setups?: Digest[];
   /**
    * A prompt case with no model, or no key, to run on.
    */
@@ -1833,6 +1860,10 @@ export interface HostSpec {
    */
   version?: string;
   tools?: Tools;
+  /**
+   * Whether its `install` command gets the network.
+   */
+  network?: boolean;
   commands?: HostCommands;
   mcp_servers?: McpServers;
 }

@@ -1,27 +1,11 @@
-import type { Ecosystem, HostType } from '../../core/ecosystem.js';
-import type { Case, Config, HostAction } from '../../core/generated/types.js';
+import type { Ecosystem } from '../../core/ecosystem.js';
 import type { Subject } from '../../core/subject.js';
-import { hostCase, hostStep, lifecycleCases } from '../../plan/host-cases.js';
-import { binsOf, promisesTypes, readManifest } from './read/manifest.js';
+import { CONSUMERS } from './consumers/table.js';
+import { binsOf, readManifest } from './read/manifest.js';
 import { isPackage } from './read/is-package.js';
 
 const applies = (subject: Subject): boolean => subject.isNpmPackage;
 const commands = (subject: Subject): string[] => [...binsOf(readManifest(subject) ?? {}, subject).keys()];
-
-const npmHost: HostType = {
-  name: 'npm',
-  versions: 'exact',
-  runs: ['exec'],
-  refusal: (subject) =>
-    subject.isNpmPackage
-      ? undefined
-      : {
-          message: 'the host npm needs an npm package, and the subject is a tree',
-          next: 'Take npm out of the hosts, or set `pack: npm` to prove a private package.',
-        },
-  cases: (subject, spec, config) => [...lifecycleCases(spec), ...probeCases(subject, config)],
-  load: async (context, spec) => (await import('./host/host.js')).npmHost(context, spec),
-};
 
 export const npm: Ecosystem = {
   name: 'npm',
@@ -59,25 +43,7 @@ export const npm: Ecosystem = {
       load: async () => (await import('./inspect/publint.js')).inspectPublint,
     },
   ],
-  hosts: [npmHost],
+  hosts: CONSUMERS,
   defaultHosts: (subject) => (subject.isNpmPackage ? ['npm'] : []),
   commands,
 };
-
-function probeCases(subject: Subject, config: Config): Case[] {
-  const probe = (action: HostAction, untested: string): Case => ({
-    ...hostCase(action, {
-      kind: 'positive',
-      start: 'installed',
-      steps: [hostStep(action)],
-      untested: [untested],
-    }),
-    strict: config.package?.strict ?? false,
-  });
-  const hasTypes = promisesTypes(readManifest(subject) ?? {}, subject);
-  return [
-    probe('entries', 'What the entries do once loaded; bundlers, and runtimes other than Node.'),
-    ...(commands(subject).length > 0 ? [probe('bins', 'What the commands do beyond starting.')] : []),
-    ...(hasTypes ? [probe('types', 'Whether the declarations are true to the code.')] : []),
-  ];
-}

@@ -1,7 +1,9 @@
 import { compilePattern } from '../../checks/pattern.js';
+import type { HostType } from '../../core/ecosystem.js';
 import { messageOf } from '../../core/errors.js';
 import type { Config, HostConfig } from '../../core/generated/types.js';
 import { nearestName } from '../../core/nearest.js';
+import { ALL_HOSTS } from '../hosts.js';
 import { errorAt, type YamlFile } from './yaml-file.js';
 import { readYaml } from './yaml.js';
 
@@ -11,7 +13,7 @@ const HOST_COMMANDS = ['discover', 'install', 'list', 'invoke', 'remove'] as con
 export async function readConfig(
   path: string,
   shownAs: string,
-  builtInHosts: readonly string[],
+  builtInHosts: readonly HostType[],
 ): Promise<YamlFile<Config>> {
   const file = await readYaml(path, 'config', shownAs);
   checkPatterns(file);
@@ -31,7 +33,7 @@ function checkPatterns(file: YamlFile<Config>): void {
   }
 }
 
-function checkHosts(file: YamlFile<Config>, builtInHosts: readonly string[]): void {
+function checkHosts(file: YamlFile<Config>, builtInHosts: readonly HostType[]): void {
   const lines = new Map<string, number>();
   for (const [index, entry] of (file.value.hosts ?? []).entries()) {
     const path = ['hosts', index];
@@ -46,7 +48,7 @@ function checkHosts(file: YamlFile<Config>, builtInHosts: readonly string[]): vo
 
 function hostFault(
   host: HostConfig,
-  builtInHosts: readonly string[],
+  builtInHosts: readonly HostType[],
   earlierLine?: number,
 ): [message: string, next: string] | undefined {
   const { name } = host;
@@ -55,15 +57,29 @@ function hostFault(
     return [`duplicate host "${name}"; it is also on line ${earlierLine}`, 'Keep one of the two.'];
   }
   if (name.includes('@')) return [`a host's name cannot hold @`, 'Put the version under the key "version".'];
-  if (builtInHosts.includes(name)) {
-    return (
-      command && [`the built-in host "${name}" takes no "${command}"`, 'Give your own host another name.']
-    );
+  const builtIn = builtInHosts.find((type) => type.name === name);
+  const isCustom = host.install !== undefined;
+  if (command && builtIn && !builtIn.yieldsToCustom) {
+    return [`the built-in host "${name}" takes no "${command}"`, 'Give your own host another name.'];
   }
-  if (host.install !== undefined) return undefined;
+  if (host.network !== undefined && !isCustom) {
+    return [
+      `only a host with its own "install" takes "network"`,
+      'Remove it: a built-in host fetches by itself.',
+    ];
+  }
+  if (host.path !== undefined && (isCustom || !builtIn?.takesPath)) {
+    return [
+      `the host "${name}" takes no "path"`,
+      'Remove it. To use a program on your PATH, name it under "tools".',
+    ];
+  }
+  if (isCustom) return undefined;
   if (command) return [`the host "${name}" has no "install"`, 'Add the command that installs the release.'];
+  const names = [...builtInHosts.map((type) => type.name), ALL_HOSTS];
+  if (names.includes(name)) return undefined;
   return [
-    `unknown host "${name}"; did you mean "${nearestName(name, builtInHosts)}"?`,
-    `The built-in hosts are ${builtInHosts.join(', ')}. A host of your own needs "name" and "install".`,
+    `unknown host "${name}"; did you mean "${nearestName(name, names)}"?`,
+    `The built-in hosts are ${names.join(', ')}. A host of your own needs "name" and "install".`,
   ];
 }

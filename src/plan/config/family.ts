@@ -1,5 +1,6 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { isWithin } from '../../core/folders.js';
+import { ALL_HOSTS } from '../hosts.js';
 import { caseFaults } from './case-faults.js';
 import type { Family, LoadedCase } from './cases.js';
 import { fixtureReader, type ReadFixture } from './fixture.js';
@@ -20,7 +21,10 @@ export function readFamilies(
   { config: { hosts = [] }, builtInHosts }: Project,
 ): Family[] {
   const ownHosts = hosts.flatMap((host) => (typeof host === 'string' ? [] : host.name));
-  const shared = { hosts: [...new Set([...builtInHosts, ...ownHosts])], readFixture: fixtureReader() };
+  const shared = {
+    hosts: [...new Set([...builtInHosts.map(({ name }) => name), ALL_HOSTS, ...ownHosts])],
+    readFixture: fixtureReader(),
+  };
   const families = [...files.keys()]
     .sort()
     .map((path) => readFamily(path, files.get(path) as YamlFile, shared));

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
+import type { HostType } from '../../core/ecosystem.js';
 import { ProofError } from '../../core/errors.js';
 import { CONFIG_NAMES, isWithin, shownPath, STATE_FOLDER } from '../../core/folders.js';
 import type { Config } from '../../core/generated/types.js';
@@ -21,7 +22,7 @@ export interface Project {
   /** The config with its lines, for errors that are found later. */
   configSource?: YamlFile<Config>;
   /** The hosts that the config and the cases may name without defining them. */
-  builtInHosts: readonly string[];
+  builtInHosts: readonly HostType[];
   /** The config's `trust`, with its PEM paths resolved. */
   trust: string[];
   /** `.proofledger/`, which may not exist yet. */
@@ -34,7 +35,7 @@ export type ProjectOptions = PlaceOptions & { subject?: string };
 
 export async function findProject(
   options: ProjectOptions,
-  builtInHosts: readonly string[],
+  builtInHosts: readonly HostType[],
 ): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const named = resolve(cwd, options.subject ?? '.');

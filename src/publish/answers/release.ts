@@ -18,6 +18,8 @@ export interface RunAnswer {
   waived: string[];
   /** The layers in which the subject has no case at all. */
   empty_layers: Layer[];
+  /** Where nothing names the hosts: the others that fit the release, which `--host all` adds. */
+  other_hosts?: string[];
   /** What packing noticed. */
   warnings: Finding[];
   /** The plan's id; null in a dry run. */

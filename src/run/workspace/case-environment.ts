@@ -1,8 +1,18 @@
-import { delimiter } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute } from 'node:path';
 import type { Case } from '../../core/generated/types.js';
 
 /** Windows cannot start a program without these. */
 const WINDOWS_NEEDS = ['SystemRoot', 'ComSpec', 'PATHEXT'];
+
+const PROXIES = ['http_proxy', 'https_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()]);
+const CERTIFICATES = [
+  'NODE_EXTRA_CA_CERTS',
+  'SSL_CERT_FILE',
+  'REQUESTS_CA_BUNDLE',
+  'CURL_CA_BUNDLE',
+  'PIP_CERT',
+];
 
 interface Folders {
   home: string;
@@ -36,6 +46,12 @@ export function baseEnvironment({ home, tmp, path }: Folders, network: boolean):
 /** The variables that a case sets or hands through. */
 export function caseVariables({ env, pass_env = [] }: Case): Record<string, string> {
   return { ...env, ...variables(pass_env.filter((name) => name.toUpperCase() !== 'PROOFLEDGER_KEY')) };
+}
+
+/** The user's variables that a download may need, and the files that they name. */
+export function wayToNetwork(): { variables: Record<string, string>; files: string[] } {
+  const files = Object.values(variables(CERTIFICATES)).filter((path) => isAbsolute(path) && existsSync(path));
+  return { variables: variables([...PROXIES, ...CERTIFICATES]), files: [...new Set(files)] };
 }
 
 export function unsetVariables({ pass_env = [] }: Case): string[] {

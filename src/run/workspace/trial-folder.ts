@@ -9,7 +9,7 @@ import type { Running } from '../../core/process/spawn.js';
 import { copyFolder } from '../sandbox/copies.js';
 import type { SharedFolder } from '../../core/sandbox.js';
 import { linkTools } from '../sandbox/tools.js';
-import { baseEnvironment, caseVariables, unsetVariables } from './case-environment.js';
+import { baseEnvironment, caseVariables, unsetVariables, wayToNetwork } from './case-environment.js';
 import type { Arm, Environment, RunContext, Workspace } from './host.js';
 import { placeFiles } from './place-files.js';
 import { watchFiles } from './watch-files.js';
@@ -27,6 +27,8 @@ export interface RunOptions {
   readable?: readonly string[];
   /** Makes the workspace read-only, where the level allows. */
   frozen?: boolean;
+  /** Gives this command the network, with the user's proxies and certificates. It is for downloads. */
+  network?: boolean;
 }
 
 /** One trial's folders, and the means to run commands in them, sandboxed. Every host builds on it. */
@@ -167,20 +169,21 @@ export class TrialFolder {
   }
 
   #start(command: Command, options: RunOptions, stdin: boolean): Running {
+    const way = options.network ? wayToNetwork() : undefined;
     const launch = {
       ...invocationOf(command, options.stdin !== undefined),
       cwd: options.cwd ?? this.dir,
-      env: { ...this.#variables(), ...options.env },
+      env: { ...this.#variables(options.network), ...way?.variables, ...options.env },
       stdin,
       timeoutMs: options.timeoutMs ?? this.#case.timeout_ms,
       signal: this.context.signal,
     };
     const running = this.context.sandbox.start(launch, {
       writable: [this.root],
-      readable: [...this.#readable, ...(options.readable ?? [])],
+      readable: [...this.#readable, ...(options.readable ?? []), ...(way?.files ?? [])],
       frozen: options.frozen ? this.dir : undefined,
       tmp: this.#case.steps.length > 1 ? this.folder('system-tmp') : undefined,
-      network: this.environment.network,
+      network: options.network ?? this.#case.network ?? false,
     });
     const forget = (): boolean => this.#running.delete(running);
     this.#running.add(running);
@@ -188,14 +191,14 @@ export class TrialFolder {
     return running;
   }
 
-  #variables(): Record<string, string> {
+  #variables(network = this.#case.network ?? false): Record<string, string> {
     const folders = {
       home: this.home,
       tmp: join(this.root, 'tmp'),
       path: [...this.#path, ...this.context.sandbox.path],
     };
     return {
-      ...baseEnvironment(folders, this.#case.network ?? false),
+      ...baseEnvironment(folders, network),
       ...this.#env,
       ...caseVariables(this.#case),
     };

@@ -18,6 +18,9 @@ import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 const PROGRAM_NOT_FOUND = /^bash: (?:line \d+: )?(?:exec: )?([\w.+-]+): (?:command )?not found$/m;
 const WITH_IS_UNUSED = 'The subjects of `with`: a host defined by its commands does not install them.';
 
+const HAD_NETWORK =
+  'What the install command downloads: it had the network, and may get something else later.';
+
 interface SharedInstall {
   site: string;
   /** An install may link to a tool where it found it, as a Python environment does to its interpreter. */
@@ -28,7 +31,7 @@ interface SharedInstall {
 /** A host that the config defines by its commands. It proves any kind of release. */
 export function commandsHost(
   context: RunContext,
-  { name, version, tools }: HostSpec,
+  { name, version, tools, network }: HostSpec,
   commands: HostCommands,
 ): Host {
   const openTrialFolder = (testCase: Case, arm: 'subject' | 'absent'): Promise<TrialFolder> =>
@@ -41,7 +44,7 @@ export function commandsHost(
     // This trial folder is never closed, since its install is used until the run's folder goes.
     const trialFolder = await openTrialFolder(SET_UP_CASE, 'subject');
     const site = prepareSite(trialFolder);
-    const { findings, partialReason, stdout, stderr } = await install(trialFolder, commands.install);
+    const { findings, partialReason, stdout, stderr } = await install(trialFolder, commands.install, network);
     const attachments = { install: `${stdout?.text}${stderr?.text}` };
     return {
       site,
@@ -59,8 +62,9 @@ export function commandsHost(
       else if (installed) useInstall(trialFolder, installed);
       else usePrefix(trialFolder, trialFolder.folder('prefix'));
       if (context.companions.length > 0) trialFolder.environment.untested.push(WITH_IS_UNUSED);
+      if (network) trialFolder.environment.untested.push(HAD_NETWORK);
       const workspace = trialFolder.asWorkspace(versionOn(trialFolder), (step) =>
-        step.type === 'host' ? runStep(trialFolder, commands, step) : unsupported(name, step),
+        step.type === 'host' ? runStep(trialFolder, commands, step, network) : unsupported(name, step),
       );
       return stalled(workspace, installed?.failure);
     },
@@ -93,6 +97,7 @@ async function runStep(
   trialFolder: TrialFolder,
   commands: HostCommands,
   { action, present }: HostStep,
+  network?: boolean,
 ): Promise<Observation> {
   const { discover, list, invoke, remove } = commands;
   switch (action) {
@@ -100,7 +105,7 @@ async function runStep(
       return probe(trialFolder, discover, action);
     case 'install': {
       // Exit 0 from the install shows nothing unless something can then look for the release.
-      const installed = await install(trialFolder, commands.install);
+      const installed = await install(trialFolder, commands.install, network);
       return (list ?? invoke) && installed.exit === 0
         ? { ...installed, present: true, saw: 'the install command succeeded' }
         : installed;
@@ -137,16 +142,21 @@ async function probe(
 }
 
 /** An install may have to compile, so it gets longer than other steps. */
-async function install(trialFolder: TrialFolder, command: Command): Promise<Observation> {
-  const exited = await trialFolder.run(command, { timeoutMs: SET_UP_CASE.timeout_ms });
-  const partialReason = exited.exit === 0 ? undefined : partialReasonFor(command, exited);
+async function install(trialFolder: TrialFolder, command: Command, network = false): Promise<Observation> {
+  trialFolder.environment.network ||= network;
+  const exited = await trialFolder.run(command, { network, timeoutMs: SET_UP_CASE.timeout_ms });
+  const partialReason = exited.exit === 0 ? undefined : partialReasonFor(command, exited, network);
   return partialReason
     ? { ...exited, command: commandLine(command), partialReason }
     : mustSucceed(command, 'install', exited);
 }
 
 /** An install that fails because the sandbox lacks a program or the network says nothing about the release. */
-function partialReasonFor(command: Command, { exit, stdout, stderr }: Exited): PartialCause | undefined {
+function partialReasonFor(
+  command: Command,
+  { exit, stdout, stderr }: Exited,
+  network: boolean,
+): PartialCause | undefined {
   const program = exit === 127 ? PROGRAM_NOT_FOUND.exec(stderr.text)?.[1] : undefined;
   if (
     program !== undefined &&
@@ -161,10 +171,16 @@ function partialReasonFor(command: Command, { exit, stdout, stderr }: Exited): P
     };
   }
   if (!wantedNetwork(stdout.text + stderr.text)) return undefined;
+  if (network)
+    return {
+      reason: 'harness',
+      detail: 'the install command could not reach the network',
+      next: 'Check the network, and run again.',
+    };
   return {
     reason: 'network',
     detail: 'the install command needs the network, which it does not get',
-    next: 'Put what it downloads into the release, or install with its offline option.',
+    next: 'Give the host `network: true`, or put what it downloads into the release.',
   };
 }
 
