@@ -37,8 +37,8 @@ export function skipReasonFor(installed: Installed, load: Load, failed: Diagnosi
   if (cause === 'missing-package') {
     const isOwnMistake =
       isCompilerHelper(absent) && owner === subject.release.name && entry.rank !== 'exposed';
-    const isUsersToBring = isOptionalPeer(manifest, absent) || (entry.rank !== 'root' && !isOwnMistake);
-    if (isUsersToBring) return SKIP_REASONS.package(absent);
+    if (isOptionalPeer(manifest, absent)) return SKIP_REASONS.package(absent);
+    if (entry.rank !== 'root' && !isOwnMistake) return SKIP_REASONS.undeclared(absent);
   }
   if (entry.rank === 'exposed') return 'a catch-all pattern exposes it, and it does not load by itself';
   if (platform !== undefined) return `it is written for ${platform}`;

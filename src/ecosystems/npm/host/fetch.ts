@@ -1,12 +1,17 @@
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Finding } from '../../../core/generated/types.js';
+import type { RunContext } from '../../../core/host.js';
+import { textsOf } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
-import { releaseLabel } from '../../../core/subject.js';
 import type { NpmProgram } from '../../../core/process/npm.js';
+import { removeFolder } from '../../../core/remove.js';
 import { copyFile } from '../../../run/sandbox/copies.js';
-import type { RunContext } from '../../../run/workspace/host.js';
-import { askRegistry, causeOf, type Fetch, fetchPackages, registryFailure } from './registry.js';
-import { finding } from './wording.js';
+import { registryFailure } from '../read/ask-registry.js';
+import { readManifest } from '../read/manifest.js';
+import { explainFailure, isNotServed } from './fetch-failure.js';
+import { checkOptional, isForThisMachine, leftOutOf } from './optional.js';
+import { type InstallAnswer, installPackages, writeProject } from './registry.js';
 
 /** A consumer's project with the release and its dependencies in it, before any install script has run. */
 export interface Fetched {
@@ -15,67 +20,78 @@ export interface Fetched {
   lockfile: string;
   /** By their folders, such as node_modules/semver. */
   packages: Readonly<Record<string, LockedPackage>>;
+  /** What is wrong with the optional dependencies for other platforms. npm passes over that in silence. */
+  optional: { findings: Finding[]; untested: string[] };
 }
 
 export interface LockedPackage {
   version?: string;
+  /** Set only for a package that is not from a registry. */
   resolved?: string;
   optional?: boolean;
   hasInstallScript?: boolean;
 }
 
-/** npm refuses these by itself, with no help from a registry. */
-const FAULTY_MANIFEST = new Set([
-  'EUNSUPPORTEDPROTOCOL',
-  'EINVALIDTAGNAME',
-  'EINVALIDPACKAGENAME',
-  'EJSONPARSE',
-  'ENOENT',
-  'ENOLOCAL',
-  'ENOPACKAGEJSON',
-]);
-/** These are the release's fault only if the registry that said so is in working order. */
-const UNRESOLVABLE = new Set(['E404', 'ETARGET', 'ENOVERSIONS', 'ERESOLVE']);
+type Try = Omit<Fetched, 'optional'> & { answer: InstallAnswer };
 
 /** Resolves to what a case observes when the release is at fault, and rejects when the harness is. */
 export async function fetchRelease(
   context: RunContext,
   npm: NpmProgram,
 ): Promise<Fetched | { failure: Observation }> {
-  const dir = mkdtempSync(join(context.scratch, 'npm-'));
-  const archives = [context.subject, ...context.companions].map(({ archive }, index) => {
-    const name = index === 0 ? 'subject.tgz' : `with-${index}.tgz`;
-    copyFile(archive, join(dir, name));
-    return `./${name}`;
+  const manifest = readManifest(context.subject) ?? {};
+  const lacksPackage = ({ answer, packages }: Try): boolean =>
+    answer.ok ? leftOutOf(manifest, packages).length > 0 : isNotServed(answer);
+  const first = await installRelease(context, npm, []);
+  // npm trusts its cache for some minutes, in which the missing package may have been published.
+  const { answer, ...fetched } = lacksPackage(first)
+    ? await installRelease(context, npm, ['--prefer-online'])
+    : first;
+  if (!answer.ok) return { failure: await explainFailure(context, answer) };
+
+  const lost = [...answer.unanswered].find(([address]) => !JSON.stringify(manifest).includes(address));
+  if (lost) throw registryFailure('an optional dependency', lost.join(': '));
+  const { unserved, untested } = await checkOptional(context, leftOutOf(manifest, fetched.packages));
+  const findings = [...unserved.values()];
+  // Without this machine's own part every case would fail in a way of its own, and none would name the cause.
+  if ([...unserved.keys()].some(isForThisMachine)) return { failure: { present: false, findings } };
+  return { ...fetched, optional: { findings, untested } };
+}
+
+async function installRelease(context: RunContext, npm: NpmProgram, flags: readonly string[]): Promise<Try> {
+  const { subject, companions, scratch } = context;
+  const dir = mkdtempSync(join(scratch, 'npm-'));
+  const optionalNames = textsOf(readManifest(subject)?.optionalDependencies);
+  const archives = [subject, ...companions].map(({ archive, release: { name } }, index) => {
+    const file = index === 0 ? 'subject.tgz' : `with-${index}.tgz`;
+    copyFile(archive, join(dir, file));
+    return { name, file, isOptional: index > 0 && optionalNames.has(name) };
   });
-  const fetch = await fetchPackages(context, dir, archives, npm);
-  if (!fetch.ok) return { failure: await explain(context, dir, fetch) };
-  const lockfile = readFileSync(join(dir, 'package-lock.json'), 'utf8');
-  return { dir, lockfile, packages: (JSON.parse(lockfile) as Partial<Fetched>).packages ?? {} };
+  // A sibling that the release has as optional may be for another platform, which npm then skips.
+  const optional = archives
+    .filter(({ isOptional }) => isOptional)
+    .map(({ name, file }) => [name, `file:${file}`]);
+  writeProject(
+    dir,
+    optional.length > 0 ? { optionalDependencies: Object.fromEntries(optional) as object } : {},
+  );
+  const required = archives.filter(({ isOptional }) => !isOptional).map(({ file }) => `./${file}`);
+
+  let answer = await installPackages(context, dir, [...flags, ...required], npm);
+  if (answer.ok && subject.files.has('npm-shrinkwrap.json')) {
+    markShrinkwrap(dir, subject.release.name);
+    answer = await installPackages(context, dir, flags, npm);
+  }
+  const lockfile = answer.ok ? readFileSync(join(dir, 'package-lock.json'), 'utf8') : '{}';
+  return { answer, dir, lockfile, packages: (JSON.parse(lockfile) as Partial<Fetched>).packages ?? {} };
 }
 
-async function explain(context: RunContext, dir: string, fetch: Fetch): Promise<Observation> {
-  const label = releaseLabel(context.subject.release);
-  const attachments = { 'npm install': fetch.stderr };
-  if (fetch.code === 'EBADPLATFORM') {
-    const detail = `npm does not install ${label} on this platform: ${causeOf(fetch)}`;
-    return {
-      attachments,
-      partialReason: { reason: 'not-shown', detail, next: 'Run on a platform that it supports.' },
-    };
-  }
-  // On some specifiers that it cannot read, npm exits 1 and names no code.
-  const doubtful =
-    fetch.code === undefined ? /^npm (error|ERR!)/m.test(fetch.stderr) : UNRESOLVABLE.has(fetch.code);
-  if (!FAULTY_MANIFEST.has(fetch.code ?? '') && !(doubtful && (await registryWorks(context, dir)))) {
-    throw registryFailure(`the dependencies of ${label}`, fetch);
-  }
-  const cause = /^npm (error|ERR!)/m.test(fetch.stderr) ? causeOf(fetch) : undefined;
-  const failed = finding('install-failed', 'error', { label, cause }, { path: 'package.json' });
-  return { attachments, present: false, findings: [failed] };
-}
-
-/** Any registry that serves or mirrors the public packages has npm itself. */
-async function registryWorks(context: RunContext, dir: string): Promise<boolean> {
-  return (await askRegistry(context, dir, ['view', 'npm', 'name'])).ok;
+/** npm follows a package's npm-shrinkwrap.json only when told that it has one, as a registry tells it. */
+function markShrinkwrap(dir: string, name: string): void {
+  const path = join(dir, 'package-lock.json');
+  const lock = JSON.parse(readFileSync(path, 'utf8')) as Pick<Fetched, 'packages'>;
+  const folder = `node_modules/${name}`;
+  const packages = { '': lock.packages[''], [folder]: { ...lock.packages[folder], hasShrinkwrap: true } };
+  writeFileSync(path, JSON.stringify({ ...lock, packages }));
+  removeFolder(join(dir, 'node_modules'));
 }

@@ -3,6 +3,7 @@ import type { Observation } from '../../../core/observation.js';
 import { type Host, type RunContext, stalled, unsupported } from '../../../run/workspace/host.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { npmInstaller } from './install.js';
+import { probeWithoutScripts } from './without-scripts.js';
 import { npmLifecycle } from './lifecycle.js';
 
 /** Looks at the release as it is installed in the folder `modules`, which the trial folder's workspace resolves from. */
@@ -28,12 +29,25 @@ export function npmHost(context: RunContext, spec: HostSpec): Host {
           (step) => (step.type === 'host' && actions[step.action]?.(step)) || unsupported('npm', step),
         );
       }
-      const { failed, observation, modules } = await installer.shareWith(trialFolder, arm);
-      const workspace = trialFolder.asWorkspace(
-        version,
-        (step) =>
-          (step.type === 'host' && PROBES[step.action]?.(trialFolder, modules)) || unsupported('npm', step),
-      );
+      const { failed, observation, modules, scripts } = await installer.shareWith(trialFolder, arm);
+      const workspace = trialFolder.asWorkspace(version, async (step) => {
+        const probe = step.type === 'host' && PROBES[step.action];
+        if (!probe) return unsupported('npm', step);
+        const probed = await probe(trialFolder, modules);
+        const more: Observation[] = [];
+        if (scripts && step.action !== 'types') {
+          const other = await TrialFolder.open(context, testCase, arm, spec.tools);
+          more.push(await probeWithoutScripts(other, scripts, probe, probed).finally(() => other.close()));
+        }
+        // An entry loads on another platform only if that platform's optional package exists.
+        const fetched = await installer.fetched();
+        if (step.action === 'entries' && 'optional' in fetched) more.push(fetched.optional);
+        return {
+          ...probed,
+          findings: [probed, ...more].flatMap(({ findings = [] }) => findings),
+          untested: [probed, ...more].flatMap(({ untested = [] }) => untested),
+        };
+      });
       return stalled(workspace, failed ? observation : undefined);
     },
   };

@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Observation } from '../../../core/observation.js';
-import { removeFolder } from '../../../core/remove.js';
 import { isPublicSource, releaseLabel } from '../../../core/subject.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../../core/process/npm.js';
 import { copyFile, copyFolder } from '../../../run/sandbox/copies.js';
@@ -9,8 +8,10 @@ import { binsOf, readManifest } from '../read/manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../../../run/workspace/host.js';
 import { installPinned } from './pinned.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { fetchRelease } from './fetch.js';
-import { runScripts, scriptedPackages, unbuiltDependencies } from './scripts.js';
+import { type Fetched, fetchRelease } from './fetch.js';
+import { runScripts, type Scripted, scriptedPackages, unbuiltDependencies } from './scripts.js';
+import { modulesForCases, setWithApart } from './with-apart.js';
+import type { ScriptsRun } from './without-scripts.js';
 
 /** The outcome of an install. Unless it `failed`, its node_modules is in place. */
 export interface Install {
@@ -20,6 +21,8 @@ export interface Install {
 
 export interface SharedInstall extends Install {
   modules: string;
+  /** Set when install scripts ran. */
+  scripts?: ScriptsRun;
 }
 
 const installers = new WeakMap<RunContext, Map<string | undefined, NpmInstaller>>();
@@ -74,12 +77,12 @@ export class NpmInstaller {
     if (shared.failed && arm === 'subject') return shared;
     const modules =
       arm === 'subject' ? trialFolder.borrow(shared.modules) : this.#absentModules(trialFolder, shared);
-    trialFolder.useModules(modules);
+    trialFolder.useModules(modulesForCases(modules));
     trialFolder.environment.untested.push(
       ...unpublished(this.#context),
       ...(shared.observation.untested ?? []),
     );
-    return { failed: false, observation: {}, modules };
+    return { failed: false, observation: {}, modules, scripts: shared.scripts };
   }
 
   #absentModules(trialFolder: TrialFolder, { failed, modules }: SharedInstall): string {
@@ -100,29 +103,42 @@ export class NpmInstaller {
   async #install(): Promise<SharedInstall> {
     const fetched = await this.fetched();
     if ('failure' in fetched) return { failed: true, observation: fetched.failure, modules: '' };
+    const modules = join(fetched.dir, 'node_modules');
     const unbuilt = unbuiltDependencies(fetched);
+    if (unbuilt) return { failed: true, observation: { partialReason: unbuilt }, modules };
     const scripted = scriptedPackages(fetched);
-    if (unbuilt || scripted.length === 0) {
-      const modules = join(fetched.dir, 'node_modules');
-      return { failed: unbuilt !== undefined, observation: { partialReason: unbuilt }, modules };
-    }
+    const built = scripted.length > 0 ? await this.#runScripts(fetched, scripted) : undefined;
+    this.#setWithApart(modules);
+    if (!built) return { failed: false, observation: {}, modules };
+    return { ...built, scripts: { names: scripted.map(({ name }) => name), modulesWithout: modules } };
+  }
+
+  async #runScripts(fetched: Fetched, scripted: readonly Scripted[]): Promise<SharedInstall> {
     // This trial folder is never closed, since its install is used until the run's folder goes.
     const trialFolder = await TrialFolder.open(this.#context, SET_UP_CASE, 'absent');
     const npm = await this.npm();
+    const modules = join(trialFolder.dir, 'node_modules');
     trialFolder.show(npm.dir);
     copyFolder(fetched.dir, trialFolder.dir);
-    const observation = await runScripts(trialFolder, npm, scripted);
-    const failed = Boolean(observation.findings ?? observation.partialReason);
-    return { failed, observation, modules: join(trialFolder.dir, 'node_modules') };
+    const observation = await runScripts(trialFolder, npm, scripted, () => this.#setWithApart(modules));
+    return { failed: Boolean(observation.findings ?? observation.partialReason), observation, modules };
+  }
+
+  #setWithApart(modules: string): void {
+    const { subject, companions } = this.#context;
+    const named = companions.map(({ release }) => release.name);
+    setWithApart(modules, subject.release.name, named);
   }
 
   #copyWithoutRelease(modules: string): string {
     const { subject, scratch } = this.#context;
     const copy = join(mkdtempSync(join(scratch, 'absent-')), 'node_modules');
     copyFolder(modules, copy);
-    removeFolder(join(copy, subject.release.name));
-    for (const name of binsOf(readManifest(subject) ?? {}, subject).keys())
-      rmSync(join(copy, '.bin', name), { force: true });
+    const commands = [...binsOf(readManifest(subject) ?? {}, subject).keys()].map((name) => `.bin/${name}`);
+    for (const folder of [modulesForCases(copy), copy]) {
+      for (const path of [...commands, subject.release.name])
+        rmSync(join(folder, path), { force: true, recursive: true });
+    }
     return copy;
   }
 }

@@ -2,15 +2,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarnessError } from '../../../core/errors.js';
 import { isWithin } from '../../../core/folders.js';
-import type { HostStep } from '../../../core/generated/types.js';
+import type { Finding, HostStep } from '../../../core/generated/types.js';
 import { parseJsonObject } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
 import { releaseLabel } from '../../../core/subject.js';
 import { listSome } from '../../../core/text.js';
 import { copyFile, linkFile } from '../../../run/sandbox/copies.js';
 import { ALWAYS_ON_PATH } from '../../../run/sandbox/system-path.js';
-import { binsOf, readManifest } from '../read/manifest.js';
+import { withoutCredentials } from '../../../subject/spec.js';
+import { declares } from '../read/audience.js';
+import { binsOf, type Manifest, readManifest } from '../read/manifest.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
+import type { Fetched } from './fetch.js';
 import type { NpmInstaller } from './install.js';
 import { finding } from './wording.js';
 
@@ -54,6 +57,7 @@ export function npmLifecycle(
           version === undefined
             ? `npm did not take the archive for ${name}`
             : `npm resolved ${name}@${version}`,
+        findings: fromOutsideRegistry(fetched, readManifest(subject) ?? {}),
         attachments: { lockfile: fetched.lockfile },
       };
     },
@@ -128,6 +132,16 @@ export function npmLifecycle(
       };
     },
   };
+}
+
+/** `package/manifest` reports the release's own git and URL dependencies. Those further down show only here. */
+function fromOutsideRegistry({ packages }: Fetched, manifest: Manifest): Finding[] {
+  return Object.entries(packages).flatMap(([folder, { resolved = '', optional }]) => {
+    const name = folder.replace(/.*node_modules\//, '');
+    if (!/^(git|http)/.test(resolved) || optional || declares(manifest, name)) return [];
+    const facts = { name, source: withoutCredentials(resolved) };
+    return [finding('install-outside-registry', 'warning', facts, { path: 'package.json' })];
+  });
 }
 
 /** No package code runs in these actions, and npm rewrites only the project's own files, so the rest can be shared. */

@@ -5,7 +5,7 @@ import { HarnessError, messageOf } from '../../../core/errors.js';
 import { cacheFolder } from '../../../core/folders.js';
 import { removeFolder } from '../../../core/remove.js';
 import type { RunContext } from '../../../run/workspace/host.js';
-import { fetchPackages, registryFailure } from './registry.js';
+import { fetchPackages } from './registry.js';
 
 const installing = new Map<string, Promise<string>>();
 
@@ -40,8 +40,7 @@ async function download(context: RunContext, spec: string, folder: string): Prom
       throw new HarnessError(`the cache cannot be written: ${messageOf(cause)}`, next, { cause });
     });
   try {
-    const fetch = await fetchPackages(context, staging, [spec]);
-    if (!fetch.ok) throw registryFailure(spec, fetch);
+    await fetchPackages(context, staging, [spec]);
     // Another run may have got there first, which is as good.
     await rename(staging, folder).catch((error: unknown) => {
       if (!existsSync(folder)) throw error;

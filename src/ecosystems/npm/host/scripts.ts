@@ -10,7 +10,7 @@ import { wantedNetwork } from '../../../run/workspace/no-network.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { manifestIn } from '../read/manifest.js';
 import type { Fetched, LockedPackage } from './fetch.js';
-import { finding } from './wording.js';
+import { BLOCKED_BY, finding } from './wording.js';
 
 const NO_COMPILER =
   /gyp ERR! find (Python|VS)|not found: make|(g\+\+|cc|c\+\+|make): (No such file|command not found|not found)/;
@@ -46,26 +46,39 @@ function hasPrepareScript(folder: string): boolean {
   return textsOf(manifestIn(folder)?.scripts).has('prepare');
 }
 
-/** Runs the install scripts of a consumer's project in the trial folder's workspace, by name and in the sandbox. */
+/**
+ * Runs the install scripts of a consumer's project in the trial folder's workspace, by name and in the sandbox.
+ * `setWithApart` is called before the release's own script, which must not find what `with` brought either.
+ */
 export async function runScripts(
   trialFolder: TrialFolder,
   npm: NpmProgram,
   packages: readonly Scripted[],
+  setWithApart: () => void,
 ): Promise<Observation> {
-  const untested: string[] = [];
+  const { subject, companions } = trialFolder.context;
+  const names = listSome([...new Set(packages.map(({ name }) => name))]);
+  const untested = [`The install scripts of ${names} were approved. ${BLOCKED_BY}`];
   // As in a real install, an optional package whose script fails is left out.
   for (const optional of packages.filter((scripted) => scripted.optional)) {
     if ((await rebuild(trialFolder, npm, [optional])).exit === 0) continue;
     removeFolder(join(trialFolder.dir, optional.folder));
     untested.push(`The optional dependency ${optional.name}, whose install script failed here.`);
   }
+  let printed = '';
+  async function run(group: readonly Scripted[]): Promise<Observation | undefined> {
+    if (group.length === 0) return undefined;
+    const exited = await rebuild(trialFolder, npm, group);
+    const output = `${exited.stdout.text}${exited.stderr.text}`;
+    printed += output;
+    return exited.exit === 0 ? undefined : explain(exited, output, group);
+  }
   const required = packages.filter((scripted) => !scripted.optional);
-  if (required.length === 0) return { untested };
-
-  const exited = await rebuild(trialFolder, npm, required);
-  const output = `${exited.stdout.text}${exited.stderr.text}`;
-  const observation = { untested, attachments: { 'install scripts': output } };
-  return exited.exit === 0 ? observation : { ...observation, ...explain(exited, output, required) };
+  const last = required.filter(({ name }) => companions.length > 0 && name === subject.release.name);
+  let failure = await run(required.filter((scripted) => !last.includes(scripted)));
+  setWithApart();
+  failure ??= await run(last);
+  return { untested, ...(printed && { attachments: { 'install scripts': printed } }), ...failure };
 }
 
 function rebuild(trialFolder: TrialFolder, npm: NpmProgram, packages: readonly Scripted[]): Promise<Exited> {

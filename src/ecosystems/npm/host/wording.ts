@@ -11,14 +11,39 @@ interface Command {
   name: string;
 }
 
+interface Install {
+  label: string;
+  /** npm's own words. */
+  cause?: string;
+}
+
+export const BLOCKED_BY = 'npm 12, pnpm, Yarn 4 and Bun block install scripts by default.';
 const USE_COMMONJS = 'Use a version of that module which has a CommonJS build, or import() it';
 
 const fails = ({ what, error }: Load): string => `${what} fails. ${error}.`;
 
 export const WORDING = {
-  'install-failed': ({ label, cause }: { label: string; cause?: string }): Words => ({
+  'install-failed': ({ label, cause, notServed }: Install & { notServed?: boolean }): Words => ({
     message: `npm cannot install ${label}: ${cause ?? 'it stops with no message, as it does on a specifier such as workspace:.'}`,
-    fix: 'Depend only on published versions that fit together. For a sibling that is published along with this release, use `with`.',
+    fix: notServed
+      ? 'Publish that version, or log in to its registry, and run again; or depend on one that is published. For a sibling that is published along with this release, use `with`.'
+      : 'Depend only on published versions that fit together. For a sibling that is published along with this release, use `with`.',
+  }),
+  'install-refused': ({ label, cause }: Install): Words => ({
+    message: `npm refuses to install ${label}, which depends on a git repository or a URL: ${cause}`,
+    fix: 'Depend on a version from a registry. From npm 12 on, each user would have to pass --allow-git or --allow-remote.',
+  }),
+  'install-outside-registry': ({ name, source }: Command & { source: string }): Words => ({
+    message: `A dependency brings ${name} from ${source}. npm 12 refuses that by default, so its users cannot install this release.`,
+    fix: `Find the dependency with \`npm explain ${name}\`, and move to a version that takes it from a registry.`,
+  }),
+  'optional-not-published': ({ name, specifier }: Command & { specifier: string }): Words => ({
+    message: `optionalDependencies has "${name}": "${specifier}", which the registry does not have. npm leaves it out and says nothing, so the release lacks it wherever it is needed.`,
+    fix: `Publish that version of ${name} and run again, or correct the version. For a sibling that is published along with this release, use \`with\`.`,
+  }),
+  'needs-install-script': ({ names, error }: { names: string; error: string }): Words => ({
+    message: `The release works only once the install scripts of ${names} have run. ${BLOCKED_BY} Without them: ${error}`,
+    fix: 'Ship what the script makes, as files or as optional packages for each platform. Or tell users in the README to approve it.',
   }),
   'install-script-failed': ({
     name,

@@ -45,7 +45,7 @@ const MANIFEST_WORDING = {
     fix: 'Correct the name, or write a range such as "^1.2.0".',
   }),
   'dependency-outside-registry': (facts: Dependency): Words => ({
-    message: `${listed(facts)}. Consumers need access to that address, and its content can change.`,
+    message: `${listed(facts)}. npm 12 refuses that by default. Other consumers need access to that address, and its content can change.`,
     fix: `Depend on a published version of ${facts.name}.`,
   }),
   'dependency-not-bundled': ({ name }: { name: string }): Words => ({

@@ -1,36 +1,39 @@
-import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Fetched, FetchOptions } from '../../../core/ecosystem.js';
 import { HarnessError, ProofError } from '../../../core/errors.js';
 import { runTool, type ToolOptions } from '../../../core/process/tool.js';
-import { complaintOf, packageManagerEnvironment } from '../../../subject/build-tools.js';
+import { complaintOf } from '../../../subject/build-tools.js';
 import type { RegistrySpec } from '../../../subject/spec.js';
+import { withSettings } from './ask-registry.js';
+import { registryOf, type RegistrySettings, registrySettings } from './registry-settings.js';
 
 type Wanted = Pick<RegistrySpec, 'name' | 'version'>;
 
-/** npm's own defaults wait for over a minute on a registry that is down. */
-const FAIL_FAST = ['--fetch-retries=1', '--fetch-retry-mintimeout=500', '--fetch-timeout=15000'];
-
 /** Fetches a release with the user's registry settings. From npm's own registry it first tries with none. */
 export async function fetchFromRegistry(spec: Wanted, { cwd, work, signal }: FetchOptions): Promise<Fetched> {
-  const asUser = { cwd, env: packageManagerEnvironment(), signal };
-  if (await usesDefaultRegistry(spec.name, asUser)) {
+  const settings = registrySettings(cwd);
+  const downloadWith = (used: RegistrySettings, out: string): ReturnType<typeof download> =>
+    withSettings(used, (how) => download(spec, join(work, out), { ...how, signal }));
+  const isDefault =
+    registryOf(settings, spec.name) === undefined ||
+    (await withSettings(settings, (how) => namesDefaultRegistry(spec.name, { ...how, signal })));
+  if (isDefault) {
     try {
-      return {
-        ...(await download(spec, join(work, 'public'), await withoutLogin(work, asUser))),
-        isPublic: true,
-      };
+      // No login, and no cache that a login may have filled.
+      const withoutLogin = { cache: join(work, 'public-cache'), offline: settings.offline ?? 'false' };
+      return { ...(await downloadWith(withoutLogin, 'public')), isPublic: true };
     } catch (error) {
       // The package may be private, or the way to it may need the user's proxy.
       if (!(error instanceof ProofError) || signal?.aborted) throw error;
     }
   }
-  return { ...(await download(spec, join(work, 'fetched'), asUser)), isPublic: false };
+  return { ...(await downloadWith(settings, 'fetched')), isPublic: false };
 }
 
 /** The long listing starts with npm's defaults, and comments out each setting that a later one overrides. */
-async function usesDefaultRegistry(name: string, options: ToolOptions): Promise<boolean> {
-  const { stdout } = await runTool('npm', ['config', 'list', '--long', '--no-workspaces'], options);
+async function namesDefaultRegistry(name: string, options: ToolOptions): Promise<boolean> {
+  const { stdout } = await runTool('npm', ['config', 'list', '--long'], options);
   const settings = [...stdout.matchAll(/^(; )?(\S*registry) = "(.*?)\/?"/gm)];
   const inForce = (key: string): string | undefined =>
     settings.find(([, off, found]) => !off && found === key)?.[3];
@@ -40,21 +43,6 @@ async function usesDefaultRegistry(name: string, options: ToolOptions): Promise<
   );
 }
 
-/** No config file, no npm variable, and no cache that a login may have filled. */
-async function withoutLogin(work: string, { env = {}, signal }: ToolOptions): Promise<ToolOptions> {
-  const cwd = join(work, 'nobody');
-  await mkdir(cwd);
-  await writeFile(join(cwd, 'package.json'), '{}');
-  const blank = {
-    npm_config_userconfig: join(cwd, 'user'),
-    npm_config_globalconfig: join(cwd, 'global'),
-    npm_config_cache: join(cwd, 'cache'),
-    npm_config_update_notifier: 'false',
-  };
-  const others = Object.entries(env).filter(([name]) => !/^npm_config_(?!offline$)/i.test(name));
-  return { cwd, env: { ...Object.fromEntries(others), ...blank }, signal };
-}
-
 async function download(spec: Wanted, out: string, options: ToolOptions): Promise<Omit<Fetched, 'isPublic'>> {
   await mkdir(out);
   const wanted = `${spec.name}@${spec.version}`;
@@ -62,9 +50,8 @@ async function download(spec: Wanted, out: string, options: ToolOptions): Promis
     '--pack-destination',
     out,
     '--ignore-scripts',
-    '--dry-run=false',
-    '--no-workspaces',
-    ...FAIL_FAST,
+    '--no-update-notifier',
+    '--fetch-timeout=15000',
   ];
   const result = await runTool('npm', ['pack', wanted, '--loglevel=error', ...flags], options);
   const [file] = await readdir(out);

@@ -17,7 +17,14 @@ const rows = [
 ];
 
 proveRows(t, 'host/lifecycle', rows);
-checkHostCoverage(t, /^(?!load-|bin-|types-)/, rows);
+// The tests beside this one expect the rest, from a registry of their own.
+const elsewhere = [
+  'install-refused',
+  'install-outside-registry',
+  'optional-not-published',
+  'needs-install-script',
+];
+checkHostCoverage(t, /^(?!load-|bin-|types-)/, [...rows, ['', {}, elsewhere]]);
 
 t.test('an install script that lacks only the network gives a partial result', async (t) => {
   const offline = afterInstall('throw new Error("getaddrinfo EAI_AGAIN downloads.invalid")');

@@ -16,6 +16,8 @@ export const SKIP_REASONS = {
   sandbox: "it needs the network, a project's files, or to write to its own folder",
   program: 'loading it runs a program',
   package: (name: string): string => `it needs ${name}, which \`with\` can install`,
+  undeclared: (name: string): string =>
+    `it needs ${name}, which \`with\` can install once it is an optional peer`,
 };
 
 /** How code says that it wants a setting, or another place to run in, rather than that it is broken. */
