@@ -37,6 +37,13 @@ export const flags = {
       '--with <SUBJECT>',
       "install this beside the subject, in place of the config's (repeatable)",
     ).argParser(repeatable),
+  workspaces: (): Option =>
+    new Option('--workspaces', 'take every member of the workspace that is not private'),
+  workspace: (): Option =>
+    new Option(
+      '--workspace <NAME>',
+      'take only this member: a name, a path or a glob (repeatable)',
+    ).argParser(repeatable),
 };
 
 /** A command that takes the shared flags by their names. */

@@ -12,6 +12,13 @@ interface Invocation {
   env?: NodeJS.ProcessEnv;
 }
 
+const PACK_INTO: Readonly<Record<PackageManager, (out: string) => string[]>> = {
+  npm: (out) => ['pack', '--pack-destination', out],
+  pnpm: (out) => ['pack', '--pack-destination', out],
+  yarn: (out) => ['pack', '--filename', join(out, 'package.tgz')],
+  bun: (out) => ['pm', 'pack', '--destination', out],
+};
+
 /** Yarn 2 and later have no switch for `prepack`, but let a plugin stand in for any script. */
 const YARN_PLUGIN = `module.exports = {
   name: 'scripts-off',
@@ -38,16 +45,19 @@ export async function packPackage(
     throw new ProofError(
       'pack-failed',
       message,
-      `Make \`${manager} pack\` work there; install first if it builds. To prove an archive as it is, name the .tgz.`,
+      `Make \`${manager}${manager === 'bun' ? ' pm' : ''} pack\` work there; install first if it builds or is in a workspace. To prove an archive as it is, name the .tgz.`,
     );
   };
 
   const scriptsOff = options.scripts ? { args: [] } : await withoutScripts(manager, options.work, run);
   // A build script may print anything, so the archive is found by looking.
-  const target = manager === 'yarn' ? ['--filename', join(out, 'package.tgz')] : ['--pack-destination', out];
-  await run({ args: ['pack', ...target, ...scriptsOff.args], env: scriptsOff.env });
+  await run({ args: [...PACK_INTO[manager](out), ...scriptsOff.args], env: scriptsOff.env });
   const [archive, ...others] = await readdir(out);
-  if (archive !== undefined && others.length === 0) return join(out, archive);
+  if (archive !== undefined && others.length === 0) {
+    if (manager === 'pnpm')
+      await (await import('./pnpm-order.js')).fixDependencyOrder(join(out, archive), dir, options.work);
+    return join(out, archive);
+  }
   const message = `${manager} pack did not write exactly one archive for ${dir}`;
   throw new ProofError('pack-failed', message, 'Check .npmrc for dry-run and workspaces.');
 }
@@ -60,7 +70,8 @@ async function withoutScripts(
   // Before version 11, npm runs `prepare` in spite of --ignore-scripts. With this shell it does nothing.
   if (manager === 'npm') return { args: ['--ignore-scripts'], env: { npm_config_script_shell: 'true' } };
   if (manager === 'pnpm') return { args: ['--config.ignore-scripts=true'] };
-  if ((await run({ args: ['--version'] })).startsWith('1.')) return { args: ['--ignore-scripts'] };
+  if (manager === 'bun' || (await run({ args: ['--version'] })).startsWith('1.'))
+    return { args: ['--ignore-scripts'] };
   const plugin = join(work, 'scripts-off.cjs');
   await writeFile(plugin, YARN_PLUGIN);
   return { args: [], env: { YARN_PLUGINS: plugin } };

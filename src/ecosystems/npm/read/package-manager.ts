@@ -3,10 +3,13 @@ import { dirname, join } from 'node:path';
 import { ProofError } from '../../../core/errors.js';
 import { isObject, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
+import { which } from '../../../core/process/which.js';
 import { fileTooLarge } from '../../../core/read-text.js';
 import { type Manifest, manifestIn, readManifestFile } from './manifest.js';
 
-export type PackageManager = 'npm' | 'pnpm' | 'yarn';
+const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'] as const;
+
+export type PackageManager = (typeof MANAGERS)[number];
 
 /** In order of weight: a file that only one manager writes on purpose, before a lockfile left behind. */
 const SIGNS: readonly (readonly [string, PackageManager])[] = [
@@ -14,6 +17,8 @@ const SIGNS: readonly (readonly [string, PackageManager])[] = [
   ['.yarnrc.yml', 'yarn'],
   ['package-lock.json', 'npm'],
   ['pnpm-lock.yaml', 'pnpm'],
+  ['bun.lock', 'bun'],
+  ['bun.lockb', 'bun'],
   ['yarn.lock', 'yarn'],
 ];
 
@@ -31,14 +36,17 @@ export function readProjectManifest(dir: string): Manifest | undefined {
 export function packageManagerOf(dir: string, manifest: Manifest): PackageManager {
   const root = workspaceRootOf(dir);
   const around = root && managerAt(root.dir, root.manifest);
-  return managerAt(dir, manifest) ?? around ?? 'npm';
+  const manager = managerAt(dir, manifest) ?? around ?? 'npm';
+  // Bun's users often publish with npm, which packs the same files unless there are specifiers to rewrite.
+  const npmWillDo =
+    manager === 'bun' && !which('bun') && !/"(workspace|catalog):/.test(JSON.stringify(manifest));
+  return npmWillDo ? 'npm' : manager;
 }
 
 function managerAt(dir: string, { packageManager, devEngines }: Manifest): PackageManager | undefined {
   const engine = isObject(devEngines) ? textsOf(devEngines['packageManager']).get('name') : undefined;
   const named = (typeof packageManager === 'string' ? packageManager.split('@')[0] : engine) ?? '';
-  if (named === 'npm' || named === 'pnpm' || named === 'yarn') return named;
-  return SIGNS.find(([file]) => existsSync(join(dir, file)))?.[1];
+  return MANAGERS.find((name) => name === named) ?? SIGNS.find(([file]) => existsSync(join(dir, file)))?.[1];
 }
 
 function workspaceRootOf(member: string): { dir: string; manifest: Manifest } | undefined {
