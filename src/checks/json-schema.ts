@@ -1,11 +1,14 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, Options } from 'ajv';
+import { messageOf } from '../core/errors.js';
 import { compilePattern, withinPatternLimit } from './pattern.js';
 
 /** Says how a value falls short of the schema; undefined when it meets it. */
 export type SchemaCheck = (value: unknown) => string | undefined;
 
 const require = createRequire(import.meta.url);
+const KNOWN_DIALECT = /2020-12|2019-09|draft-0[67]/;
+const lenient = new Map<string, Ajv>();
 const compiled = new Map<string, SchemaCheck>();
 
 /** Compiles a user's JSON Schema. It throws on a keyword or a format that would otherwise check nothing. */
@@ -43,6 +46,49 @@ function compileAfresh({ $schema, ...schema }: Record<string, unknown>): SchemaC
   const culprit = (): string => (running === undefined ? 'the JSON Schema' : `the pattern /${running}/`);
   return (value) =>
     withinPatternLimit(() => validate(value), culprit) ? undefined : explain(validate.errors?.at(-1));
+}
+
+/** Each way in which a value breaks one of proofledger's own schemas. `key` is the nearest key to the fault. */
+export function schemaFaults(schema: object, value: unknown): { reason: string; key: string }[] {
+  const validate = ajvFor(undefined, { strict: false, allErrors: true, validateSchema: false }).compile(
+    schema,
+  );
+  const errors = validate(value) ? [] : (validate.errors ?? []).filter(({ keyword }) => keyword !== 'if');
+  return errors.map((error) => ({
+    reason:
+      explain(error) +
+      (error.keyword === 'enum' ? `: ${(error.params['allowedValues'] as string[]).join(', ')}` : ''),
+    key: error.instancePath.split('/').findLast((step) => !/^\d+$/.test(step)) ?? '',
+  }));
+}
+
+/**
+ * Why a schema that another program wrote does not compile. It may have keywords of its own, and one that names no
+ * dialect passes if it is right in either of the two that are in use. One in a dialect unknown here always passes.
+ */
+export function foreignSchemaFault({ $schema, ...schema }: Record<string, unknown>): string | undefined {
+  if ($schema !== undefined && !KNOWN_DIALECT.test(JSON.stringify($schema))) return undefined;
+  const faultIn = (dialect: unknown): string | undefined => {
+    // Ajv has rules of its own for `id` and `nullable`, which mean nothing in JSON Schema.
+    const regExp = Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' });
+    const ajv =
+      lenient.get(moduleFor(dialect)) ??
+      ajvFor(dialect, { strict: false, logger: false, addUsedSchema: false, code: { regExp } }).removeKeyword(
+        'id',
+      );
+    lenient.set(moduleFor(dialect), ajv);
+    try {
+      ajv.compile(schema);
+      return undefined;
+    } catch (error) {
+      const reason = messageOf(error)
+        .replace(/^schema is invalid: data/, '')
+        .split(', data')[0];
+      return reason?.startsWith('"nullable"') ? undefined : reason;
+    }
+  };
+  const fault = faultIn($schema);
+  return fault && ($schema !== undefined || faultIn('draft-07')) ? fault : undefined;
 }
 
 /** Each schema gets an instance of its own, so that two may share an `$id`. */

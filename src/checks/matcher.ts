@@ -1,5 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import type { Matcher } from '../core/generated/types.js';
+import { validatorFor } from '../core/validators.js';
 import type { Clean } from './excerpt.js';
 import type { Expectation } from './expectation.js';
 import { expectJson, expectSchema } from './json-expectations.js';
@@ -49,6 +50,11 @@ export function violationsOf(matcher: Matcher, text: string): Violation[] {
 /** The `expected` of each row that `matchText` would give. */
 export function describeMatcher(matcher: Matcher, clean: Clean = unmasked): string[] {
   return expectationsOf(matcher, clean).map(({ expected }) => expected);
+}
+
+/** `expect.structured` is a matcher where it reads as one, and otherwise the JSON that the value must include. */
+export function structuredMatcher(written: object): Matcher {
+  return validatorFor('matcher')(written) ? written : { json: written };
 }
 
 /** Why a matcher that meets its schema is still of no use, if so. */

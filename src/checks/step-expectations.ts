@@ -1,9 +1,9 @@
-import type { Check, Expect, HostStep, Matcher, Step } from '../core/generated/types.js';
-import type { Observation, Output } from '../core/observation.js';
+import type { CallRequest, Check, Expect, HostStep, Matcher, Step } from '../core/generated/types.js';
+import { type Observation, type Output, outputOf } from '../core/observation.js';
 import { count, listSome } from '../core/text.js';
-import type { Clean } from './excerpt.js';
+import { type Clean, shorten } from './excerpt.js';
 import { describeExit, exitHolds } from './exit.js';
-import { describeMatcher, matchText } from './matcher.js';
+import { describeMatcher, matchText, structuredMatcher } from './matcher.js';
 import { pathMatcher } from './path-matcher.js';
 
 type Observed = Pick<Check, 'observed' | 'ok'>;
@@ -25,13 +25,52 @@ export function expectationsOf(step: Step, clean: Clean): StepExpectation[] {
     case 'prompt':
       return [exit(step.expect.exit ?? 0), ...declared(step.expect, clean)];
     case 'call':
-      return [isError(step.expect.is_error ?? false), ...declared(step.expect, clean)];
+      return Array.isArray(step.call)
+        ? [
+            ...step.call.flatMap((request, index) => inSession(request, index, clean)),
+            ...declared(step.expect, clean),
+          ]
+        : ofRequest(step.call, step.expect, clean);
     case 'host':
       return step.present === undefined ? [] : [presence(step)];
     case 'inspect':
     case 'ask':
       return [];
   }
+}
+
+function ofRequest({ tool }: CallRequest, expect: Expect, clean: Clean): StepExpectation[] {
+  const { error, structured, is_error = false } = expect;
+  const structuredOf = (seen: Observation): Output | string | undefined =>
+    seen.structured === null ? 'no structuredContent' : seen.structured;
+  const messageOf = ({ rpcError: seen }: Observation): Output | string | undefined =>
+    seen === null ? 'no error' : seen && outputOf(seen.message);
+  return [
+    tool === undefined || error ? rpcError(error?.code, clean) : isError(is_error),
+    ...(error?.message ? [text('error message', error.message, messageOf, clean)] : []),
+    ...(structured ? [text('structured', structuredMatcher(structured), structuredOf, clean)] : []),
+    ...declared(expect, clean),
+  ];
+}
+
+function inSession(request: CallRequest, index: number, clean: Clean): StepExpectation[] {
+  return ofRequest(request, request.expect ?? {}, clean).map((expectation) => ({
+    what: `step ${index + 1} ${expectation.what}`,
+    expected: expectation.expected,
+    test: ({ replies }) => expectation.test(replies?.[index] ?? {}),
+  }));
+}
+
+function rpcError(code: number | undefined, clean: Clean): StepExpectation {
+  return single(
+    'error',
+    code === undefined ? 'none' : `code ${code}`,
+    (observation) => observation.rpcError,
+    (seen) => ({
+      ok: seen?.code === code,
+      observed: seen ? `code ${seen.code}: ${shorten(clean(seen.message))}` : 'none',
+    }),
+  );
 }
 
 function declared(expect: Expect, clean: Clean): StepExpectation[] {

@@ -120,14 +120,15 @@ async function writeNew(path: string, text: string): Promise<boolean> {
 
 /** What is left for the user to do. */
 function notesOn(found: Survey, project: Project, hasBehavior: boolean): string[] {
-  const { families, silent, hasHost } = found;
+  const { families, silent, serverFault, hasHost } = found;
   return [
     ...families
       .filter(({ pair }) => pair.length === 0)
       .map(({ about, otherwise }) => `There is no starter pair for ${about}. ${otherwise}`),
-    silent &&
-      `${silent.command} looks like an MCP server, and is not checked as one: ${silent.fault}. ` +
-        'If it needs arguments, give them under `mcp_servers` in the config.',
+    serverFault
+      ? `\`proofledger run\` will fail on the host mcp. ${serverFault}`
+      : silent &&
+        `${silent.command} looks like an MCP server, and is not checked as one. ${silent.untested ?? ''}`,
     !hasHost &&
       project.config.hosts === undefined &&
       'No built-in host fits this project. The gate stays closed until the config defines one under `hosts`.',
@@ -136,10 +137,11 @@ function notesOn(found: Survey, project: Project, hasBehavior: boolean): string[
 }
 
 function lacksOfKeptConfig({ servers }: Survey, { config }: Project, hasBehavior: boolean): string[] {
+  const hostNames = config.hosts?.map((host) => (typeof host === 'string' ? host : host.name));
   return [
-    ...Object.keys(servers).map(
-      (name) => `Add \`mcp_servers: { ${name}: [${name}] }\` to the config, so that the server is checked.`,
-    ),
+    ...(Object.keys(servers).length > 0 && hostNames?.includes('mcp') === false
+      ? ['Add mcp to `hosts` in the config, so that the server is checked.']
+      : []),
     ...(hasBehavior && !config.require?.layers?.includes('behavior')
       ? ['Add behavior to `require.layers` in the config, so that the gate notices if the cases go missing.']
       : []),

@@ -45,6 +45,8 @@ export interface PackageCheck {
   setting?: keyof PackageSettings;
   /** The libraries whose verdict it passes on. */
   validators?: readonly string[];
+  /** Whether it reads a file beside the subject. Its errors then become part of its case. */
+  readsOutside?(subject: Subject): boolean;
   load(): Promise<Inspector>;
 }
 
@@ -66,6 +68,8 @@ export interface HostType {
   promised?(subject: Subject): string[];
   /** What of the config belongs to its setup, so that a change to it makes the host's evidence stale. */
   settings?(config: Config): Partial<HostSpec>;
+  /** Whether the subject only looks as if it fits. As a default host, it then passes over what turns out not to. */
+  isGuess?(subject: Subject, config: Config): boolean;
   /** Why it cannot take this subject at all. */
   refusal?(subject: Subject): { message: string; next: string } | undefined;
   /** Its built-in cases, of the Host layer. */

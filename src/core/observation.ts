@@ -33,6 +33,12 @@ export interface Observation extends Partial<Exited> {
   /** An agent's final answer, or a tool's result. */
   response?: Output;
   isError?: boolean;
+  /** A tool's structuredContent, as JSON. Null when its result has none. */
+  structured?: Output | null;
+  /** The JSON-RPC error that a request got. Null when it got a result. */
+  rpcError?: { code: number; message: string } | null;
+  /** What each request of a session saw. */
+  replies?: Observation[];
   skillUsed?: boolean;
   toolCalls?: number;
   /** Each path that `expect.files` names. `other` is a folder, or anything else with no text. */

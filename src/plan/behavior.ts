@@ -45,7 +45,10 @@ function stepsOf(source: CaseSource): Step[] {
 
 function mainStep({ run = '', prompt, call, stdin, permissions, expect: written = {} }: CaseSource): Step {
   const { then: _then, ...expect } = written;
-  if (call) return { type: 'call', call, expect: { is_error: false, ...expect } };
+  if (call) {
+    const getsResult = !Array.isArray(call) && call.tool !== undefined && expect.error === undefined;
+    return { type: 'call', call, expect: getsResult ? { is_error: false, ...expect } : expect };
+  }
   if (prompt)
     return { type: 'prompt', prompt, permissions: permissions ?? ['read', 'write', 'exec'], expect };
   return { type: 'exec', command: run, stdin, expect: { exit: 0, ...expect } };

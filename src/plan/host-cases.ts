@@ -40,3 +40,8 @@ export function lifecycleCases({ commands }: HostSpec): Case[] {
     }),
   ];
 }
+
+/** The lifecycle of one plugin of a catalog, which passes or fails apart from the others. */
+export function pluginCase(lifecycle: Case, plugin: string): Case {
+  return { ...lifecycle, id: `${lifecycle.id}/${plugin}`, plugin };
+}

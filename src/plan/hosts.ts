@@ -66,7 +66,7 @@ export async function chooseHosts(
 
   // Another version of a host still takes its commands, tools and model from the config.
   function named(text: string): ChosenHost[] {
-    if (meansAll(text)) return distinct([...defaults, ...promised].flatMap(named));
+    if (meansAll(text)) return distinct([...defaults, ...promised].flatMap(byDefault));
     const asked = parseHost(text);
     const namesake = configured?.find(({ name }) => name === asked.name);
     const listed = configured?.filter((host) => answersTo(host, text)) ?? [];
@@ -78,9 +78,18 @@ export async function chooseHosts(
     return type ? named(type.name) : [];
   }
 
+  function byDefault(name: string): ChosenHost[] {
+    const isListed = configured?.some((host) => host.name === name);
+    return named(name).map((host) =>
+      !isListed && host.type.isGuess?.(subject, config)
+        ? { ...host, spec: { ...host.spec, detected: true } }
+        : host,
+    );
+  }
+
   const usual = distinct(
     configured?.flatMap((host) => (meansAll(host.name) ? named(host.name) : choose(host))) ??
-      defaults.flatMap(named),
+      defaults.flatMap(byDefault),
   );
   const chosen = flagged
     ? distinct(flagged.flatMap((text) => [...(meansAll(text) ? usual : []), ...named(text)]))

@@ -1,5 +1,5 @@
 import type { Ecosystem, PackageCheck } from '../core/ecosystem.js';
-import type { Case, PackageSettings } from '../core/generated/types.js';
+import type { Case, Finding, PackageSettings } from '../core/generated/types.js';
 import { dependencyVersion, VERSION } from '../core/product.js';
 import type { Subject } from '../core/subject.js';
 
@@ -17,9 +17,21 @@ export async function packageCases(
 ): Promise<Case[]> {
   const cases: Case[] = [];
   for (const check of ecosystems.flatMap(({ checks }) => checks)) {
-    if (await (check.applies?.(subject) ?? true)) cases.push(caseOf(check, settings, outside[check.name]));
+    if (!(await (check.applies?.(subject) ?? true))) continue;
+    const found = check.readsOutside?.(subject) ? await (await check.load())(subject, settings) : undefined;
+    cases.push(caseOf(check, settings, found ? failingNames(found.findings, settings) : outside[check.name]));
   }
   return cases;
+}
+
+/** The code and path of each finding that fails a case. Undefined when there is none. */
+export function failingNames(
+  findings: readonly Finding[],
+  { strict }: PackageSettings,
+): string[] | undefined {
+  const failing = findings.filter(({ severity }) => strict || severity === 'error');
+  const names = new Set(failing.map(({ code, path }) => `${code} ${path}`));
+  return names.size > 0 ? [...names].sort() : undefined;
 }
 
 function caseOf(check: PackageCheck, settings: PackageSettings, outside?: string[]): Case {

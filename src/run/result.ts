@@ -132,7 +132,12 @@ function describeStep(step: Step): string {
     case 'prompt':
       return step.prompt;
     case 'call':
-      return `${step.call.tool} ${JSON.stringify(step.call.arguments ?? {})}`;
+      return [step.call]
+        .flat()
+        .map(({ tool, resource, prompt, arguments: input = {} }) =>
+          resource ? `read ${resource}` : `${tool ?? `prompt ${prompt}`} ${JSON.stringify(input)}`,
+        )
+        .join('\n');
     case 'inspect':
       return `inspect ${step.inspector}`;
     case 'host':

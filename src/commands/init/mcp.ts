@@ -1,7 +1,5 @@
-import type { CaseSource, McpServers, ToolCall } from '../../core/generated/types.js';
-import { isObject, textsOf } from '../../core/json.js';
-import type { Subject } from '../../core/subject.js';
-import { binsOf, type Manifest } from '../../ecosystems/npm/read/manifest.js';
+import type { CallRequest, CaseSource } from '../../core/generated/types.js';
+import { isObject } from '../../core/json.js';
 import { type Attempt, familyName, looking, nodeScript, type Starter, steadyPhrase } from './starter.js';
 
 /** A tool as `tools/list` gives it. */
@@ -11,7 +9,6 @@ export interface Tool {
   annotations?: { readOnlyHint?: boolean };
 }
 
-const SERVER_KITS = /^(@modelcontextprotocol\/(sdk|server)|fastmcp|mcp-framework|tmcp)$/;
 const READING_NAME = /^(get|list|read|search|find|show|describe|count|echo|ping|greet|hello|sum)(?![a-z])/;
 const MOST_TOOLS = 6;
 
@@ -20,19 +17,9 @@ const ADVICE = [
   'Next, add a pair for each tool that matters: a typical `call` with its result, and one that it must refuse.',
 ];
 
-/** The commands of a package that looks like an MCP server. Each is started to find out. */
-export function likelyServers(subject: Subject, manifest: Manifest): McpServers {
-  const words = [subject.release.name, manifest['keywords']].flat().join(' ');
-  const usesKit = [...textsOf(manifest['dependencies']).keys()].some((name) => SERVER_KITS.test(name));
-  const commands = [...binsOf(manifest, subject).keys()];
-  const fits = usesKit || manifest['mcpName'] !== undefined || /\b(mcp|modelcontextprotocol)\b/i.test(words);
-  const command = commands.find((name) => /\bmcp\b/.test(name)) ?? (fits ? commands[0] : undefined);
-  return command === undefined ? {} : { [command]: [command] };
-}
-
 /** `argv` is given where a case can start the server by itself. */
 export function serverStarter(server: string, tools: readonly Tool[], argv?: readonly string[]): Starter {
-  const callOf = ({ name, inputSchema }: Tool): ToolCall => ({
+  const callOf = ({ name, inputSchema }: Tool): CallRequest => ({
     server,
     tool: name,
     arguments: sampleOf(inputSchema),
@@ -63,18 +50,18 @@ function onlyReads({ name, annotations }: Tool): boolean {
   return annotations?.readOnlyHint ?? READING_NAME.test(name);
 }
 
-function arity(call: ToolCall): number {
+function arity(call: CallRequest): number {
   return Object.keys(call.arguments ?? {}).length;
 }
 
-function answers(call: ToolCall, attempt: Attempt | undefined): CaseSource[] {
+function answers(call: CallRequest, attempt: Attempt | undefined): CaseSource[] {
   const contains = attempt?.holds ? steadyPhrase(attempt.output['response'] ?? '') : undefined;
   if (contains === undefined || /\b(error|failed)\b/i.test(contains)) return [];
   const untested = 'Other arguments, and the other tools.';
   return [{ id: 'answers-a-call', kind: 'positive', call, expect: { response: { contains } }, untested }];
 }
 
-function refusesMissingArguments({ server, tool }: ToolCall): CaseSource {
+function refusesMissingArguments({ server, tool }: CallRequest): CaseSource {
   return {
     id: 'refuses-missing-arguments',
     kind: 'negative',
@@ -84,7 +71,7 @@ function refusesMissingArguments({ server, tool }: ToolCall): CaseSource {
   };
 }
 
-function writesNothing(call: ToolCall): CaseSource {
+function writesNothing(call: CallRequest): CaseSource {
   return {
     id: 'writes-nothing-when-it-reads',
     kind: 'negative',

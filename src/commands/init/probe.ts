@@ -13,10 +13,12 @@ import type { Tool } from './mcp.js';
 import type { Attempt, Probe } from './starter.js';
 
 export interface ServerListing {
-  /** By server. One that did not answer is left out. */
+  /** By server. One that did not answer the handshake is left out. */
   tools: Map<string, Tool[]>;
-  /** Why one did not answer. */
+  /** The first error that the lifecycle found. */
   fault?: string;
+  /** Why a guessed server is left untested, and the config that it needs. */
+  untested?: string;
 }
 
 export interface Prober {
@@ -26,20 +28,20 @@ export interface Prober {
 
 type ProberOptions = Omit<RunEnvironmentOptions, 'ecosystems' | 'work'> & {
   config: Config;
-  hasServers: boolean;
+  servers: 'named' | 'guessed' | 'none';
 };
 
 /** Tries cases as a run would, in its sandbox and on one shared install. Nothing reaches a ledger. */
-export async function openProber({ config, hasServers, ...options }: ProberOptions): Promise<Prober> {
+export async function openProber({ config, servers, ...options }: ProberOptions): Promise<Prober> {
   const { subject, companions, signal } = options;
-  const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(hasServers ? ['mcp'] : [])];
+  const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(servers === 'named' ? ['mcp'] : [])];
   const { work } = await planWork({
     ecosystems: ECOSYSTEMS,
     subject,
     companions,
-    config,
     families: [],
-    hosts,
+    // A guessed server may turn out to be none, which only a host that nobody named allows.
+    ...(servers === 'guessed' ? { config: { ...config, hosts: undefined } } : { config, hosts }),
   });
   const environment = await openRunEnvironment({ ...options, ecosystems: ECOSYSTEMS, work });
 
@@ -75,12 +77,17 @@ export async function openProber({ config, hasServers, ...options }: ProberOptio
     },
 
     async listTools() {
-      const claim = work.claims.find(({ id, host }) => id === 'host/lifecycle' && host === 'mcp');
+      const claim = work.claims.find(({ id, host }) => id.startsWith('host/lifecycle') && host === 'mcp');
       if (claim === undefined) return { tools: new Map() };
       const { output, outcome } = await tryOn('mcp', work.cases[claim.case] as Case);
       const listed = (parseJsonObject(output['tools'] ?? '') ?? {}) as Record<string, Tool[]>;
-      const fault = outcome.findings[0]?.message ?? outcome.partialReason?.detail;
-      return { tools: new Map(Object.entries(listed)), fault: fault && environment.clean(fault) };
+      const fault = outcome.findings.find(({ severity }) => severity === 'error')?.message;
+      const [untested] = outcome.untested;
+      return {
+        tools: new Map(Object.entries(listed)),
+        fault: fault && environment.clean(fault),
+        untested: untested && environment.clean(untested),
+      };
     },
   };
 }

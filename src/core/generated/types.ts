@@ -93,6 +93,10 @@ export type Kind = 'positive' | 'negative';
  * Text runs in bash -eo pipefail; a list is an argv.
  */
 export type Command = string | string[];
+/**
+ * One request to an MCP server, or a list of them that are made in one session.
+ */
+export type Call = CallRequest | CallRequest[];
 export type Os = 'linux' | 'darwin' | 'win32';
 export type Permission = 'read' | 'write' | 'exec';
 /**
@@ -450,7 +454,7 @@ export interface CaseSource {
    * A prompt for an agent host.
    */
   prompt?: string;
-  call?: ToolCall;
+  call?: Call;
   /**
    * package runs in the unpacked tree.
    */
@@ -519,17 +523,26 @@ export interface CaseSource {
   dimension?: string;
 }
 /**
- * An MCP tool call.
+ * Takes exactly one of tool, resource and prompt.
  */
-export interface ToolCall {
+export interface CallRequest {
   /**
    * Needed when there are several servers.
    */
   server?: string;
-  tool: string;
+  tool?: string;
+  /**
+   * The URI to read.
+   */
+  resource?: string;
+  /**
+   * The name of the prompt to get.
+   */
+  prompt?: string;
   arguments?: {
     [k: string]: unknown;
   };
+  expect?: Expect;
 }
 /**
  * What must be observed.
@@ -546,6 +559,21 @@ export interface Expect {
    * Of a call. Default false.
    */
   is_error?: boolean;
+  /**
+   * Of a tool's structuredContent: a matcher, or else the JSON that it must include.
+   */
+  structured?:
+    | {
+        [k: string]: unknown;
+      }
+    | unknown[];
+  /**
+   * The JSON-RPC error that a call must get.
+   */
+  error?: {
+    code: number;
+    message?: Matcher;
+  };
   /**
    * Paths in the workspace.
    */
@@ -708,13 +736,23 @@ export interface Model {
   key_env?: string;
 }
 /**
- * MCP servers by name, each as the argv that starts it.
+ * MCP servers by name, each as the argv that starts it. One that serves over HTTP also has a url.
  */
 export interface McpServers {
-  /**
-   * @minItems 1
-   */
-  [k: string]: string[];
+  [k: string]:
+    | string[]
+    | {
+        /**
+         * The command that starts it, and its arguments.
+         *
+         * @minItems 1
+         */
+        run: string[];
+        /**
+         * Write where the server listens on loopback, such as http://127.0.0.1:8123/mcp.
+         */
+        url?: string;
+      };
 }
 export interface PackageSettings {
   /**
@@ -1770,6 +1808,10 @@ export interface Case {
   min_pass?: number;
   hosts?: string[];
   os?: Os[];
+  /**
+   * The one plugin of a catalog that it is about.
+   */
+  plugin?: string;
   family?: string;
   dimension?: string;
 }
@@ -1822,7 +1864,7 @@ export interface PromptStep {
 }
 export interface CallStep {
   type: 'call';
-  call: ToolCall;
+  call: Call;
   expect: Expect;
 }
 export interface AskStep {
@@ -1865,6 +1907,10 @@ export interface HostSpec {
    */
   network?: boolean;
   commands?: HostCommands;
+  /**
+   * Nobody named this host: the subject only looks as if it fits.
+   */
+  detected?: true;
   mcp_servers?: McpServers;
 }
 export interface HostCommands {

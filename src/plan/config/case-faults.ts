@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { matcherFault } from '../../checks/matcher.js';
+import { matcherFault, structuredMatcher } from '../../checks/matcher.js';
 import { parseDuration } from '../../core/duration.js';
 import type { CaseSource, Expect, Matcher } from '../../core/generated/types.js';
 import { nearestName } from '../../core/nearest.js';
 import { parentsOf } from '../../core/walk.js';
+import { callFaults } from './call-faults.js';
 
 export interface CaseFault {
   /** From the case to the key at fault. */
@@ -22,7 +23,7 @@ const LONGEST_TIMEOUT = '168h';
 const EXPECTATIONS: Readonly<Record<CaseType, readonly (keyof Expect)[]>> = {
   run: ['exit', 'stdout', 'stderr', 'files', 'workspace', 'then'],
   prompt: ['response', 'skill', 'max_tool_calls', 'exit', 'files', 'workspace', 'then'],
-  call: ['response', 'is_error', 'files', 'workspace', 'then'],
+  call: ['response', 'is_error', 'structured', 'error', 'files', 'workspace', 'then'],
 };
 
 /** What is wrong with a case that meets its schema. */
@@ -38,6 +39,7 @@ export function caseFaults(source: CaseSource, knownHosts: readonly string[]): C
     ...misplacedKeys(source, type),
     ...unknownHosts(source, knownHosts),
     ...timeoutFaults(source),
+    ...callFaults(source, (expect) => [...pathFaults({ expect }), ...matcherFaults(expect)]),
     ...pathFaults(source),
     ...matcherFaults(source.expect ?? {}),
   ];
@@ -82,7 +84,7 @@ function timeoutFaults({ timeout }: CaseSource): CaseFault[] {
   return [{ path: ['timeout'], message, next: 'Write it as 500ms, 30s or 2m. A bare number is seconds.' }];
 }
 
-function pathFaults({ files = {}, expect = {} }: CaseSource): CaseFault[] {
+function pathFaults({ files = {}, expect = {} }: Partial<CaseSource>): CaseFault[] {
   const written = new Set(Object.keys(files).map((path) => posix.normalize(path)));
   const globs = typeof expect.workspace === 'object' ? expect.workspace.only : [];
   const outside = [
@@ -115,11 +117,13 @@ function isInsideWorkspace(path: string): boolean {
   );
 }
 
-function matcherFaults({ stdout, stderr, response, files = {} }: Expect): CaseFault[] {
+function matcherFaults({ stdout, stderr, response, structured, error, files = {} }: Expect): CaseFault[] {
   const matchers: [string[], Matcher | string | undefined][] = [
     [['stdout'], stdout],
     [['stderr'], stderr],
     [['response'], response],
+    [['structured'], structured && structuredMatcher(structured)],
+    [['error', 'message'], error?.message],
     ...Object.entries(files).map(([name, wanted]): [string[], Matcher | string] => [['files', name], wanted]),
   ];
   return matchers.flatMap(([path, matcher]) => {

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import t from 'tap';
 import { PRODUCT_ROOT } from '../../../src/core/product.js';
@@ -174,4 +176,164 @@ t.test('a server with no `initialize` is met in the newer way', async (t) => {
   t.match(JSON.stringify(results['host/lifecycle'].observed_evidence.checks), /protocol 2026/);
 });
 
-t.test('codes', async (t) => checkCoverage(t, MCP_WORDING, 'skills.md', seen));
+const FULL = {
+  'package.json': {
+    name: 'full',
+    version: '1.0.0',
+    type: 'module',
+    keywords: ['mcp'],
+    bin: { full: 'server.js' },
+  },
+  'server.js': readFileSync(join(PRODUCT_ROOT, 'test/fixtures/mcp/full-server.js'), 'utf8'),
+};
+const listed = ({ observed_evidence }) =>
+  observed_evidence.checks.find(({ what }) => what === 'list')?.observed;
+
+t.test('the lifecycle holds a server to all that it advertises', async (t) => {
+  const faults = ['contract', 'no-prompts', 'new-crashes', 'old-crashes', 'no-ping', 'ping-crashes'];
+  const mcp_servers = Object.fromEntries(faults.map((fault) => [fault, ['full', fault]]));
+  const { results } = await proveOnMcp(
+    world(t, { ...FULL, 'proof.yaml': { mcp_servers } }),
+    '--only',
+    'host/lifecycle',
+  );
+  const gist = ({ code, severity, message }) =>
+    [/"([\w-]+)"/.exec(message)[1], severity, code, /\S+ in protocol [\d-]+/.exec(message) ?? []]
+      .flat()
+      .join(' ');
+  t.strictSame(results['host/lifecycle'].observed_evidence.findings.map(gist).toSorted(byText), [
+    'contract error mcp-schema-invalid',
+    'contract error mcp-tool-duplicate',
+    'contract error mcp-tool-name-invalid',
+    'new-crashes error mcp-server-died tools/list in protocol 2026-07-28',
+    'no-ping warning mcp-ping-unanswered',
+    'no-prompts error mcp-protocol-error prompts/list in protocol 2025-11-25',
+    'old-crashes error mcp-server-died tools/list in protocol 2025-03-26',
+    'ping-crashes error mcp-server-died ping in protocol 2025-11-25',
+  ]);
+});
+
+t.test('with no config', async (t) => {
+  async function detected(script, manifest = {}) {
+    const files = { 'package.json': { ...FULL['package.json'], ...manifest }, 'server.js': script };
+    const user = world(t, files);
+    const { code, json } = await user.cli(['run', '--json', '--only', 'host/lifecycle']);
+    const record = json.records.find(({ host_and_version }) => host_and_version.name === 'mcp');
+    const codes = record.observed_evidence.findings.map((finding) => finding.code);
+    seen.push(...codes);
+    const advice = /`(mcp_servers: .*)`/.exec(record.untested_boundary.join('\n'))?.[1];
+    return { user, record, gist: [code, record.result, ...codes].join(' '), advice };
+  }
+  const startingWith = (line) => FULL['server.js'].replace('\n', `\n${line}\n`);
+
+  const healthy = await detected(FULL['server.js']);
+  t.hasStrict(healthy, { gist: '0 pass', advice: undefined });
+  t.equal(
+    listed(healthy.record),
+    'full lists 3 tools (count, sum, reject), 1 resource, 1 prompt in protocol 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28',
+  );
+  t.hasStrict(await detected(startingWith("process.stdout.write('v1');")), {
+    gist: '1 fail mcp-stdout-noise',
+  });
+  t.hasStrict(await detected(startingWith("console.log('v1');")), { gist: '1 fail mcp-stdout-noise' });
+  t.hasStrict(await detected(startingWith("import 'undeclared';")), { gist: '1 fail mcp-server-died' });
+
+  const other = await detected("#!/usr/bin/env node\nconsole.log('usage: full FILE');\n");
+  t.hasStrict(other, { gist: '0 pass', advice: 'mcp_servers: { full: [full] }' });
+  t.equal(listed(other.record), undefined, 'nothing is said to have been listed');
+  t.equal(
+    (await proveOnMcp(other.user, '--only', 'host/lifecycle')).code,
+    1,
+    'a host that is named must serve',
+  );
+
+  const keyed = await detected(
+    startingWith("if (!process.env.FULL_KEY) throw new Error('FULL_KEY is required');"),
+    {
+      mcpName: 'com.example/full',
+    },
+  );
+  t.hasStrict(keyed, {
+    gist: '0 pass mcp-server-untested',
+    advice: 'mcp_servers: { full: [env, FULL_KEY=test, full] }',
+  });
+});
+
+const count = (n) => ({ tool: 'count', expect: { response: { equals: String(n) } } });
+const sum = { tool: 'sum', arguments: { a: 1, b: 2 } };
+const error = (code, more) => ({ expect: { error: { code, ...more } } });
+const SESSIONS = [
+  [
+    'keeps-its-state',
+    [
+      count(1),
+      count(2),
+      { resource: 'full://count', expect: { response: { equals: '2' } } },
+      { prompt: 'greet', arguments: { name: 7 }, expect: { response: { equals: 'Greet 7.' } } },
+      { resource: 'full://nothing', ...error(-32002) },
+      { ...sum, expect: { structured: { total: 3 } } },
+    ],
+    { expect: { workspace: 'unchanged' } },
+    'pass',
+  ],
+  ['a-later-step-is-wrong', [count(1), count(1)], {}, 'fail'],
+  ['a-step-gets-an-error', [{ resource: 'full://nothing' }, count(1)], {}, 'fail mcp-protocol-error'],
+  ['structured-by-matcher', sum, { expect: { structured: { json: { total: 3 } } } }, 'pass'],
+  ['structured-differs', sum, { expect: { structured: { total: 4 } } }, 'fail'],
+  ['structured-is-absent', { tool: 'count' }, { expect: { structured: { not_contains: 'x' } } }, 'fail'],
+  ['error', { tool: 'reject' }, error(-32602, { message: { contains: 'bad' } }), 'pass'],
+  ['another-error', { tool: 'reject' }, error(-32603), 'fail'],
+  ['no-error', sum, error(-32602), 'fail'],
+  ['the-client-s-own-error', { tool: 'sum' }, error(-32602), 'fail mcp-protocol-error'],
+];
+
+t.test('sessions', async (t) => {
+  const { results, gists } = await proveOnMcp(
+    world(t, { ...FULL, ...callCases(SESSIONS) }),
+    '--layer',
+    'behavior',
+  );
+  for (const [id, , , want] of SESSIONS) t.equal(gists[`a/${id as string}`], want, id);
+  const failed = results['a/a-later-step-is-wrong'].observed_evidence.checks.filter(({ ok }) => !ok);
+  t.strictSame(
+    failed.map(({ what }) => what),
+    ['step 2 response'],
+  );
+});
+
+for (const isolation of ['auto', 'process']) {
+  t.test(`over HTTP, with isolation ${isolation}`, async (t) => {
+    const other = createServer();
+    await once(other.listen(0, '127.0.0.1'), 'listening');
+    const { port } = other.address() as AddressInfo;
+    const api = { run: ['full', 'http', String(port)], url: `http://127.0.0.1:${port}/mcp` };
+    const rows = [SESSIONS[0], ['dies', { tool: 'count', arguments: { die: true } }, {}]];
+    const user = world(t, { ...FULL, ...callCases(rows), 'proof.yaml': { mcp_servers: { api } } });
+    if (isolation === 'process') {
+      const { gists } = await proveOnMcp(user, '--only', 'a/dies', '--isolation', isolation);
+      t.strictSame(
+        gists,
+        { 'a/dies': 'partial harness' },
+        'another program on the port is not taken for the server',
+      );
+    }
+    await once(other.close(), 'close');
+    const { gists } = await proveOnMcp(
+      user,
+      '--layer',
+      'host',
+      '--layer',
+      'behavior',
+      '--isolation',
+      isolation,
+    );
+    t.hasStrict(gists, {
+      'host/lifecycle': 'pass',
+      'host/absent': 'pass',
+      'a/keeps-its-state': 'pass',
+      'a/dies': 'fail mcp-server-died',
+    });
+  });
+}
+
+t.test('codes', async (t) => checkCoverage(t, MCP_WORDING, 'mcp.md', seen));

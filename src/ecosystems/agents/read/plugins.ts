@@ -78,6 +78,28 @@ export function readCatalogs(tree: FileTree): Catalog[] {
   });
 }
 
+/**
+ * The plugins that a catalog of several offers from within the release. None where there is only one, which needs
+ * no case of its own. With `host`, only those in the catalog that it reads.
+ */
+export function separatePlugins(tree: FileTree, host?: Catalog['host']): { name: string; root: string }[] {
+  const catalogs = host === undefined ? readCatalogs(tree) : [catalogFor(tree, host) ?? []].flat();
+  const offered = catalogs.flatMap(({ entries }) => entries).filter(isInstallable);
+  const byName = new Map(offered.flatMap(({ name, root = '' }) => (name ? [[name, { name, root }]] : [])));
+  return byName.size > 1 ? [...byName.values()] : [];
+}
+
+/** The catalog that a host reads: Codex falls back on Claude Code's. */
+export function catalogFor(tree: FileTree, host: Catalog['host']): Catalog | undefined {
+  const catalogs = readCatalogs(tree);
+  return catalogs.find((one) => one.host === host) ?? catalogs.find((one) => one.host === 'claude-code');
+}
+
+/** Whether the entry offers a plugin from within the release. */
+export function isInstallable({ root, data }: CatalogEntry): boolean {
+  return root !== undefined && textsOf(data.policy).get('installation') !== 'NOT_AVAILABLE';
+}
+
 /** The hosts that the plugin ships a manifest or a catalog entry for. */
 export function hostsOf({ manifests, entries }: Plugin): PluginHost[] {
   return PLUGIN_HOSTS.filter((host) => host in manifests || entries.some((entry) => entry.host === host));

@@ -1,6 +1,6 @@
 import type { Finding, PackageSettings } from '../../../core/generated/types.js';
 import type { Subject } from '../../../core/subject.js';
-import type { OutsideFaults } from '../../../plan/package.js';
+import { failingNames, type OutsideFaults } from '../../../plan/package.js';
 
 /**
  * Three checks read more than the subject's digest covers: the git tags, and the files that a tree leaves out.
@@ -11,12 +11,7 @@ export async function faultsOutside(
   subject: Subject,
   settings: PackageSettings = {},
 ): Promise<OutsideFaults> {
-  function named(findings: readonly Finding[]): string[] | undefined {
-    const failing = findings.filter(({ severity }) => settings.strict || severity === 'error');
-    const names = new Set(failing.map(({ code, path }) => `${code} ${path}`));
-    return names.size > 0 ? [...names].sort() : undefined;
-  }
-
+  const named = (findings: readonly Finding[]): string[] | undefined => failingNames(findings, settings);
   const [privacy, secrets] = await inLeftOutFiles(subject, settings);
   return { versions: named(await inTags(subject)), privacy: named(privacy), secrets: named(secrets) };
 }

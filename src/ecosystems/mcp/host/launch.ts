@@ -26,8 +26,8 @@ export interface ServerLaunch {
   given: Set<string>;
 }
 
-/** `${NAME}`, `${NAME:-default}`, or the one variable that a config may write as a shell would. */
-const VARIABLE = /\$\{([^{}:]+)(?::-([^{}]*))?\}|\$(PROOF_SUBJECT)\b/g;
+/** `${NAME}`, `${NAME:-default}`, or the two variables that a config may write as a shell would. */
+const VARIABLE = /\$\{([^{}:]+)(?::-([^{}]*))?\}|\$(PROOF_SUBJECT|PROOF_WORKSPACE)\b/g;
 
 /** Expands the variables of every agent host. `package/plugins` checks that each host gets its own. */
 export function launchOf({ trialFolder, testCase, release }: ServerContext, server: Server): ServerLaunch {
@@ -45,6 +45,7 @@ export function launchOf({ trialFolder, testCase, release }: ServerContext, serv
       ...exported,
       extensionPath: root,
       PROOF_SUBJECT: release,
+      PROOF_WORKSPACE: trialFolder.dir,
       CLAUDE_PROJECT_DIR: trialFolder.dir,
       workspacePath: trialFolder.dir,
       HOME: trialFolder.home,

@@ -7,7 +7,7 @@ import { listSome } from '../../../core/text.js';
 import { copyFolder } from '../../../run/sandbox/copies.js';
 import { npmInstaller } from '../../npm/host/install.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { listServers, lookForServers, watchServers } from './probe.js';
+import { ServerProbe } from './probe.js';
 import type { ServerList } from './servers.js';
 
 type Actions = Partial<Record<HostAction, (step: HostStep) => Promise<Observation>>>;
@@ -21,7 +21,7 @@ export function mcpLifecycle(
   const { subject } = trialFolder.context;
   const installed = join(trialFolder.root, subject.isNpmPackage ? 'node_modules' : 'release');
   const release = subject.isNpmPackage ? join(installed, subject.release.name) : installed;
-  const serverContext = { trialFolder, testCase, release };
+  const probe = new ServerProbe({ trialFolder, testCase, release }, servers);
   const presence = (): Observation => {
     const present = existsSync(release);
     return { present, saw: present ? "the release's files are in place" : "the release's files are gone" };
@@ -33,7 +33,7 @@ export function mcpLifecycle(
       const names = [...new Set(servers.map(({ name }) => name))];
       return Promise.resolve({
         present: names.length > 0,
-        saw: `servers to start: ${listSome(names)}`,
+        saw: `${servers[0]?.detected ? 'a command that may be a server' : 'servers to start'}: ${listSome(names)}`,
         untested,
       });
     },
@@ -47,10 +47,9 @@ export function mcpLifecycle(
       return failed ? observation : { ...observation, ...presence() };
     },
 
-    list: () => listServers(serverContext, servers),
+    list: () => probe.list(),
 
-    invoke: ({ present }) =>
-      present === false ? lookForServers(serverContext, servers) : watchServers(serverContext, servers),
+    invoke: ({ present }) => (present === false ? probe.lookForAny() : probe.watch()),
 
     remove() {
       removeFolder(installed);

@@ -1,11 +1,19 @@
 import { HarnessError } from '../../../core/errors.js';
 import { nearestName } from '../../../core/nearest.js';
-import type { McpServers } from '../../../core/generated/types.js';
+import type { HostSpec } from '../../../core/generated/types.js';
 import type { Subject } from '../../../core/subject.js';
+import { separatePlugins } from '../../agents/read/plugins.js';
+import { type DetectedServer, detectedServer } from '../read/detect.js';
 import { type DeclaredServer, defaultCommand, ownCommand, readMcpServers } from '../read/servers.js';
 
-/** `path` is the manifest that declares it, where one does. */
-export type Server = Pick<DeclaredServer, 'name' | 'root' | 'argv' | 'env' | 'cwd'> & { path?: string };
+export interface Server extends Pick<DeclaredServer, 'name' | 'root' | 'argv' | 'env' | 'cwd'> {
+  /** The manifest that declares it, where one does. */
+  path?: string;
+  /** Where it listens, if it serves over HTTP. */
+  url?: string;
+  /** Set when nobody asked for it to be started as a server, so that it may turn out to be none. */
+  detected?: DetectedServer;
+}
 
 export interface ServerList {
   /** A server that is declared in another way for each agent host is here once for each way. */
@@ -16,29 +24,27 @@ export interface ServerList {
 
 const ELSEWHERE = { remote: 'is remote', 'third-party': 'needs code from outside this release' };
 
-/** The config's servers, and the manifests' under any other name. Failing both, what `npx PACKAGE` runs. */
-export function serversToStart(subject: Subject, configured: McpServers = {}): ServerList {
-  const declared = readMcpServers(subject).filter(({ name }) => !Object.hasOwn(configured, name));
-  const commands =
-    Object.keys(configured).length + declared.length > 0 ? configured : serverByDefault(subject);
+/**
+ * The config's servers, and the manifests' under any other name. Failing both, the package's likeliest command.
+ * `plugin` names one plugin of a catalog, whose servers alone are wanted.
+ */
+export function serversToStart(subject: Subject, spec: HostSpec, plugin?: string): ServerList {
+  const configured = spec.mcp_servers ?? {};
+  const root = separatePlugins(subject).find(({ name }) => name === plugin)?.root;
+  const declared = readMcpServers(subject).filter(
+    (server) => !Object.hasOwn(configured, server.name) && (root ?? server.root) === server.root,
+  );
   const servers: Server[] = [
-    ...Object.entries(commands).map(([name, argv]) => ({
-      name,
-      root: '',
-      argv: ownCommand(subject, argv) ?? argv,
-      env: {},
-    })),
+    ...Object.entries(plugin === undefined ? configured : {}).map(([name, server]) => {
+      const { run, url } = Array.isArray(server) ? { run: server, url: undefined } : server;
+      return { name, root: '', argv: ownCommand(subject, run) ?? run, env: {}, url };
+    }),
     ...declared.filter(({ origin }) => origin === 'release'),
   ];
+  if (servers.length + declared.length === 0) servers.push(...serverByDefault(subject, spec));
   const untested = declared.flatMap(({ name, origin }) =>
     origin === 'release' ? [] : `The server "${name}", which ${ELSEWHERE[origin]}.`,
   );
-  if (servers.length + untested.length === 0) {
-    throw new HarnessError(
-      'the release declares no MCP server for the host mcp to start',
-      'Name its command in proof.yaml, such as `mcp_servers: { greet: [greet, serve] }`.',
-    );
-  }
   return { servers, untested: [...new Set(untested)] };
 }
 
@@ -58,7 +64,9 @@ export function serverNamed({ servers }: ServerList, name: string | undefined): 
   );
 }
 
-function serverByDefault(subject: Subject): McpServers {
-  const command = subject.isNpmPackage ? defaultCommand(subject) : undefined;
-  return command === undefined ? {} : { [command]: [command] };
+function serverByDefault(subject: Subject, spec: HostSpec): Server[] {
+  const detected = detectedServer(subject);
+  if (detected) return [{ ...detected, root: '', detected: spec.detected ? detected : undefined }];
+  const name = subject.isNpmPackage && !spec.detected ? defaultCommand(subject) : undefined;
+  return name === undefined ? [] : [{ name, root: '', argv: [name], env: {} }];
 }

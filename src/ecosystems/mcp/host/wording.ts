@@ -4,7 +4,17 @@ interface Server {
   server: string;
 }
 
-/** docs/findings/skills.md has an entry for each. */
+interface Tool extends Server {
+  tool: string;
+}
+
+interface Request extends Server {
+  request?: string;
+}
+
+const QUOTED_CHARACTERS = 300;
+
+/** docs/findings/mcp.md has an entry for each. */
 export const MCP_WORDING = {
   'mcp-stdout-noise': ({ server, line }: Server & { line: string }) => ({
     message: `The server "${server}" printed ${JSON.stringify(line)} on stdout, where a client reads only JSON-RPC.`,
@@ -18,22 +28,63 @@ export const MCP_WORDING = {
     message: `The server "${server}" exited with 0 and answered nothing.`,
     fix: 'Check its arguments. If it starts only as the main module, compare real paths: npm runs it through a link.',
   }),
-  'mcp-server-died': ({ server, how, said }: Server & { how: string; said?: string }) => ({
-    message: `The server "${server}" ended (${how}) while the client was connected${said ? `: ${said}` : '.'}`,
+  'mcp-server-died': ({ server, request, how, said }: Request & { how: string; said?: string }) => ({
+    message: `The server "${server}" ended (${how}) ${request ? `on ${request}` : 'while the client was connected'}${said ? `: ${said}` : '.'}`,
     fix: 'Read its stderr. It has only the released files and their declared dependencies, and no network. Give any arguments that it needs in `mcp_servers`.',
   }),
-  'mcp-server-silent': ({ server, waited }: Server & { waited: string }) => ({
-    message: `The server "${server}" did not answer within ${waited}.`,
-    fix: 'Serve over stdio, and end each message with a newline.',
+  'mcp-server-silent': ({ server, request, url, waited }: Request & { url?: string; waited: string }) => ({
+    message: `The server "${server}" did not answer ${request ?? 'a request'} within ${waited}.`,
+    fix: url
+      ? `Check that it listens at ${url}.`
+      : 'Answer every request, and end each message with a newline. For a server over HTTP, give its `url` in `mcp_servers`.',
   }),
-  'mcp-protocol-error': ({ server, reason }: Server & { reason: string }) => ({
-    message: `The client got no valid result from the server "${server}": ${reason}`,
-    fix: 'Answer as the protocol says. A tool reports its own failure in a result with `isError: true`.',
+  'mcp-protocol-error': ({ server, request, reason }: Request & { reason: string }) => ({
+    message: `The client got no valid result from the server "${server}"${request ? ` for ${request}` : ''}: ${reason}`,
+    fix: /^(?:tools\/call|resources\/read|prompts\/get)/.test(request ?? '')
+      ? "Answer as the protocol and the tool's `outputSchema` say. If the case should get a JSON-RPC error, give it `expect.error`."
+      : 'Answer as the protocol says, and advertise only the capabilities that the server has.',
   }),
-  'mcp-tool-missing': ({ server, tool, listed }: Server & { tool: string; listed: string }) => ({
+  'mcp-tool-missing': ({ server, tool, listed }: Tool & { listed: string }) => ({
     message: `The server "${server}" lists no tool "${tool}". It has ${listed}.`,
     fix: 'Correct `call.tool`, or register the tool.',
+  }),
+  'mcp-tool-duplicate': ({ server, tool }: Tool) => ({
+    message: `The server "${server}" lists the tool "${tool}" more than once, so a client can call only one of them.`,
+    fix: 'Give each tool a name of its own.',
+  }),
+  'mcp-tool-name-invalid': ({ server, tool }: Tool) => ({
+    message: `The server "${server}" lists the tool ${JSON.stringify(tool)}, whose name the protocol does not allow.`,
+    fix: 'Use 1 to 128 ASCII letters, digits, underscores, hyphens and dots.',
+  }),
+  'mcp-schema-invalid': ({ server, tool, field, reason }: Tool & { field: string; reason: string }) => ({
+    message: `In the server "${server}", the ${field} of the tool "${tool}" does not compile: ${quote(reason)}.`,
+    fix: "Make it valid JSON Schema. A model's API may refuse the whole request over one such tool.",
+  }),
+  'mcp-ping-unanswered': ({ server, reason }: Server & { reason: string }) => ({
+    message: `The server "${server}" answered ping with ${reason}, so a client may take it for dead.`,
+    fix: 'Answer `ping` with an empty result.',
+  }),
+  'mcp-server-untested': ({ detail, next }: { detail: string; next: string }) => ({
+    message: `The package says that it is an MCP server, and was not proved as one: ${detail}.`,
+    fix: next,
   }),
 } satisfies Wording;
 
 export const finding = findingMaker(MCP_WORDING);
+
+/** The line of a crash that says why, rather than the stack below it. */
+export function errorLine(output: string): string | undefined {
+  return output.split('\n').findLast((line) => /^\w*(?:Error|Exception)\b/i.test(line));
+}
+
+export function lastLine(output: string): string | undefined {
+  const line = errorLine(output) ?? output.trim().split('\n').at(-1);
+  return line ? quote(line.trim()) : undefined;
+}
+
+/** On one line. It cuts between words, since half of a secret would no longer be masked. */
+export function quote(text: string): string {
+  const line = text.replaceAll(/\s+/g, ' ');
+  if (line.length <= QUOTED_CHARACTERS) return line;
+  return `${line.slice(0, Math.max(0, line.lastIndexOf(' ', QUOTED_CHARACTERS)))} ...`;
+}

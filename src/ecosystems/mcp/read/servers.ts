@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Config } from '../../../core/generated/types.js';
 import { isObject, textOf, textsIn, textsOf } from '../../../core/json.js';
 import type { Subject } from '../../../core/subject.js';
 import { below, locate } from '../../../subject/locate.js';
@@ -114,4 +115,14 @@ function isInlineProgram([program, flag = '', code = '']: readonly string[]): bo
 /** Whether the subject ships a plugin, a catalog of plugins, or a config that declares a server. */
 export function hasPluginFiles(subject: Subject): boolean {
   return [readPlugins, readCatalogs, readMcpServers].some((read) => read(subject).length > 0);
+}
+
+/** The declared servers whose code is the release's. */
+export function ownServers(subject: Subject): DeclaredServer[] {
+  return readMcpServers(subject).filter(({ origin }) => origin === 'release');
+}
+
+/** Whether the config or a manifest says how to start a server of the release. */
+export function namesServer(subject: Subject, { mcp_servers = {} }: Config): boolean {
+  return Object.keys(mcp_servers).length > 0 || ownServers(subject).length > 0;
 }

@@ -4,27 +4,45 @@ import { LIMITS } from '../../../core/limits.js';
 import { LineSplitter } from '../../../core/lines.js';
 import type { Running } from '../../../core/process/spawn.js';
 
-/** The first thing on stdout that was not a message. `start` is how it began. */
+/** The first thing that a server sent and that was not a message. `start` is how it began. */
 export interface BadOutput {
-  kind: 'noise' | 'malformed' | 'oversized';
+  kind: 'noise' | 'malformed' | 'oversized' | 'port-taken';
   start: string;
 }
 
+/** The line between the client and one running server. */
+export interface Connection {
+  transport: Transport;
+  badOutput: BadOutput | undefined;
+  /** How many messages the server has sent, and whether one of them was seen to be a result. */
+  received: number;
+  hasAnswered: boolean;
+  /** Whether the server has ended. */
+  isClosed: boolean;
+  /** Asks the server to end. */
+  close(): Promise<void>;
+}
+
+const RESULT = /^(?=.*"jsonrpc"\s*:)(?=.*"result"\s*:)/;
 const QUOTED_BYTES = 4096;
 
 /** MCP over a sandboxed process's stdio. The official transport ignores lines that are not JSON-RPC; this one stops. */
-export class StrictTransport implements Transport {
+export class StdioConnection implements Connection, Transport {
+  readonly transport: Transport = this;
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
   badOutput: BadOutput | undefined;
-  /** How many messages the server has sent. */
   received = 0;
-  /** Whether the server has ended. */
+  hasAnswered = false;
   isClosed = false;
   readonly #running: Running;
+  readonly #readsPastBanner: boolean;
+  #isStopped = false;
   readonly #lines = new LineSplitter(LIMITS.mcpMessageBytes);
 
-  constructor(running: Running) {
+  /** Only what follows a banner tells a server that misbehaves from a command that is no server. */
+  constructor(running: Running, { readsPastBanner }: { readsPastBanner: boolean }) {
+    this.#readsPastBanner = readsPastBanner;
     this.#running = running;
     running.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
     const end = (): void => {
@@ -54,11 +72,11 @@ export class StrictTransport implements Transport {
   }
 
   #read(chunk: Buffer): void {
-    if (this.badOutput) return;
+    if (this.#isStopped) return;
     for (const { bytes, size } of this.#lines.add(chunk)) {
       if (size > LIMITS.mcpMessageBytes) this.#refuseLong(bytes);
       else this.#deliver(bytes);
-      if (this.badOutput) return;
+      if (this.#isStopped) return;
     }
     if (this.#lines.pendingSize > LIMITS.mcpMessageBytes) this.#refuseLong(this.#lines.take().bytes);
   }
@@ -67,6 +85,7 @@ export class StrictTransport implements Transport {
     const value = parseJsonObject(line.toString());
     if (value?.jsonrpc !== '2.0') return this.#refuse('noise', line);
     this.received++;
+    this.hasAnswered ||= 'result' in value;
     // Simple servers also answer notifications. Such an answer is to no request, and clients pass over it.
     if ((value.id ?? value.method ?? null) === null) return;
     let message: JSONRPCMessage;
@@ -79,7 +98,13 @@ export class StrictTransport implements Transport {
   }
 
   #refuse(kind: BadOutput['kind'], line: Buffer): void {
-    this.badOutput ??= { kind, start: line.toString('utf8', 0, QUOTED_BYTES) };
+    const start = line.toString('utf8', 0, QUOTED_BYTES);
+    this.badOutput ??= { kind, start };
+    // A banner with no newline runs into the first answer.
+    const holdsResult = RESULT.test(line.toString());
+    this.hasAnswered ||= holdsResult;
+    if (kind === 'noise' && this.#readsPastBanner && !holdsResult) return;
+    this.#isStopped = true;
     this.#running.stop();
   }
 

@@ -1,0 +1,62 @@
+// An MCP bundle (.mcpb) is a zip of a server with a manifest.json, which a desktop client installs with one click.
+import { schemaFaults } from '../../../checks/json-schema.js';
+import type { Finding } from '../../../core/generated/types.js';
+import { isObject, textsIn, textsOf } from '../../../core/json.js';
+import type { Subject } from '../../../core/subject.js';
+import { errorIf, type Place } from '../../../core/wording.js';
+import { type JsonFile, lineOf } from '../../../subject/json-file.js';
+import { below, locate } from '../../../subject/locate.js';
+import { BUNDLE_SCHEMA } from './schemas.js';
+import { finding } from './wording.js';
+
+const OWN_PATH = /^\$\{__dirname\}[\\/]([^$]+)$/;
+const USER_SETTING = /\$\{user_config\.([^}]+)\}/g;
+
+/** The manifest at the root of a release from which a bundle is made. */
+export function checkBundleSource(subject: Subject, file: JsonFile): Finding[] {
+  const at = (quoted: string): Place => ({ path: file.path, line: lineOf(file, quoted) });
+  return checkManifest(file, (path) => 'path' in locate(subject, path), at);
+}
+
+function checkManifest(
+  { data, fault }: Pick<JsonFile, 'data' | 'fault'>,
+  has: (path: string) => boolean,
+  at: (quoted: string) => Place,
+): Finding[] {
+  const invalid = (reason: string, key: string): Finding =>
+    finding('mcpb-invalid', 'error', { reason }, at(key));
+  if (fault) return [invalid(fault.reason, '')];
+  const server = isObject(data.server) ? data.server : {};
+  const config = isObject(server.mcp_config) ? server.mcp_config : {};
+  const words = [...textsIn(config.command), ...textsIn(config.args)];
+  const settings = [...words, ...textsOf(config.env).values()].flatMap((word) => [
+    ...word.matchAll(USER_SETTING),
+  ]);
+  const undeclared = settings.filter(
+    ([, key = '']) => !isObject(data.user_config) || !(key in data.user_config),
+  );
+
+  const code = [
+    ...textsIn(server.entry_point),
+    ...words.flatMap((word) => OWN_PATH.exec(word.replaceAll('${/}', '/'))?.[1] ?? []),
+  ];
+  const icons = [data.icons].flat().flatMap((icon) => textsOf(icon).get('src') ?? []);
+  const pictures = [...textsIn(data.icon), ...icons, ...textsIn(data.screenshots)].filter(
+    (path) => !/^https?:/.test(path),
+  );
+  // A client adds .exe to a program's name on Windows, and an install makes node_modules.
+  const isMissing = (path: string): boolean =>
+    !has(path) && !has(`${path}.exe`) && !path.startsWith('node_modules/');
+  const missing = new Map([...pictures, ...code].map((written) => [below(written), written]));
+  return [
+    ...schemaFaults(BUNDLE_SCHEMA, data).map(({ reason, key }) => invalid(reason, key)),
+    ...undeclared.map(({ 1: key, input }) =>
+      invalid(`it uses \${user_config.${key}}, which \`user_config\` lacks`, input),
+    ),
+    ...[...missing]
+      .filter(([path]) => isMissing(path))
+      .map(([path, written]) =>
+        finding('mcpb-file-missing', errorIf(code.includes(written)), { file: path }, at(written)),
+      ),
+  ];
+}
