@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import { HarnessError } from '../errors.js';
 import type { Command } from '../generated/types.js';
 import { shellWord } from '../text.js';
+import { withEveryFailureFatal } from './script.js';
 import { which } from './which.js';
 
 let bash: string | undefined;
@@ -10,7 +11,8 @@ let bash: string | undefined;
  * How to start a command. An argv goes through bash too, so that a missing program is exit 127 at every
  * isolation level. With `pipedStdin` the input arrives on a real pipe, so that /dev/stdin can be opened.
  */
-export function invocationOf(command: Command, pipedStdin: boolean): { program: string; args: string[] } {
+export function invocationOf(written: Command, pipedStdin: boolean): { program: string; args: string[] } {
+  const command = typeof written === 'string' ? withEveryFailureFatal(written) : written;
   const program = (bash ??= findBash());
   const run = (script: string, ...args: string[]): string[] => [
     '--noprofile',
