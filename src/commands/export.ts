@@ -35,7 +35,7 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
   const target = targetOf(options.out, project.cwd, ledger);
   const keyless = keylessOf(options);
   return withAssessedRelease(options, async (assessed) => {
-    const { subject, companions, work, records, assessment } = assessed;
+    const { subject, companions, records, assessment } = assessed;
     const { intact, findings, checkpoint, size, head } = records.reading;
     if (!intact) throw damageError(ledger, findings);
     if (checkpoint === null) throw missingError(ledger);
@@ -50,7 +50,7 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
       subject,
       companions,
       leftOut: await leftOutOf(assessed),
-      claims: work.claims,
+      input: assessed.input,
       ledger,
       records,
       pinned,

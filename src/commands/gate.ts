@@ -1,6 +1,8 @@
 import type { GateAnswer } from '../publish/answers/release.js';
+import { isBuiltIn } from '../core/assessment.js';
 import type { AssessOptions } from '../core/options.js';
-import { hasBuild, withAssessedRelease } from './shared/assess-release.js';
+import { listSome } from '../core/text.js';
+import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
 
 export type GateOptions = AssessOptions;
 
@@ -9,23 +11,39 @@ const BUILDS_AGAIN =
 
 /** Says whether the ledger supports every required claim for these bytes. It runs no case. */
 export function gate(options: GateOptions = {}): Promise<GateAnswer> {
-  return withAssessedRelease(options, (assessed) => {
-    const { subject, project, assessment, records, trust, omitted } = assessed;
-    const { ok, ...statuses } = assessment;
-    const { intact, trusted, findings, checkpoint } = records.reading;
-    return {
-      ok,
-      subject: subject.release,
-      ...statuses,
-      omitted,
-      warnings: ok && hasBuild(assessed) ? [BUILDS_AGAIN] : [],
-      interrupted: records.interrupted,
-      ledger: project.ledger,
-      intact,
-      trusted,
-      trust,
-      findings,
-      checkpoint,
-    };
-  });
+  return withAssessedRelease(
+    options,
+    (assessed) => {
+      const { subject, project, assessment, records, trust, omitted } = assessed;
+      const { ok, ...statuses } = assessment;
+      const { intact, trusted, findings, checkpoint } = records.reading;
+      return {
+        ok,
+        subject: subject.release,
+        ...statuses,
+        omitted,
+        tools: assessed.tools,
+        warnings: ok ? [...(subject.isBuilt ? [BUILDS_AGAIN] : []), ...unseenCases(assessed)] : [],
+        interrupted: records.interrupted,
+        ledger: project.ledger,
+        intact,
+        trusted,
+        trust,
+        findings,
+        checkpoint,
+      };
+    },
+    { showPaths: true },
+  );
+}
+
+function unseenCases({ input: { noCasesIn, results, release } }: AssessedRelease): string[] {
+  const ids = results
+    .filter(({ predicate }) => predicate.release_or_commit.digest === release.digest)
+    .map(({ predicate }) => predicate.case_id_or_command.id)
+    .filter((id) => !isBuiltIn(id));
+  if (noCasesIn === undefined || ids.length === 0) return [];
+  return [
+    `${listSome([...new Set(ids)])} ran on these bytes, and ${noCasesIn} has no config and no case files. So this gate asked only for the built-in cases, by the default policy.`,
+  ];
 }

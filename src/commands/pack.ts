@@ -8,6 +8,7 @@ import { ProofError } from '../core/errors.js';
 import type { PlaceOptions } from '../core/options.js';
 import { withScratch } from '../core/scratch.js';
 import { ARCHIVE_ENDING } from '../subject/spec.js';
+import { notePackedBuild } from './shared/builds.js';
 import { loadProjectSubject } from './shared/load-subject.js';
 
 export interface PackOptions extends PlaceOptions {
@@ -29,6 +30,7 @@ export async function pack(options: PackOptions): Promise<PackAnswer> {
     const loading = { subject: options.subject, signal: options.signal, scratch, scripts: true };
     const subject = await loadProjectSubject(project, cases, loading);
     await replaceWithCopy(out, subject.archive);
+    await notePackedBuild(subject);
     return {
       subject: subject.release,
       out,

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { ReplayAnswer } from '../publish/answers/export.js';
+import { claimKeyOf } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
 import type { Result, Work } from '../core/generated/types.js';
 import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
@@ -12,12 +13,13 @@ import {
   recordedTrials,
   withInstalledValidators,
 } from '../publish/export/compare.js';
+import { dependenciesMoved, installsBehind, type Outputs } from '../publish/export/dependencies.js';
 import { recordedWork } from '../publish/export/recorded-work.js';
 import { notAnExport, openSource } from '../publish/export/source.js';
 import { untrustedInExport } from '../publish/export/trust.js';
 import { ECOSYSTEMS } from '../ecosystems/table.js';
-import { execute, harnessFault } from '../run/execute.js';
-import { selectTrials } from '../run/select.js';
+import { execute, type Execution, harnessFault } from '../run/execute.js';
+import { selectTrials, type Trial } from '../run/select.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { resolveTrust } from '../ledger/signing/trust.js';
@@ -59,7 +61,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       findings,
     };
     if (!sound || findings.length > 0)
-      return { ok: false, ...outline, claims: [], skipped: [], environment: [] };
+      return { ok: false, ...outline, claims: [], skipped: [], environment: [], dependencies: [] };
 
     const { subject, companions, basis } = sound;
     const recorded = recordedTrials(sound);
@@ -84,11 +86,18 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       scratch,
       projectDir: cwd,
     });
-    const { results } = await execute(
-      { subject, policy: basis.policy, work, trials: selected.trials },
-      environment,
-      { jobs, signal, onEvent },
-    );
+    const outputs: Outputs = new Map();
+    function keepOutputs(event: RunEvent): void {
+      if (event.type === 'finished') outputs.set(claimKeyOf(event.result), event.output);
+      onEvent?.(event);
+    }
+    const perform = (trials: readonly Trial[]): Promise<Execution> =>
+      execute({ subject, policy: basis.policy, work, trials }, environment, {
+        jobs,
+        signal,
+        onEvent: keepOutputs,
+      });
+    const { results } = await perform(selected.trials);
     signal?.throwIfAborted();
     // A broken harness says nothing about the release, so its results are not compared.
     const decided = results
@@ -96,6 +105,9 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       .map((result) => asRunHere(result, work));
     const claims = compareOutcomes(recorded, decided);
     const isSame = claims.every(({ same }) => same);
+    // With --only, the case that lists what an install resolved may not have run.
+    const installs = isSame ? [] : installsBehind(work.claims, recorded, outputs);
+    if (installs.length > 0) await perform(selectTrials(installs, {}).trials);
     const broken = results.filter(({ reason }) => reason === 'harness');
     return {
       ok: isSame && broken.length === 0,
@@ -103,6 +115,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       claims,
       skipped: [...skipped, ...broken.map(asSkipped)],
       environment: compareEnvironments(recorded, decided),
+      dependencies: await dependenciesMoved({ dir, sound, recorded, outputs }),
       error: isSame ? harnessFault(results) : undefined,
     };
   });

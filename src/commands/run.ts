@@ -9,7 +9,7 @@ import { requireCount } from '../core/option-checks.js';
 import type { IsolationChoice, ReleaseOptions, Selection, SignOptions } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
-import { waiversFor } from '../gate/v1/waivers.js';
+import { isWaived } from '../gate/rules.js';
 import { openWriter } from '../ledger/writer.js';
 import { execute, harnessFault } from '../run/execute.js';
 import { checkSelection, selectTrials, type Trial } from '../run/select.js';
@@ -68,7 +68,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
     const writer = await openWriter(project.ledger, await loadSigner(options.as));
     const request = {
       subject,
-      companions: companions.map((each) => each.release),
+      companions,
       policy,
       work,
       trials,
@@ -137,10 +137,7 @@ function isFailed([claim, own]: Claimed): boolean {
 }
 
 function waivedIn(claimed: readonly Claimed[], { waive }: Policy): string[] {
-  const waived = claimed.filter(isFailed).filter(([claim, own]) => {
-    const trials = own.map((record) => ({ record, result: record.result }));
-    return waiversFor(claim, trials, true, waive).length > 0;
-  });
+  const waived = claimed.filter(isFailed).filter(([claim, own]) => isWaived(claim, own, waive));
   return [...new Set(waived.map(([{ id }]) => id))];
 }
 

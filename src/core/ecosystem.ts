@@ -106,6 +106,8 @@ export interface PackOptions {
 
 export interface Packed {
   archive: string;
+  /** Whether packing it runs a build, when scripts may run. */
+  isBuilt: boolean;
   /** Where the package may not be what its author thinks. */
   warnings(packed: FileTree): Finding[];
 }

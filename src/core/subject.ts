@@ -15,11 +15,17 @@ export interface Subject {
   projectDir?: string;
   /** proofledger's own files, which a tree leaves out, relative to `projectDir`. A folder ends in a slash. */
   leftOut: readonly string[];
+  /** Whether it is a folder whose packing runs a build. */
+  isBuilt?: boolean;
+  /** What that build may have read, unless the folder is too large to tell. */
+  sources?: Sources;
   /** The git tags on its commit, where it was packed from a clean checkout. */
   tags: readonly string[];
   /** What packing noticed, such as a script that it does not run. */
   warnings: readonly Finding[];
 }
+
+export type Sources = Pick<Subject, 'files' | 'leftOut'>;
 
 /** A folder on disk with the list of its files: all that is needed to read what a subject holds. */
 export type FileTree = Pick<Subject, 'dir' | 'files'>;

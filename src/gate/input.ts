@@ -14,6 +14,10 @@ export interface GateInput {
   advisory?: boolean;
   /** How the subject differs from earlier ones, by their digests, where that is known. */
   changes?: ReadonlyMap<Digest, string>;
+  /** Since version 2. Why a folder's build may be out of date, by the digest of the subject or of what is beside it. */
+  staleBuilds?: Readonly<Record<Digest, string>>;
+  /** Since version 2. Set where no config and no case file was found: the place where they were looked for. */
+  noCasesIn?: string;
 }
 
 /** One place in the required matrix. Where a side is not required, any will do. */

@@ -44,6 +44,8 @@ export interface LedgerFinding {
   index?: number;
   /** What to do about it, where that is not obvious. */
   next?: string;
+  /** Set where git has switched or joined the branches of a committed ledger. `next` then has a command a line. */
+  cause?: 'git';
 }
 
 /** Whether a verdict in this record is more than its signer's own claim. */

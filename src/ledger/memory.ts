@@ -59,7 +59,7 @@ function memoryPath(dir: string): string {
 }
 
 /** A folder has one name however it is reached, and keeps it when it is deleted. */
-function realFolder(path: string): string {
+export function realFolder(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

@@ -65,12 +65,16 @@ export async function verifyAll(
     rootsAt: [since?.size ?? 0, seen?.size ?? 0],
   });
   const tail = tailOf(dir, head);
-  if (findings.length > 0) return { findings, head, tail, stamp };
-
-  if (since) findings.push(...checkSince(since, head, roots));
-  if (seen) findings.push(...checkMemory(dir, seen, head, roots));
+  if (findings.length === 0) {
+    if (since) findings.push(...checkSince(since, head, roots));
+    if (seen) findings.push(...checkMemory(dir, seen, head, roots));
+  }
+  if (memory && findings.length > 0) {
+    const { explainedByGit } = await import('./git-causes.js');
+    return { findings: await explainedByGit(dir, findings, before?.head), head, tail, stamp };
+  }
   const isNews = head.size > 0 && (head.size !== seen?.size || stamp !== before?.stamp);
-  if (memory && isNews && findings.length === 0) remember(dir, { head, tail, stamp });
+  if (memory && isNews) remember(dir, { head, tail, stamp });
   return { findings, head, tail, stamp };
 }
 

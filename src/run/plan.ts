@@ -1,19 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { claimKey } from '../core/assessment.js';
 import { sha256 } from '../core/digest.js';
-import type { Digest, FixtureFile, Isolation, Plan, Policy, Release, Work } from '../core/generated/types.js';
+import type { Digest, FixtureFile, Isolation, Plan, Policy, Work } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import { VERSION } from '../core/product.js';
 import type { Subject } from '../core/subject.js';
+import { sourcesLabel } from '../ledger/records/builds.js';
 import { fileListOf } from '../ledger/records/file-list.js';
 import type { Taken } from '../ledger/records/read.js';
 import { mapTexts } from '../core/json.js';
+import { storedSources } from '../subject/sources.js';
 import type { Trial } from './select.js';
 
 /** What a run sets out to do. A working tree has no archive. */
 export interface RunRequest {
-  subject: Pick<Subject, 'release' | 'files' | 'leftOut'> & { archiveSha256?: Digest };
-  companions?: readonly Release[];
+  subject: Pick<Subject, 'release' | 'files' | 'leftOut' | 'sources'> & { archiveSha256?: Digest };
+  companions?: readonly Pick<Subject, 'release' | 'sources'>[];
   policy: Policy;
   work: Work;
   trials: readonly Trial[];
@@ -31,8 +33,12 @@ export function draftPlan(
   isolation: Isolation,
   mask: (text: string) => string,
 ): DraftPlan {
-  const { subject, work, trials } = request;
+  const { subject, companions = [], work, trials } = request;
+  const builds = [subject, ...companions].flatMap(({ release, sources }): [string, string][] =>
+    sources ? [[sourcesLabel(release.digest), JSON.stringify(storedSources(sources))]] : [],
+  );
   const evidence = {
+    ...Object.fromEntries(builds),
     work: storedWork(work, mask),
     taken: JSON.stringify(takenBy(trials)),
     files: JSON.stringify(fileListOf(subject.files)),
@@ -43,7 +49,7 @@ export function draftPlan(
     proofledger: VERSION,
     subject: subject.release,
     left_out: [...subject.leftOut],
-    with: [...(request.companions ?? [])],
+    with: companions.map(({ release }) => release),
     policy: request.policy,
     environment: { os: process.platform, arch: process.arch, node: process.versions.node, isolation },
     claims: work.claims.length,

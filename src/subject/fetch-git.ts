@@ -4,7 +4,7 @@ import type { FetchOptions } from '../core/ecosystem.js';
 import { HarnessError, ProofError } from '../core/errors.js';
 import { userEnvironment } from '../core/process/tool.js';
 import { complaintOf } from './build-tools.js';
-import { git, type GitOptions } from './git.js';
+import { git, type GitOptions } from '../core/process/git.js';
 import { type GitSpec, withoutCredentials } from './spec.js';
 
 const FETCHED = 'refs/subject';

@@ -1,12 +1,6 @@
 import { HarnessError } from '../core/errors.js';
 import { findCheckout, slashedPath } from '../core/folders.js';
-import { runTool, type ToolResult, userEnvironment } from '../core/process/tool.js';
-
-export interface GitOptions {
-  cwd: string;
-  env?: NodeJS.ProcessEnv;
-  signal?: AbortSignal;
-}
+import { git } from '../core/process/git.js';
 
 export interface GitState {
   commit: string | null;
@@ -15,17 +9,6 @@ export interface GitState {
 }
 
 const NO_GIT: GitState = { commit: null, dirty: null, tags: [] };
-
-/** A git hook sets these, and they would make every git command act on the hook's repository. */
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
-
-export function git(args: readonly string[], { cwd, env, signal }: GitOptions): Promise<ToolResult> {
-  const inherited = Object.entries(env ?? userEnvironment()).filter(
-    ([name]) => !REPOSITORY_VARIABLES.test(name),
-  );
-  const settings = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
-  return runTool('git', args, { cwd, env: { ...Object.fromEntries(inherited), ...settings }, signal });
-}
 
 /** What git tracks or would track below `dir`; a nested repository is one path. Undefined where git does not manage it. */
 export async function gitPaths(dir: string, signal?: AbortSignal): Promise<string[] | undefined> {

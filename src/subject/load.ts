@@ -8,6 +8,7 @@ import { gitState } from './git.js';
 import { openArchive } from './open-archive.js';
 import { casesFolderOf, separateOwnFiles } from './own-files.js';
 import { type FolderOptions, openCopy, packFolder } from './pack-folder.js';
+import { scanSources } from './sources.js';
 import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
 
 export interface LoadOptions extends Omit<FolderOptions, 'work'> {
@@ -44,7 +45,10 @@ async function fromFolder(dir: string, context: Context): Promise<Subject> {
     ...changed.filter((path) => subject.files.has(path)),
   ];
   const { tags, ...state } = await gitState(dir, matters, context.signal);
-  return { ...subject, release: { ...subject.release, ...state, source: 'folder' }, projectDir: dir, tags };
+  const isBuilt = subject.isBuilt === true && !context.isFetched;
+  const sources = isBuilt ? await scanSources(dir, context) : undefined;
+  const release = { ...subject.release, ...state, source: 'folder' };
+  return { ...subject, release, projectDir: dir, tags, isBuilt, sources };
 }
 
 async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subject> {

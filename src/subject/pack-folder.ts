@@ -25,13 +25,14 @@ type Build = Exclude<PackMethod, string> & { from?: string };
 /** Packs a folder with the user's own command, else as the package that it is, else as a tree. */
 export async function packFolder(dir: string, options: FolderOptions): Promise<Subject> {
   const { ecosystems, pack, work, signal } = options;
-  if (typeof pack === 'object') return packByCommand(pack.from ?? dir, pack, options);
+  if (typeof pack === 'object')
+    return { ...(await packByCommand(pack.from ?? dir, pack, options)), isBuilt: true };
   for (const { name, packaging } of ecosystems.filter((each) => pack === undefined || pack === each.name)) {
     const packed = await packaging?.pack(dir, { ...options, isAskedFor: pack === name });
     if (!packed) continue;
     const source = { path: packed.archive, shownAs: `the package of ${dir}`, signal };
     const subject = await openArchive(source, work, ecosystems);
-    return { ...subject, warnings: packed.warnings(subject) };
+    return { ...subject, isBuilt: packed.isBuilt, warnings: packed.warnings(subject) };
   }
   return packTree(dir, options);
 }

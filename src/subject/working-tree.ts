@@ -14,6 +14,8 @@ import { blobHash, linkFile, treeId } from './tree-id.js';
 export interface TreeOptions {
   /** proofledger's own files, relative to the folder. A folder ends in a slash. */
   ownFiles: readonly string[];
+  /** Paths to pass over, with no mention in `leftOut`. Outside git, it is also asked of each folder's name. */
+  skip?: (path: string) => boolean;
   signal?: AbortSignal;
 }
 
@@ -33,9 +35,9 @@ export async function scanWorkingTree(dir: string, options: TreeOptions): Promis
 /** The files that git tracks or would track, or all where there is no git, without proofledger's own. */
 export async function listWorkingTree(
   dir: string,
-  { ownFiles, signal }: TreeOptions,
+  { ownFiles, ...options }: TreeOptions,
 ): Promise<{ found: DiskFile[]; leftOut: string[] }> {
-  const all = new Map((await filesOf(dir, signal)).map((file) => [file.path, file]));
+  const all = new Map((await filesOf(dir, options)).map((file) => [file.path, file]));
   // The index may still list what lay in a folder that has since become a link.
   const paths = [...all.keys()].filter((path) => !parentsOf(path).some((parent) => all.has(parent))).sort();
   const { kept, leftOut } = separateOwnFiles(dir, paths, ownFiles);
@@ -47,16 +49,17 @@ export async function listWorkingTree(
   return { found, leftOut };
 }
 
-async function filesOf(dir: string, signal?: AbortSignal): Promise<DiskFile[]> {
+async function filesOf(dir: string, { skip, signal }: Omit<TreeOptions, 'ownFiles'>): Promise<DiskFile[]> {
   const files: DiskFile[] = [];
   const paths =
-    (await gitPaths(dir, signal)) ?? walkFiles(dir, (name) => name === '.git' || name === STATE_FOLDER);
+    (await gitPaths(dir, signal)) ??
+    walkFiles(dir, (name) => name === '.git' || name === STATE_FOLDER || (skip?.(name) ?? false));
   for (const listed of paths) {
     const path = listed.replace(/\/$/, '');
-    const file = describePath(dir, path);
+    const file = skip?.(path) ? undefined : describePath(dir, path);
     if (typeof file === 'object') files.push(file);
     if (file === 'folder' && existsSync(join(dir, path, '.git'))) {
-      for (const inner of await filesOf(join(dir, path), signal))
+      for (const inner of await filesOf(join(dir, path), { skip, signal }))
         files.push({ ...inner, path: `${path}/${inner.path}` });
     }
     if (files.length >= LIMITS.archiveEntries) throw tooLarge(dir, `${LIMITS.archiveEntries} entries`);

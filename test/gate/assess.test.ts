@@ -1,69 +1,9 @@
 // The gate's rules, as a table of what was recorded and what must come of it.
 import fc from 'fast-check';
 import t from 'tap';
-import { CURRENT_RULES } from '../../src/gate/rules.js';
+import { claim, error, fail, gate, pass, record } from './records.js';
 import { exact } from '../support/exact.js';
 
-const NOW = new Date('2030-01-31T00:00:00Z');
-const release = {
-  name: 'greet',
-  version: '1.0.0',
-  commit: null,
-  dirty: null,
-  source: 'folder',
-  digest: 'tree',
-};
-const claim = (more = {}) => ({
-  id: 'c/one',
-  layer: 'package',
-  kind: 'positive',
-  host: 'tree',
-  case: 'case',
-  setup: 'setup',
-  trials: 1,
-  min_pass: 1,
-  untested: ['All else.'],
-  ...more,
-});
-const error = (code, path) => ({ code, path, severity: 'error', message: code, fix: '' });
-
-let serial = 0;
-/** `word` is pass, fail, or the reason of a partial result. */
-function record(word, more = {}) {
-  const { of = claim(), findings = [], errors = findings.length, trusted = true, retired = false } = more;
-  const { os = 'linux', node = '20.1.0', isolation = 'bubblewrap', date = '2030-01-30T00:00:00Z' } = more;
-  const isDecided = word === 'pass' || word === 'fail';
-  const predicate = {
-    release_or_commit: { ...release, ...more.release },
-    host_and_version: { name: of.host, node, setup: of.setup },
-    environment_and_permissions: { os, isolation },
-    case_id_or_command: { id: of.id, digest: of.case },
-    observed_evidence: { checks: [], findings, errors_total: errors, detail: word },
-    result: isDecided ? word : 'partial',
-    reason: isDecided ? undefined : word,
-    untested_boundary: [],
-    run: `run ${++serial}`,
-    arm: more.arm,
-    date,
-  };
-  return { index: serial, id: `record ${serial}`, signer: 'SHA256:key', trusted, retired, predicate };
-}
-
-function gate(results, { claims = [claim()], require = {}, waive = [], ...more } = {}) {
-  const policy = { require: { layers: ['package'], ...require }, waive };
-  return CURRENT_RULES.assess({
-    release,
-    policy,
-    claims,
-    results,
-    verdicts: [],
-    unfinished: [],
-    now: NOW,
-    ...more,
-  });
-}
-
-const [pass, fail] = [(more) => record('pass', more), (more) => record('fail', more)];
 const OLD = { date: '2029-01-01T00:00:00Z' };
 const INTERRUPTED = { unfinished: [{ os: 'linux', node: '20.1.0', claims: new Set(['case:setup']) }] };
 const leaks = () => fail({ findings: [error('key', 'test/a.pem'), error('token', 'src/b.js')] });

@@ -16,12 +16,18 @@ function decisionsOf({ ok, claims, unmet, history }) {
   return { ok, claims: claims.map(inWords), unmet: unmet.length, history: history.map(({ why }) => why) };
 }
 
+/** A version's file has only what it decides otherwise than the one before, and its own new inputs. */
+const stored = new Map();
+
 for (const rules of RULES) {
   t.test(`version ${rules.version}`, async (t) => {
-    const stored = readFileSync(join(PRODUCT_ROOT, `test/fixtures/rules/v${rules.version}.jsonl`), 'utf8');
-    for (const line of stored.trim().split('\n')) {
-      const { name, input, decided } = JSON.parse(line);
+    const lines = readFileSync(join(PRODUCT_ROOT, `test/fixtures/rules/v${rules.version}.jsonl`), 'utf8');
+    for (const each of lines
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)))
+      stored.set(each.name, each);
+    for (const { name, input, decided } of stored.values())
       t.strictSame(decisionsOf(rules.assess(revive(input))), decided, name);
-    }
   });
 }

@@ -1,21 +1,24 @@
 import { locateProject } from '../../ecosystems/project.js';
-import type { Assessment } from '../../core/assessment.js';
+import { type Assessment, isBuiltIn } from '../../core/assessment.js';
 import type { Digest } from '../../core/generated/types.js';
-import { textsOf } from '../../core/json.js';
 import type { AssessOptions } from '../../core/options.js';
 import type { TrustBasis } from '../../core/trust.js';
+import type { GateInput } from '../../gate/input.js';
 import { CURRENT_RULES } from '../../gate/rules.js';
 import { readCheckpoint } from '../../ledger/growth.js';
 import { describeChanges, type FileList, fileListOf } from '../../ledger/records/file-list.js';
 import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../../ledger/records/read.js';
 import { withScratch } from '../../core/scratch.js';
-import { readManifest } from '../../ecosystems/npm/read/manifest.js';
+import { toolVersions, type ToolVersion } from '../../publish/report/tools.js';
+import { checkBuilds } from './builds.js';
 import { trustFor } from './ledger-access.js';
 import { type PlannedRelease, planRelease } from './plan-release.js';
 
 export interface AssessedRelease extends PlannedRelease {
   records: ReleaseRecords;
+  input: GateInput;
   assessment: Assessment;
+  tools: ToolVersion[];
   trust: TrustBasis;
   now: Date;
 }
@@ -25,10 +28,14 @@ const MOST_COMPARED = 5;
 const BUILD_HINT =
   'only `run` and `pack` let a build run, so if the build differs, prove and gate one archive from `pack --out`';
 
-/** Applies the gate to a release and its ledger. The subject's files last until `use` has ended. */
+/**
+ * Applies the gate to a release and its ledger. The subject's files last until `use` has ended.
+ * Its messages name a path of this machine only with `showPaths`, since reports are published.
+ */
 export async function withAssessedRelease<Answer>(
   options: AssessOptions,
   use: (assessed: AssessedRelease) => Answer | Promise<Answer>,
+  { showPaths = false } = {},
 ): Promise<Answer> {
   const project = await locateProject(options);
   const { advisory } = options;
@@ -36,16 +43,32 @@ export async function withAssessedRelease<Answer>(
   const since = options.since === undefined ? undefined : await readCheckpoint(options.since, project.cwd);
   return withScratch(async (scratch) => {
     const planned = await planRelease(project, options, { scratch, scripts: false });
-    const { release } = planned.subject;
     const { claims } = planned.work;
     const { policy } = planned;
-    const records = await readReleaseRecords(project.ledger, release, { trust: pinned, since });
+    const records = await readReleaseRecords(project.ledger, planned.subject.release, {
+      trust: pinned,
+      since,
+    });
     const now = new Date();
     const changes = await changesSince(planned, records);
-    const assessment = CURRENT_RULES.assess({ ...records, release, policy, claims, now, advisory, changes });
+    const { release, staleBuilds } = await checkBuilds(planned, records);
+    const place = showPaths ? project.dir : 'the folder that was assessed';
+    const noCasesIn = lacksCases(planned) ? place : undefined;
+    const input = { ...records, release, policy, claims, now, advisory, changes, staleBuilds, noCasesIn };
+    const assessment = CURRENT_RULES.assess(input);
+    const tools = toolVersions(assessment.claims, records.results, [planned.work]);
     const trust: TrustBasis =
       pinned === 'anyone' ? { advisory: true } : { advisory: false, source: pinned.source };
-    return use({ ...planned, records, assessment, trust, now });
+    return use({
+      ...planned,
+      subject: { ...planned.subject, release },
+      records,
+      input,
+      assessment,
+      tools,
+      trust,
+      now,
+    });
   });
 }
 
@@ -64,16 +87,13 @@ async function changesSince(
   for (const [digest, list] of lists) {
     const before = await readJsonEvidence<FileList>(project.ledger, list, reading);
     const described = before ? describeChanges(before, fileListOf(subject.files)) : '';
-    changes.set(digest, [described, hasBuild(planned) && BUILD_HINT].filter(Boolean).join('; '));
+    changes.set(digest, [described, subject.isBuilt && BUILD_HINT].filter(Boolean).join('; '));
   }
   return changes;
 }
 
-export function hasBuild({ subject, project }: PlannedRelease): boolean {
-  if (subject.release.source !== 'folder') return false;
-  const scripts = textsOf(readManifest({ ...subject, dir: project.dir })?.['scripts']);
-  return (
-    typeof project.config.pack === 'object' ||
-    (subject.isNpmPackage && (scripts.has('prepack') || scripts.has('prepare')))
-  );
+/** With neither a config nor a case file, the command may have been run in the wrong folder. */
+function lacksCases({ project, work, omitted }: PlannedRelease): boolean {
+  const ids = [...work.claims.map(({ id }) => id), ...omitted.cases];
+  return project.configFile === undefined && ids.every(isBuiltIn);
 }

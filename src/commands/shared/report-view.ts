@@ -30,6 +30,7 @@ export async function reportViewOf(assessed: AssessedRelease, verifyCommand: str
     omitted,
     assessment: { ...assessment, unmet: [...ledgerFaults(reading), ...assessment.unmet] },
     policy,
+    tools: assessed.tools,
     results,
     outputs: await readOutputs(project.ledger, results, reading.head),
     inputs: await readInputs(assessed, results),

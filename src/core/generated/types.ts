@@ -147,6 +147,7 @@ export interface Schemas {
   mission: MissionFile;
   plan: Plan;
   result: Result;
+  sources: StoredSources;
   statement: ReleaseStatement;
   tools: ToolArguments;
   verdict: Verdict;
@@ -1282,6 +1283,21 @@ export interface Comparison {
    * What is new.
    */
   added: string[];
+}
+/**
+ * A plan's `sources DIGEST` evidence: the folder whose build gave that tree.
+ */
+export interface StoredSources {
+  /**
+   * From the sha256 of each path to that of the path followed by its git blob id, both cut to 32 digits.
+   */
+  files: {
+    [k: string]: string;
+  };
+  /**
+   * proofledger's own files; a folder ends in a slash.
+   */
+  left_out: string[];
 }
 /**
  * What an export's release.sigstore.json signs: an in-toto test result, with all that it takes to compute it again.

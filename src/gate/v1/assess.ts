@@ -13,10 +13,11 @@ import type { Claim, Layer, Requirements } from '../../core/generated/types.js';
 import { statusOf } from './claim-status.js';
 import type { Cell, GateInput } from '../input.js';
 import { pastFailures } from './history.js';
+import { STEPS, type Steps } from './steps.js';
 
 /** Version 1 of the gate's rules. test/fixtures/rules/v1.jsonl holds what it has to keep deciding. */
-export function assess(input: GateInput): Assessment {
-  const claims = claimStatuses(input);
+export function assess(input: GateInput, steps: Steps = STEPS): Assessment {
+  const claims = claimStatuses(input, steps);
   const layers = RELEASE_LAYERS.map((layer) => layerStatus(layer, claims, input.policy.require));
   const unmet = unmetRequirements(claims, layers, input);
   const used = new Set(claims.flatMap(({ waivers }) => waivers));
@@ -30,38 +31,32 @@ export function assess(input: GateInput): Assessment {
   };
 }
 
-function claimStatuses(input: GateInput): ClaimStatus[] {
-  const { claims, results, policy, release } = input;
-  const related = groupBy(
+function claimStatuses(input: GateInput, steps: Steps): ClaimStatus[] {
+  const { claims, results, policy } = input;
+  const byIdAndHost = groupBy(
     results,
     ({ predicate }) => `${predicate.case_id_or_command.id}\n${predicate.host_and_version.name}`,
   );
-  const onTheseBytes = results.filter(
-    ({ predicate }) => predicate.release_or_commit.digest === release.digest,
-  );
-  const systems: readonly string[] = policy.require.os?.length
-    ? policy.require.os
-    : [...new Set(onTheseBytes.map(({ predicate }) => predicate.environment_and_permissions.os))];
-  const skipReasons = new Map(claims.map((claim) => [claim, skipReasonOf(claim, systems, input)]));
-  // A family needs a positive and a negative case. One that may be skipped counts only once it has run.
-  const ran = new Set(onTheseBytes.map(({ predicate }) => claimKeyOf(predicate)));
-  const hasRun = (claim: Claim): boolean => skipReasons.get(claim) === undefined || ran.has(claimKey(claim));
-  const kinds = new Set(claims.filter(hasRun).map(({ family, kind }) => `${family}\n${kind}`));
+  const systems = policy.require.os?.length ? policy.require.os : steps.systemsRunOn(input);
   const keys = new Set(claims.map(claimKey));
 
-  return claims.flatMap((claim) => {
+  function statusesOf(claim: Claim, isPaired: boolean): ClaimStatus[] {
     // Where a host is listed in several versions, a result on one of them says nothing about the others.
     const mayBeOwn = (key: string): boolean => key === claimKey(claim) || !keys.has(key);
-    const sameIdAndHost = related.get(`${claim.id}\n${claim.host}`) ?? [];
-    const context = {
-      related: sameIdAndHost.filter(({ predicate }) => mayBeOwn(claimKeyOf(predicate))),
-      isPaired:
-        claim.family === undefined ||
-        ['positive', 'negative'].every((kind) => kinds.has(`${claim.family}\n${kind}`)),
-      skipReason: skipReasons.get(claim),
-    };
+    const sameIdAndHost = byIdAndHost.get(`${claim.id}\n${claim.host}`) ?? [];
+    const related = sameIdAndHost.filter(({ predicate }) => mayBeOwn(claimKeyOf(predicate)));
+    const context = { related, isPaired, skipReason: skipReasonOf(claim, systems, input), steps };
     return cellsOf(claim, policy.require).map((cell) => statusOf(claim, cell, context, input));
-  });
+  }
+
+  // A family needs a positive and a negative case.
+  const isHalfOfPair = (claim: Claim): boolean =>
+    skipReasonOf(claim, systems, input) === undefined ||
+    steps.completesPair({ claim, statuses: statusesOf(claim, true) }, input);
+  const kinds = new Set(claims.filter(isHalfOfPair).map(({ family, kind }) => `${family}\n${kind}`));
+  const isPaired = ({ family }: Claim): boolean =>
+    family === undefined || ['positive', 'negative'].every((kind) => kinds.has(`${family}\n${kind}`));
+  return claims.flatMap((claim) => statusesOf(claim, isPaired(claim)));
 }
 
 /** Why a claim needs no evidence, if so. `systems` are those that the policy requires, or else those that the release was run on. */

@@ -3,6 +3,7 @@ import type { Claim, Result } from '../../core/generated/types.js';
 import { count } from '../../core/text.js';
 import { wasInterrupted, whyUnverified } from './unverified.js';
 import { type Cell, type GateInput, isInCell } from '../input.js';
+import type { Steps } from './steps.js';
 import { sortTrials, type Trial } from './trials.js';
 import { waiversFor } from './waivers.js';
 
@@ -14,12 +15,13 @@ interface ClaimContext {
   isPaired: boolean;
   /** Why the claim need not have evidence, if so. A result that it does have still counts. */
   skipReason?: string;
+  steps: Steps;
 }
 
 export function statusOf(
   claim: Claim,
   cell: Cell,
-  { related, isPaired, skipReason }: ClaimContext,
+  { related, isPaired, skipReason, steps }: ClaimContext,
   input: GateInput,
 ): ClaimStatus {
   const inCell = related.filter(({ predicate: { environment_and_permissions, host_and_version } }) =>
@@ -30,16 +32,18 @@ export function statusOf(
       predicate.release_or_commit.digest === input.release.digest &&
       claimKeyOf(predicate) === claimKey(claim),
   );
-  const { counted, setAside } = sortTrials(current, input);
+  const { counted, setAside } = sortTrials(current, input, steps);
   const isInterrupted = wasInterrupted(claim, cell, input);
   const earlier = inCell.map(({ predicate }) => predicate);
-  const found: Decision = statusOfTrials(claim, counted, { isPaired, isInterrupted }) ?? {
+  const found: Decision = statusOfTrials(claim, counted, { isPaired, isInterrupted }, steps) ?? {
     status: 'unverified',
     reason: setAside ?? skipReason ?? whyUnverified(claim, cell, earlier, input),
   };
 
   const isWaivable = found.status === 'failed' || found.status === 'partial';
-  const waivers = isWaivable ? waiversFor(claim, counted, isPaired, input.policy.waive) : [];
+  const waivers = isWaivable
+    ? waiversFor(claim, counted, { isPaired, waivers: input.policy.waive }, steps)
+    : [];
   const accepted = waivers.map((waiver) => waiver.reason).join(' ');
   const { status, reason }: Decision =
     waivers.length > 0 ? { status: 'waived', reason: `waived: ${accepted} (${found.reason})` } : found;
@@ -68,13 +72,18 @@ function statusOfTrials(
   claim: Claim,
   trials: readonly Trial[],
   { isPaired, isInterrupted }: { isPaired: boolean; isInterrupted: boolean },
+  steps: Steps,
 ): Decision | undefined {
   const { passes, failures, partials, decided, meetsMinPass } = countTrials(trials, claim.min_pass);
   const tally = `${passes.length} of ${decided}`;
   const [failure, partial] = [failures.at(-1), partials.at(-1)];
 
   if (failure && passes.length === 0) return { status: 'failed', reason: `failed: ${whyItFailed(failure)}` };
-  if (!meetsMinPass) return { status: 'partial', reason: `flaky: ${tally} trials passed` };
+  if (!meetsMinPass)
+    return {
+      status: 'partial',
+      reason: `flaky: ${tally} trials passed${steps.adviceOnFlaky(claim, failures)}`,
+    };
   if (partial) {
     const { reason = 'not-shown', observed_evidence } = partial.record;
     return {
@@ -95,7 +104,7 @@ function statusOfTrials(
   return { status: 'verified', reason: `verified: ${tally} ${decided === 1 ? 'trial' : 'trials'} passed` };
 }
 
-function whyItFailed({ record, review }: Trial): string {
+export function whyItFailed({ record, review }: Trial): string {
   if (review) return `the review said no: ${review.reason}`;
   const { checks, findings, errors_total } = record.observed_evidence;
   const check = checks.find(({ ok }) => ok === false);

@@ -3,6 +3,7 @@ import { parseDuration } from '../../core/duration.js';
 import type { Result, Verdict } from '../../core/generated/types.js';
 import { isPublicSource } from '../../core/subject.js';
 import type { GateInput } from '../input.js';
+import type { Steps } from './steps.js';
 
 /** A current result, as the gate takes it. */
 export interface Trial {
@@ -19,18 +20,22 @@ export interface SortedTrials {
 }
 
 /** Decides which of a claim's current results count. */
-export function sortTrials(current: readonly Attested<Result>[], input: GateInput): SortedTrials {
+export function sortTrials(
+  current: readonly Attested<Result>[],
+  input: GateInput,
+  steps: Steps,
+): SortedTrials {
   const counted: Trial[] = [];
   let setAside: string | undefined;
   for (const record of current.filter(({ predicate }) => predicate.arm === undefined)) {
     const trial = reviewed(record.predicate, input);
     const objection = !record.trusted
       ? `untrusted: its evidence is signed by ${record.signer}, and that key or its ledger is not trusted`
-      : trial.result === 'pass' && objectionToPass(record, input);
+      : trial.result === 'pass' && steps.objectionToPass(record, input);
     if (objection) setAside = objection;
     else counted.push(trial);
   }
-  return { counted: withoutSuperseded(counted), setAside };
+  return { counted: withoutSuperseded(counted, input, steps), setAside };
 }
 
 /** Applies the reviews of a `manual` result. One that says no outweighs any that say yes. */
@@ -51,7 +56,7 @@ export function reviewed(record: Result, { verdicts }: GateInput): Trial {
 }
 
 /** Why a pass does not count. A failure counts in spite of all these. */
-function objectionToPass(
+export function objectionToPass(
   { predicate, retired, signer }: Attested<Result>,
   { policy, now }: GateInput,
 ): string | undefined {
@@ -70,12 +75,10 @@ function objectionToPass(
   return undefined;
 }
 
-/** A later run supersedes a harness error. Merges can reorder a ledger, so "later" goes by the date. */
-function withoutSuperseded(trials: readonly Trial[]): Trial[] {
+/** A later run supersedes a harness error. */
+function withoutSuperseded(trials: readonly Trial[], input: GateInput, steps: Steps): Trial[] {
   const isHarness = ({ record }: Trial): boolean => record.reason === 'harness';
   const supersedes = (later: Trial, { record }: Trial): boolean =>
-    !isHarness(later) &&
-    later.record.run !== record.run &&
-    Date.parse(later.record.date) >= Date.parse(record.date);
+    !isHarness(later) && later.record.run !== record.run && steps.isLater(later.record, record, input);
   return trials.filter((trial) => !isHarness(trial) || !trials.some((other) => supersedes(other, trial)));
 }

@@ -1,5 +1,6 @@
 import { pathMatcher } from '../../checks/path-matcher.js';
 import type { Claim, Waiver } from '../../core/generated/types.js';
+import type { Steps } from './steps.js';
 import type { Trial } from './trials.js';
 
 /** Something that stands against a claim. One with no code or path can be waived only with the whole case. */
@@ -12,11 +13,12 @@ interface Fault {
 export function waiversFor(
   claim: Claim,
   trials: readonly Trial[],
-  isPaired: boolean,
-  waivers: readonly Waiver[],
+  { isPaired, waivers }: { isPaired: boolean; waivers: readonly Waiver[] },
+  steps: Steps,
 ): Waiver[] {
   const own = waivers.filter(
-    (waiver) => pathMatcher([waiver.case])(claim.id) && (waiver.host ?? claim.host) === claim.host,
+    (waiver) =>
+      pathMatcher([waiver.case])(claim.id) && steps.namesHost(waiver.host ?? claim.host, claim, trials),
   );
   // A harness error means that evidence is missing, which no waiver excuses.
   if (own.length === 0 || trials.some(({ record }) => record.reason === 'harness')) return [];

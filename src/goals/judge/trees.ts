@@ -6,7 +6,7 @@ import type { Project } from '../../plan/config/project.js';
 import { HarnessError, ProofError } from '../../core/errors.js';
 import { findCheckout } from '../../core/folders.js';
 import { withScratch } from '../../core/scratch.js';
-import { git } from '../../subject/git.js';
+import { git } from '../../core/process/git.js';
 import { writeArchive } from '../../subject/write-archive.js';
 import { type Snapshot, snapshotTree } from '../snapshot.js';
 

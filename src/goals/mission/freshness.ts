@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { findCheckout, isWithin } from '../../core/folders.js';
 import type { Mission } from '../../core/generated/types.js';
-import { git } from '../../subject/git.js';
+import { git } from '../../core/process/git.js';
 
 export interface Freshness {
   warnings: string[];

@@ -12,7 +12,7 @@ import { RunTally } from './run-tally.js';
 export interface ReleaseRecords {
   reading: Reading;
   plans: Attested<Plan>[];
-  /** All on these bytes. Of other bytes, the failures of this version and the latest of each case and host. */
+  /** All on these bytes. Of other bytes, the failures of this version and the latest few of each case and host. */
   results: Attested<Result>[];
   verdicts: Attested<Verdict>[];
   interrupted: InterruptedRun[];

@@ -3,6 +3,7 @@ import type { ErrorFields } from '../../core/errors.js';
 import type { Policy, Release } from '../../core/generated/types.js';
 import type { Skipped } from '../../core/run-events.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
+import type { ToolVersion } from '../report/tools.js';
 import type { AuditAnswer } from './ledger.js';
 
 export interface ExportAnswer {
@@ -49,7 +50,10 @@ export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'wa
   omitted: Omitted;
   /** What a run on these bytes planned, and the statement makes no claim of. */
   unclaimed: { id: string; host: string }[];
+  /** The claims whose definition the export lacks, so that nobody can read or replay them. */
+  unreplayable: { id: string; host: string }[];
   with: Release[];
+  tools: ToolVersion[];
   /** Each host that the cited results ran on, with its system and isolation, in words. */
   environments: string[];
   /** Null without `--subject`. */
@@ -77,6 +81,14 @@ export interface EnvironmentDifference {
   replayed: string;
 }
 
+/** Each side lists the versions that were installed; null where there was none. */
+export interface MovedDependency {
+  name: string;
+  host: string;
+  recorded: string | null;
+  replayed: string | null;
+}
+
 export interface ReplayAnswer {
   /** Whether the export is intact and every outcome is the same. A failure that comes again is the same. */
   ok: boolean;
@@ -88,6 +100,7 @@ export interface ReplayAnswer {
   claims: ReplayedClaim[];
   skipped: Skipped[];
   environment: EnvironmentDifference[];
+  dependencies: MovedDependency[];
   /** Set when the harness broke, so that some outcomes are unknown. */
   error?: ErrorFields;
 }

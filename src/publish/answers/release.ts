@@ -4,6 +4,7 @@ import type { Claim, Digest, Finding, Layer, Release, Result, Verdict } from '..
 import type { Skipped } from '../../core/run-events.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
+import type { ToolVersion } from '../report/tools.js';
 
 export interface RunAnswer {
   /** No case failed or was vacuous, and the run was carried out. Only `gate` says that a release is proved. */
@@ -40,6 +41,8 @@ export interface GateAnswer extends Assessment {
   /** What is wrong with the ledger. */
   findings: LedgerFinding[];
   omitted: Omitted;
+  /** The programs from `tools:` that the current results had. */
+  tools: ToolVersion[];
   warnings: string[];
   interrupted: InterruptedRun[];
   /** The last seal's signed note, for a later `--since`. */

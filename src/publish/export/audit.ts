@@ -52,7 +52,7 @@ export async function auditExport(
   const { trust, trusted, distrust } = weighTrust(checked, options, held);
   const assessed = sound && trusted ? await underTrust(source.dir, sound, trust) : sound;
   const assessment = assessed?.assessment;
-  const comparison = sound && held && compareHeld(sound, held);
+  const comparison = sound && held && (await compareHeld(source.dir, sound, held));
   const mismatch = comparison?.mismatch ? [comparison.mismatch] : [];
   const supported = assessment?.ok === true && mismatch.length === 0;
 

@@ -133,9 +133,17 @@ export async function assessExport(
   { basis, rules }: Pick<SoundExport, 'basis' | 'rules'>,
   trust: Trust,
 ): Promise<Assessed> {
-  const { release, policy, claims } = basis;
+  const { release, policy, claims, stale_builds: staleBuilds, no_cases_in: noCasesIn } = basis;
   const records = await readReleaseRecords(join(dir, NAMES.ledger), release, { trust, memory: false });
-  const input = { ...records, release, policy, claims, now: new Date(basis.evaluated_at) };
+  const input = {
+    ...records,
+    release,
+    policy,
+    claims,
+    staleBuilds,
+    noCasesIn,
+    now: new Date(basis.evaluated_at),
+  };
   return { records, input, assessment: rules.assess(input) };
 }
 

@@ -40,7 +40,8 @@ function whyIncomparable(trials: readonly Result[], { basis }: SoundExport): str
     : undefined;
 }
 
-function defines({ cases, setups, fixtures }: Work, claim: Claim): boolean {
+/** Whether a stored plan holds all that it takes to run a claim again. */
+export function defines({ cases, setups, fixtures }: Work, claim: Claim): boolean {
   const holds = (table: Record<Digest, object>, digest: Digest): boolean =>
     digestOfJson(table[digest] ?? {}) === digest;
   const fixture = cases[claim.case]?.fixture;

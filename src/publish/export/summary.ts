@@ -2,8 +2,10 @@ import type { ExportSummary } from '../answers/export.js';
 import type { ClaimStatus } from '../../core/assessment.js';
 import type { Claim, Result } from '../../core/generated/types.js';
 import type { GateRules } from '../../gate/rules.js';
+import { toolVersions } from '../report/tools.js';
 import type { Assessed, SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
+import { defines } from './recorded-work.js';
 import { testName } from './statement.js';
 
 /** What an auditor needs besides the statuses, to know how far they reach. */
@@ -13,7 +15,7 @@ export function summaryOf(
   knownRules: readonly GateRules[],
   comparison?: Comparison,
 ): ExportSummary {
-  const { basis, rules } = sound;
+  const { basis, rules, works, records } = sound;
   const { claims, layers, unmet, waivers, history } = assessed.assessment;
   const resultsOf = citedResults(sound);
   return {
@@ -28,7 +30,11 @@ export function summaryOf(
     history,
     omitted: basis.omitted ?? { hosts: [], cases: [] },
     unclaimed: unclaimedIn(sound),
+    unreplayable: basis.claims
+      .filter((claim) => !works.some((work) => defines(work, claim)))
+      .map(({ id, host }) => ({ id, host })),
     with: basis.with,
+    tools: toolVersions(claims, records.results, works),
     environments: [...new Set(claims.flatMap(resultsOf).map(describeEnvironment))].sort(),
     subject_matches: comparison ? !comparison.mismatch : null,
     not_compared: comparison?.notCompared ?? [],

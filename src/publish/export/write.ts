@@ -1,10 +1,11 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../../core/digest.js';
-import type { Claim, Digest, ReleaseStatement } from '../../core/generated/types.js';
+import type { Digest, ReleaseStatement } from '../../core/generated/types.js';
 import type { KeylessServices } from '../../core/options.js';
 import { VERSION } from '../../core/product.js';
 import type { Subject } from '../../core/subject.js';
+import type { GateInput } from '../../gate/input.js';
 import { CURRENT_RULES } from '../../gate/rules.js';
 import { evidenceOf } from '../../ledger/entry.js';
 import { evidenceFileName, listRecords, recordFileName } from '../../ledger/layout.js';
@@ -27,7 +28,8 @@ export interface ExportContent {
   companions: readonly Subject[];
   /** proofledger's own files, which a checkout of the subject has besides. */
   leftOut: string[];
-  claims: Claim[];
+  /** What the gate decided on. */
+  input: GateInput;
   ledger: string;
   records: ReleaseRecords;
   /** The ledger's keys that the exporter trusts. */
@@ -77,7 +79,7 @@ export async function writeExport(dir: string, content: ExportContent): Promise<
 }
 
 function statementFor(content: ExportContent, files: Record<string, Digest>): ReleaseStatement {
-  const { subject, companions, claims, leftOut, records, pinned, view, signer } = content;
+  const { subject, companions, input, leftOut, records, pinned, view, signer } = content;
   const basis = {
     version: VERSION,
     rules: CURRENT_RULES.version,
@@ -86,7 +88,9 @@ function statementFor(content: ExportContent, files: Record<string, Digest>): Re
     left_out: leftOut,
     with: companions.map((companion) => companion.release),
     policy: view.policy,
-    claims,
+    claims: [...input.claims],
+    ...(Object.keys(input.staleBuilds ?? {}).length > 0 && { stale_builds: input.staleBuilds }),
+    ...(input.noCasesIn !== undefined && { no_cases_in: input.noCasesIn }),
     ...(describeOmitted(view.omitted) && { omitted: view.omitted }),
     pinned,
     key: { id: signer.key.id, pem: signer.key.pem },

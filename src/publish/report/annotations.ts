@@ -12,6 +12,7 @@ import {
 } from './claims.js';
 import { headlineOf } from './headline.js';
 import { plainText } from './plain-text.js';
+import { toolsSentence } from './tools.js';
 import type { ReportView } from './view.js';
 import { describeWaiver } from './wording.js';
 
@@ -26,6 +27,7 @@ export function renderAnnotations(view: ReportView, folder: string): string {
     command(level, { title: `${title}: ${releaseLabel(view.release)}` }, summary),
     ...unmet.map((requirement) => command('error', { title: 'Unmet requirement' }, requirement)),
     ...citedClaims(view).flatMap((claim) => annotate(claim, folder)),
+    ...toolsSentence(view.tools ?? []).map((sentence) => command('notice', { title: 'Tools' }, sentence)),
     ...waivers.map((waiver) =>
       command('notice', { title: `Waiver: ${describeWaiver(waiver)}` }, waiver.reason),
     ),

@@ -175,8 +175,8 @@ function history({ assessment, interrupted }: ReportView): string {
       (run) => `An interrupted run on ${text(plainDate(run.date))} ${wording.describeInterruption(run)}.`,
     ),
     ...assessment.history.map(
-      ({ id, host, why, record, date }) =>
-        `${code(id)} on ${text(host)} ${wording.WHY_PAST[why]} (${text(plainDate(date))}, record ${code(shortDigest(record))}).`,
+      ({ id, host, record, date, ...failure }) =>
+        `${code(id)} on ${text(host)} ${text(wording.describePastFailure(failure))} (${text(plainDate(date))}, record ${code(shortDigest(record))}).`,
     ),
   ];
   const shown = fitting(items, BUDGETS.history);

@@ -1,8 +1,15 @@
 import { shortDigest } from '../../core/digest.js';
 import { releaseLabel } from '../../core/subject.js';
 import { headlineOf } from './headline.js';
+import { toolsSentence } from './tools.js';
 import type { ReportView } from './view.js';
-import { describeInterruption, describeOmitted, describeTrust, describeWaiver, WHY_PAST } from './wording.js';
+import {
+  describeInterruption,
+  describeOmitted,
+  describeTrust,
+  describeWaiver,
+  describePastFailure,
+} from './wording.js';
 
 /** What JUnit and TAP have no test for, as pairs of a name and a value. */
 export function notesOf(view: ReportView): [string, string][] {
@@ -16,12 +23,16 @@ export function notesOf(view: ReportView): [string, string][] {
     note('signer', ledger?.signer ?? 'none'),
     note('trust', describeTrust(view)),
     note('evaluated', view.evaluatedAt),
+    ...toolsSentence(view.tools ?? []).map((sentence) => note('tools', sentence)),
     ...assessment.layers.map(({ layer, status }) => note(`layer ${layer}`, status)),
     ...assessment.waivers.map((waiver) =>
       note(waiver.used ? 'waiver' : 'unused waiver', `${describeWaiver(waiver)}: ${waiver.reason}`),
     ),
-    ...assessment.history.map(({ id, host, why, record }) =>
-      note('earlier failure', `${id} on ${host} ${WHY_PAST[why]} (record ${shortDigest(record)})`),
+    ...assessment.history.map(({ id, host, record, ...failure }) =>
+      note(
+        'earlier failure',
+        `${id} on ${host} ${describePastFailure(failure)} (record ${shortDigest(record)})`,
+      ),
     ),
     ...view.interrupted.map((run) => note('interrupted run', `${run.date}: ${describeInterruption(run)}`)),
     ...view.withheld.map(({ digest, reason }) => note('withheld', `${shortDigest(digest)}: ${reason}`)),

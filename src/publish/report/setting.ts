@@ -1,11 +1,12 @@
 import type { Result } from '../../core/generated/types.js';
 import { releaseLabel } from '../../core/subject.js';
 import type { CitedClaim } from './claims.js';
+import { describeTools } from './tools.js';
 import type { ReportView } from './view.js';
 
 /** Where the current results were made, as pairs of a label and a value. */
 export function describeSetting(
-  { companions }: ReportView,
+  { companions, tools = [] }: ReportView,
   claims: readonly CitedClaim[],
 ): [string, string][] {
   const results = claims.flatMap((claim) => claim.results.map(({ predicate }) => predicate));
@@ -20,6 +21,7 @@ export function describeSetting(
       ),
     ],
     ['With', companions.map(releaseLabel).join(', ')],
+    ['Tools', describeTools(tools)],
     ['Ran on', distinct(describeMachine, '; ')],
     [
       'Models',

@@ -8,6 +8,7 @@ import type {
 import type { Digest, Policy, Release } from '../../core/generated/types.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { Withheld } from '../../ledger/head.js';
+import type { ToolVersion } from './tools.js';
 
 /** Everything that a report says. The same view always renders to the same bytes. */
 export interface ReportView {
@@ -17,6 +18,7 @@ export interface ReportView {
   assessment: Assessment;
   omitted: Omitted;
   policy: Policy;
+  tools?: readonly ToolVersion[];
   /** The results that the claims and the history cite. */
   results: readonly SignedResult[];
   /** The output that those results name, by the digest of its evidence file. */

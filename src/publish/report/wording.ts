@@ -28,13 +28,20 @@ export const LAYERS: Readonly<Record<Layer, { title: string; shows: string; limi
   },
 };
 
-export const WHY_PAST: Readonly<Record<PastFailure['why'], string>> = {
+const WHY_PAST: Readonly<Record<PastFailure['why'], string>> = {
   'other-bytes': 'failed on other bytes with this name and version',
   'case-edited': 'failed, and the case was then edited',
   'case-removed': 'failed, and the case was then removed or left out',
   'other-setup': 'failed in another setup',
   superseded: 'failed while the registry did not serve a dependency, and a later run superseded that',
 };
+
+/** What follows a past failure's case and host. */
+export function describePastFailure({ why, version }: Pick<PastFailure, 'why' | 'version'>): string {
+  return version === undefined
+    ? WHY_PAST[why]
+    : WHY_PAST[why].replace('failed', () => `failed in version ${plainLine(version)}`);
+}
 
 export const READ_WITH_CARE =
   'A report is only a rendering. The signed records behind it are tamper-evident: they show who recorded what, ' +

@@ -1,5 +1,6 @@
 import type { Packed, PackOptions } from '../../../core/ecosystem.js';
 import { ProofError } from '../../../core/errors.js';
+import { textsOf } from '../../../core/json.js';
 import { isPublishable } from './is-package.js';
 import { packPackage } from './pack-package.js';
 import { packWarnings, unbuiltWarnings } from './pack-warnings.js';
@@ -19,6 +20,7 @@ export async function packFolder(dir: string, options: PackOptions): Promise<Pac
   const manager = isAskedFor || isFetched ? 'npm' : packageManagerOf(dir, manifest);
   return {
     archive: await packPackage(dir, manager, options),
+    isBuilt: ['prepack', 'prepare'].some((name) => textsOf(manifest['scripts']).has(name)),
     warnings: (packed) => [
       ...packWarnings(dir, manifest, packed, ownFiles),
       ...(isFetched ? unbuiltWarnings(manifest) : []),

@@ -3,7 +3,7 @@ import { shortDigest } from '../../../core/digest.js';
 import { baselineOf, byDimension, type CitedClaim, tally, trialsOf } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ReportView } from '../view.js';
-import { describeInterruption, describePolicy, describeWaiver, WHY_PAST } from '../wording.js';
+import { describeInterruption, describePolicy, describeWaiver, describePastFailure } from '../wording.js';
 import { bullets, facts, mark, section, table, time } from './parts.js';
 import { record } from './record.js';
 
@@ -42,9 +42,9 @@ export function earlierFailures(view: ReportView): Content {
   const { assessment, results } = view;
   if (assessment.history.length === 0) return false;
   const byId = new Map(results.map((result) => [result.id, result]));
-  const items = assessment.history.map(({ id, host, why, record: cited, date }) => {
+  const items = assessment.history.map(({ id, host, record: cited, date, ...failure }) => {
     const result = byId.get(cited);
-    return markup`<li><p><code>${id}</code> on ${host} ${WHY_PAST[why]}.</p>
+    return markup`<li><p><code>${id}</code> on ${host} ${describePastFailure(failure)}.</p>
       ${result ? record(result, view, { open: false }) : markup`<p>${time(date)}, record ${shortDigest(cited)}</p>`}</li>`;
   });
   return section(

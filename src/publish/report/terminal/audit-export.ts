@@ -4,6 +4,7 @@ import { releaseLabel } from '../../../core/subject.js';
 import { count, listSome } from '../../../core/text.js';
 import { tally } from '../claims.js';
 import { plainDate, plainLine } from '../plain-text.js';
+import { toolsSentence } from '../tools.js';
 import { describeOmitted, describePolicy } from '../wording.js';
 import { growthLine, interruptedLines, latest, withheldLines, yesOrNo } from './audit.js';
 import { renderAssessment } from './claims.js';
@@ -55,6 +56,7 @@ function questions(answer: ExportAuditAnswer, style: Style): string[] {
     `  intact     ${yesOrNo(intact, style)}  ${intact ? checked : 'see the findings'}`,
     `  trusted    ${yesOrNo(trusted, style)}  ${summary ? `signed by ${summary.signer}${roleNote}; ` : ''}trust came from ${plainLine(trust.source)}`,
     `  supported  ${yesOrNo(supported, style)}  ${support(answer)}`,
+    ...replayLines(answer).map((line) => `${' '.repeat(18)}${style.yellow(line)}`),
   ];
 }
 
@@ -69,6 +71,19 @@ function support({ trusted, claims, export: summary }: ExportAuditAnswer): strin
     unclaimed.length > 0 && `; ${unclaimed.length} planned but not claimed`,
   ];
   return `${tally(claims) || 'no claims'}, as of ${plainDate(evaluated_at)}${caveat}${besides.filter(Boolean).join('')}`;
+}
+
+function replayLines({ claims, withheld, export: summary }: ExportAuditAnswer): string[] {
+  const lacking = summary?.unreplayable ?? [];
+  if (lacking.length === 0) return [];
+  const why = withheld.length > 0 ? 'plans were withheld' : 'plans do not hold their definitions';
+  const isAll = claims.every(({ id, host }) =>
+    lacking.some((claim) => claim.id === id && claim.host === host),
+  );
+  const ids = plainLine(listSome([...new Set(lacking.map(({ id }) => id))]));
+  return [
+    `${isAll ? 'Nothing can' : `${ids} cannot`} be replayed: its ${why}, so this rests on the signer's word alone.`,
+  ];
 }
 
 function currentRulesLines({ rules, current_rules: today }: ExportSummary, style: Style): string[] {
@@ -103,9 +118,9 @@ function untestedLines({ claims }: ExportAuditAnswer, style: Style): string[] {
   return rest > 0 ? [...lines.slice(0, MOST_UNTESTED), `  and ${rest} more, which --json lists`] : lines;
 }
 
-function placeLines({ environments, with: companions }: ExportSummary): string[] {
+function placeLines({ environments, with: companions, tools }: ExportSummary): string[] {
   const beside = companions.length > 0 ? [`beside ${companions.map(releaseLabel).join(', ')}`] : [];
-  return [...environments, ...beside].map((line) => `  ${plainLine(line)}`);
+  return [...environments, ...beside, ...toolsSentence(tools)].map((line) => `  ${plainLine(line)}`);
 }
 
 function policyLines({ policy, layers }: ExportSummary): string[] {

@@ -11,7 +11,7 @@ import { groupBy } from '../../../core/group.js';
 import { count, listSome } from '../../../core/text.js';
 import { cellOf } from '../claims.js';
 import { plainLine } from '../plain-text.js';
-import { describeEmptyLayer, describeWaiver, LAYERS, WHY_PAST } from '../wording.js';
+import { describeEmptyLayer, describeWaiver, LAYERS, describePastFailure } from '../wording.js';
 import { section } from './sections.js';
 import type { Style } from './style.js';
 
@@ -24,8 +24,8 @@ export function renderAssessment(
   style: Style,
 ): string[] {
   const past = history.map(
-    ({ id, host, why, record }) =>
-      `  ${plainLine(`${id} on ${host}`)} ${WHY_PAST[why]} (record ${shortDigest(record)})`,
+    ({ id, host, record, ...failure }) =>
+      `  ${plainLine(`${id} on ${host}`)} ${describePastFailure(failure)} (record ${shortDigest(record)})`,
   );
   const earlier = past.length - MOST_PAST;
   return [
@@ -56,7 +56,9 @@ function renderWaiver(
   const line = `  ${plainLine(`${describeWaiver(waiver)}: ${waiver.reason}`)}`;
   if (waiver.used) return line;
   const matches = pathMatcher([waiver.case]);
-  const own = claims.filter(({ id, host }) => matches(id) && (waiver.host ?? host) === host);
+  const own = claims.filter(
+    ({ id, host }) => matches(id) && `${waiver.host ?? host}@`.startsWith(`${host}@`),
+  );
   if (own.length === 0) return `${line} ${style.yellow('(matches no case)')}`;
   const fallsShort = own.some(({ status }) => status === 'failed' || status === 'partial');
   return `${line} ${fallsShort ? style.yellow('(does not match every error)') : style.dim('(not needed)')}`;

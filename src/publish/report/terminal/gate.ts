@@ -1,6 +1,7 @@
 import type { GateAnswer } from '../../answers/release.js';
 import { tally } from '../claims.js';
-import { plainDate } from '../plain-text.js';
+import { plainDate, plainLine } from '../plain-text.js';
+import { toolsSentence } from '../tools.js';
 import { describeInterruption, describeOmitted } from '../wording.js';
 import { renderAssessment } from './claims.js';
 import { renderDamage, renderLedgerFindings } from './ledger-findings.js';
@@ -31,6 +32,7 @@ function linesOf(answer: GateAnswer, style: Style): string[] {
     '',
     `${style.bold(verdict)}: ${tally(claims) || 'there are no claims'}.`,
     ...(omission ? [style.yellow(omission)] : []),
+    ...toolsSentence(answer.tools).map(plainLine),
     ...renderBasis(answer, style),
     ...renderWarnings(answer.warnings, style),
   ];

@@ -10,7 +10,9 @@ export function renderLedgerFindings(findings: readonly LedgerFinding[], style: 
     .slice(0, MOST_SHOWN)
     .flatMap(({ code, message, next }) => [
       `  ${style.red(code)}: ${plainLine(message)}`,
-      ...(next ? [`    ${plainLine(next)}`] : []),
+      ...(next?.split('\n') ?? []).map(
+        (line) => `    ${line.startsWith('  ') ? '  ' : ''}${plainLine(line.trim())}`,
+      ),
     ]);
   const rest = findings.length - MOST_SHOWN;
   return rest > 0 ? [...lines, `  and ${rest} more, which \`proofledger audit --json\` lists`] : lines;
@@ -18,9 +20,12 @@ export function renderLedgerFindings(findings: readonly LedgerFinding[], style: 
 
 export function renderDamage(findings: readonly LedgerFinding[], style: Style): string[] {
   if (findings.length === 0) return [];
+  const state = findings.some(({ cause }) => cause === 'git')
+    ? 'Git has changed the ledger'
+    : 'The ledger is damaged';
   return [
     '',
-    style.red('The ledger is damaged, so nothing in it can be relied on.'),
+    style.red(`${state}, so nothing in it can be relied on.`),
     ...renderLedgerFindings(findings, style),
   ];
 }

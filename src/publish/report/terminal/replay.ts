@@ -1,4 +1,4 @@
-import type { ReplayAnswer, ReplayedClaim } from '../../answers/export.js';
+import type { MovedDependency, ReplayAnswer, ReplayedClaim } from '../../answers/export.js';
 import { groupBy } from '../../../core/group.js';
 import { count, listSome } from '../../../core/text.js';
 import { plainLine } from '../plain-text.js';
@@ -29,6 +29,7 @@ export function renderReplay(answer: ReplayAnswer, style: Style): string[] {
       linesOf(claims.filter((claim) => claim.same && !isPassing(claim))),
       style,
     ),
+    ...section('Dependencies that moved', answer.dependencies.map(dependencyLine), style),
     ...section('Differences in the environment', differences, style),
     ...section('Not replayed', left, style),
     '',
@@ -37,9 +38,13 @@ export function renderReplay(answer: ReplayAnswer, style: Style): string[] {
       ? []
       : [style.red('The export does not support its claims: its own gate was closed.')]),
     style.dim(
-      `${differences.length === 0 && claims.length > 0 ? 'The environment is as recorded. ' : ''}Who signed is for \`proofledger audit\` to say.`,
+      `${differences.length + answer.dependencies.length === 0 && claims.length > 0 ? 'The environment is as recorded. ' : ''}Who signed is for \`proofledger audit\` to say.`,
     ),
   ];
+}
+
+function dependencyLine({ name, host, recorded, replayed }: MovedDependency): string {
+  return `  ${plainLine(`${name} on ${host}: recorded ${recorded ?? 'none'}, here ${replayed ?? 'none'}`)}`;
 }
 
 function isPassing({ replayed }: ReplayedClaim): boolean {

@@ -5,11 +5,11 @@ const LEAST_ROOM = 20;
 /** A line's indent, with the bullet, or the label and its gap, that its text follows. */
 const LEAD = /^ *(?:- |\S+ {2,})?/;
 
-/** Breaks lines between words to fit a terminal, each below its own text. A quoted output stays as it is. */
+/** Breaks lines between words to fit a terminal, each below its own text. A quoted output, or a command to copy, stays as it is. */
 export function wrapped(lines: readonly string[], { columns }: Style): string[] {
   return lines.flatMap((line) => {
     const shown = stripVTControlCharacters(line);
-    if (!columns || shown.length <= columns || /^ *\| /.test(shown)) return [line];
+    if (!columns || shown.length <= columns || /^ *\| |^ {6}(git|proofledger) /.test(shown)) return [line];
     const indent = LEAD.exec(shown)?.[0].length ?? 0;
     return breakLine(line, columns, columns - indent < LEAST_ROOM ? 2 : indent);
   });

@@ -1,0 +1,36 @@
+import { type Attested, claimKey, claimKeyOf, type ClaimStatus } from '../../core/assessment.js';
+import type { Claim, Result } from '../../core/generated/types.js';
+import type { GateInput } from '../input.js';
+import { objectionToPass, type Trial } from './trials.js';
+
+/** The decisions that a later version may make in its own way. */
+export interface Steps {
+  /** The systems that count as required where the policy names none. */
+  systemsRunOn(input: GateInput): readonly string[];
+  /** Whether a claim that may be skipped serves as its family's positive or negative case. */
+  completesPair(skippable: { claim: Claim; statuses: readonly ClaimStatus[] }, input: GateInput): boolean;
+  /** Why a pass does not count, if so. */
+  objectionToPass(pass: Attested<Result>, input: GateInput): string | undefined;
+  isLater(one: Result, other: Result, input: GateInput): boolean;
+  /** Whether a waiver's `host` is that of a claim. */
+  namesHost(host: string, claim: Claim, trials: readonly Trial[]): boolean;
+  /** What the reason of a flaky claim ends with. */
+  adviceOnFlaky(claim: Claim, failures: readonly Trial[]): string;
+}
+
+export const STEPS: Steps = {
+  systemsRunOn: (input) => onTheseBytes(input).map((result) => result.environment_and_permissions.os),
+  completesPair: ({ claim }, input) =>
+    onTheseBytes(input).some((result) => claimKeyOf(result) === claimKey(claim)),
+  objectionToPass,
+  // Merges can reorder a ledger, so this goes by the date.
+  isLater: (one, other) => Date.parse(one.date) >= Date.parse(other.date),
+  namesHost: (host, claim) => host === claim.host,
+  adviceOnFlaky: () => '',
+};
+
+function onTheseBytes({ results, release }: GateInput): Result[] {
+  return results
+    .map(({ predicate }) => predicate)
+    .filter(({ release_or_commit }) => release_or_commit.digest === release.digest);
+}

@@ -1,0 +1,65 @@
+import { isBuiltIn } from '../../core/assessment.js';
+import type { Result } from '../../core/generated/types.js';
+import type { GateInput } from '../input.js';
+import { whyItFailed } from '../v1/claim-status.js';
+import { type Steps, STEPS as V1 } from '../v1/steps.js';
+
+/** How far the clock of one machine may run ahead of another's. */
+const CLOCK_DRIFT_MS = 15 * 60 * 1000;
+
+export const STEPS: Steps = {
+  systemsRunOn: (input) =>
+    V1.systemsRunOn({ ...input, results: input.results.filter(({ trusted }) => trusted) }),
+
+  // It has to be verified, or else keep the gate shut by itself.
+  completesPair: ({ statuses }) => statuses.some(({ status, blocks }) => status === 'verified' || blocks),
+
+  objectionToPass(pass, input) {
+    const { date, release_or_commit, host_and_version } = pass.predicate;
+    const used = [release_or_commit.digest, ...(host_and_version.with ?? [])];
+    const staleBuild = used.map((digest) => input.staleBuilds?.[digest]).find(Boolean);
+    if (staleBuild) return `stale: ${staleBuild}`;
+    if (input.policy.require.max_age !== undefined && isInFuture(pass.predicate, input))
+      return `stale: its pass is dated ${date}, in the future, so max_age cannot be checked. Set the clock, and run again`;
+    return V1.objectionToPass(pass, input);
+  },
+
+  // A date in the future is wrong, so then the order in the ledger decides.
+  isLater(one, other, input) {
+    if (!isInFuture(one, input) && !isInFuture(other, input)) return V1.isLater(one, other, input);
+    const placeOf = (result: Result): number =>
+      input.results.findIndex(({ predicate }) => predicate === result);
+    return placeOf(one) > placeOf(other);
+  },
+
+  // A claim states its host's version only where there are several, so the results are asked too.
+  namesHost(host, claim, trials) {
+    if (!host.startsWith(`${claim.host}@`)) return host === claim.host;
+    const wanted = host.slice(claim.host.length + 1);
+    const fits = (version?: string | null): boolean => `${version}.`.startsWith(`${wanted}.`);
+    const faulty = trials.filter(({ result }) => result !== 'pass');
+    const seen = (faulty.length > 0 ? faulty : trials).map(({ record }) => record.host_and_version.version);
+    return fits(claim.host_version) || (seen.length > 0 && seen.every(fits));
+  },
+
+  adviceOnFlaky({ id }, failures) {
+    const lasting = failures.findLast(({ record }) => !isTransient(record));
+    if (!lasting) return '. The registry did not serve a dependency. Once it does, run again';
+    const accept = isBuiltIn(id) ? 'waive it' : 'waive it, or give the case `trials` and `min_pass`';
+    return `, and one failed: ${whyItFailed(lasting).replace(/\.$/, '')}. More runs will not clear that. Fix the cause in the release or the case, and run again; to accept it, ${accept}`;
+  },
+};
+
+/** Whether a result failed only on what a registry said that day. */
+export function isTransient({
+  result,
+  observed_evidence: { checks, findings, errors_total },
+}: Result): boolean {
+  const transient = findings.filter((finding) => finding.severity === 'error' && finding.transient);
+  const hasFailedCheck = checks.some(({ ok }) => ok === false);
+  return result === 'fail' && !hasFailedCheck && transient.length > 0 && transient.length >= errors_total;
+}
+
+function isInFuture({ date }: Result, { now }: GateInput): boolean {
+  return Date.parse(date) > now.getTime() + CLOCK_DRIFT_MS;
+}
