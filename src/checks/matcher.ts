@@ -6,7 +6,7 @@ import type { Expectation } from './expectation.js';
 import { expectJson, expectSchema } from './json-expectations.js';
 import { compileSchema } from './json-schema.js';
 import { markdownExpectations } from './markdown-expectations.js';
-import { compilePattern } from './pattern.js';
+import { compilePattern, matchesAnyText } from './pattern.js';
 import { expectMaxLines, asList, textExpectations, withLf } from './text-expectations.js';
 import type { Violation } from './text/violation.js';
 
@@ -62,6 +62,7 @@ export function matcherFault(matcher: Matcher): string | undefined {
   for (const source of asList(matcher.matches)) {
     const fault = faultOf(() => compilePattern(source));
     if (fault) return `the pattern /${source}/ does not compile: ${fault.replace(/^.*: /s, '')}`;
+    if (matchesAnyText(source)) return `the pattern /${source}/ matches any text, so it cannot fail`;
   }
   const { schema } = matcher;
   const fault = schema && faultOf(() => compileSchema(schema));

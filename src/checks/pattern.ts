@@ -20,6 +20,14 @@ export function compilePattern(source: string, flags = ''): RegExp {
   }
 }
 
+/** Whether a pattern, such as `x*` or `yes|`, is content with nothing at all, and so finds a match in every text. */
+export function matchesAnyText(source: string): boolean {
+  if (source === '^.*$') return true;
+  const unanchored = source.startsWith('^') ? source.slice(1) : source.replace(/(?<!\\)\$$/, '');
+  const looksAround = /(?<!\[)\^|\$|\\[bB]|\(\?<?[=!]/.test(unanchored);
+  return !looksAround && execPattern(compilePattern(source), '') !== null;
+}
+
 /** The first match of a user's pattern. Throws a ProofError when the search does not end in time. */
 export function execPattern(pattern: RegExp, text: string): RegExpExecArray | null {
   return withinPatternLimit(

@@ -141,37 +141,60 @@ function text(
   pick: (observation: Observation) => Output | string | undefined,
   clean: Clean,
 ): StepExpectation {
-  const expected = describeMatcher(matcher, clean);
   return {
     what,
-    expected,
+    expected: describeMatcher(matcher, clean),
     test(observation) {
       const output = pick(observation);
-      if (output === undefined) return undefined;
-      if (typeof output === 'string') return expected.map(() => ({ ok: false, observed: output }));
-      return matchText(matcher, output.text, clean).map(({ key, observed, ok }) =>
-        output.overflow === undefined || (!ok && FAILS_ON_A_PART.has(key))
-          ? { observed, ok }
-          : { observed: `${output.bytes} bytes, of which only the start and the end were seen`, ok: null },
-      );
+      return output === undefined ? undefined : matchOutput(matcher, output, clean);
     },
   };
 }
 
-function file(path: string, wanted: 'exists' | 'absent' | Matcher, clean: Clean): StepExpectation {
-  const what = `file ${path}`;
-  const stateOf = ({ files }: Observation): Output | 'absent' | 'other' | undefined => files?.[path];
-  if (typeof wanted !== 'string') {
-    const pick = (observation: Observation): Output | string | undefined => {
-      const state = stateOf(observation);
-      return state === 'other' ? 'not a readable file of the workspace' : state;
-    };
-    return text(what, wanted, pick, clean);
+/** A text in place of the output says why there is none. */
+function matchOutput(matcher: Matcher, output: Output | string, clean: Clean): Observed[] {
+  if (typeof output === 'string')
+    return describeMatcher(matcher, clean).map(() => ({ ok: false, observed: output }));
+  return matchText(matcher, output.text, clean).map(({ key, observed, ok }) =>
+    output.overflow === undefined || (!ok && FAILS_ON_A_PART.has(key))
+      ? { observed, ok }
+      : { observed: `${output.bytes} bytes, of which only the start and the end were seen`, ok: null },
+  );
+}
+
+/** Where `key` is a glob, every file that it matches must meet the matcher. */
+function file(key: string, wanted: 'exists' | 'absent' | Matcher, clean: Clean): StepExpectation {
+  const what = `file ${key}`;
+  if (typeof wanted === 'string') {
+    return single(
+      what,
+      wanted,
+      ({ files }) => files?.[key],
+      (found) => {
+        const state = found[0]?.[1] === 'absent' ? 'absent' : 'exists';
+        const matches = found.map(([path]) => path).filter((path) => path !== key);
+        return {
+          ok: state === wanted,
+          observed: matches.length > 0 ? `found ${listSome(matches, 8)}` : state,
+        };
+      },
+    );
   }
-  return single(what, wanted, stateOf, (state) => {
-    const observed = state === 'absent' ? 'absent' : 'exists';
-    return { ok: observed === wanted, observed };
-  });
+  const expected = describeMatcher(wanted, clean);
+  return {
+    what,
+    expected,
+    test({ files }) {
+      const byFile = files?.[key]?.map(([path, state]) =>
+        matchOutput(wanted, state === 'other' ? 'not a readable file of the workspace' : state, clean).map(
+          ({ ok, observed }) => ({ ok, observed: path === key ? observed : `${path}: ${observed}` }),
+        ),
+      );
+      return byFile?.reduce((worst, rows) =>
+        worst.map((row, index) => (row.ok === false || rows[index]?.ok ? row : (rows[index] ?? row))),
+      );
+    },
+  };
 }
 
 function changes(workspace: NonNullable<Expect['workspace']>): StepExpectation {

@@ -43,7 +43,8 @@ export async function init(options: InitOptions = {}): Promise<InitAnswer> {
   const project = await locateProject(options);
   const { id: key } = (await loadSigner(options.as)).key;
   const folder = await casesFolderFor(project);
-  const cases = folder === CASES_FOLDER ? await loadCases(project) : { families: [], paths: [] };
+  const cases =
+    folder === CASES_FOLDER ? await loadCases(project) : { families: [], paths: [], warnings: [] };
   const wantsCases = cases.families.length === 0 && project.config.cases === undefined;
 
   const found = await withScratch(async (scratch) => {

@@ -9,6 +9,9 @@ export interface Output {
   overflow?: Digest;
 }
 
+/** `other` is a folder, or anything else whose text was not read. */
+export type FileState = Output | 'absent' | 'other';
+
 /** How a command ended, and what it printed. */
 export interface Exited {
   /** Null when a signal ended it. */
@@ -41,8 +44,8 @@ export interface Observation extends Partial<Exited> {
   replies?: Observation[];
   skillUsed?: boolean;
   toolCalls?: number;
-  /** Each path that `expect.files` names. `other` is a folder, or anything else with no text. */
-  files?: Record<string, Output | 'absent' | 'other'>;
+  /** For each key of `expect.files`: that path, or the paths that it matches as a glob. */
+  files?: Record<string, [path: string, state: FileState][]>;
   /** The workspace paths that were added, edited or removed. */
   changed?: string[];
   /** Of a host action: whether the host showed the release. Left out by a host that lacks the action. */

@@ -53,6 +53,6 @@ async function ownFilesIn(project: Project): Promise<string[]> {
 
 /** Work that is under way may hold a half-written case. Until the cases load, they count as part of the tree. */
 function noCases(error: unknown): ProjectCases {
-  if (error instanceof ProofError) return { families: [], paths: [] };
+  if (error instanceof ProofError) return { families: [], paths: [], warnings: [] };
   throw error;
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { ECOSYSTEMS } from '../../ecosystems/table.js';
-import { loadCases } from '../../plan/config/cases.js';
+import { loadCases, type ProjectCases } from '../../plan/config/cases.js';
 import type { Project } from '../../plan/config/project.js';
 import type { Policy } from '../../core/generated/types.js';
 import { listOf } from '../../core/option-checks.js';
@@ -14,6 +14,7 @@ import { loadCompanions, loadProjectSubject, type SubjectOptions } from './load-
 
 export interface PlannedRelease extends PlannedWork {
   project: Project;
+  cases: ProjectCases;
   subject: Subject;
   companions: Subject[];
   policy: Policy;
@@ -56,5 +57,5 @@ export async function planRelease(
       resolve(project.configDir, path.replace(/^~(?=\/)/, homedir())),
     ]),
   );
-  return { ...planned, hostPaths, project, subject, companions, policy: policyOf(config) };
+  return { ...planned, hostPaths, project, cases, subject, companions, policy: policyOf(config) };
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { CASES_FOLDER, isWithin, shownPath } from '../../core/folders.js';
-import type { CaseSource, FixtureFile } from '../../core/generated/types.js';
+import type { CaseSource, Finding, FixtureFile } from '../../core/generated/types.js';
 import { expandGlob } from '../../core/glob.js';
 import { isObject } from '../../core/json.js';
 import { readText } from '../../core/read-text.js';
@@ -21,21 +21,41 @@ export interface Family {
   /** As a message shows it. */
   file: string;
   cases: LoadedCase[];
+  warnings: Finding[];
 }
 
 export interface ProjectCases {
   families: Family[];
   /** The files and folders that the cases came from, as absolute paths. */
   paths: string[];
+  /** About cases that do not run, or test less than they seem to. */
+  warnings: Finding[];
 }
+
+const CASE_FILE = /\.(?:ya?ml|YA?ML)$/;
 
 export async function loadCases(project: Project): Promise<ProjectCases> {
   const { files, folders } = findCaseFiles(project);
-  if (files.length === 0) return { families: [], paths: [] };
+  const others = folders.flatMap((folder) => expandGlob(folder, '**', { followLinks: true }).files);
+  if (files.length + others.length === 0) return { families: [], paths: [], warnings: [] };
 
-  const parsed = await parseOutsideFixtures(files, project.cwd);
-  const families = (await import('./family.js')).readFamilies(parsed, project);
-  return { families, paths: [...folders, ...parsed.keys(), ...fixturesBeside(parsed, project.dir)] };
+  const { parsed, isData } = await parseCaseFiles(files, project.cwd);
+  const [{ readFamilies }, { warningsForOtherFile, warningsInFixture }] = await Promise.all([
+    import('./family.js'),
+    import('./case-warnings.js'),
+  ]);
+  const families = readFamilies(parsed, project);
+  const shown = (path: string): string => shownPath(project.cwd, path);
+  const warnings = [
+    ...families.flatMap((family) => family.warnings),
+    ...files.filter(isData).flatMap((path) => warningsInFixture(path, shown(path))),
+    // A YAML file that the config's globs leave out is left out on purpose.
+    ...others
+      .filter((path) => !CASE_FILE.test(path) && !isData(path))
+      .flatMap((path) => warningsForOtherFile(path, shown(path))),
+  ];
+  const paths = files.length === 0 ? [] : [...folders, ...parsed.keys(), ...dataBeside(parsed, project.dir)];
+  return { families, paths, warnings };
 }
 
 function findCaseFiles({ dir, configDir, configSource }: Project): { files: string[]; folders: string[] } {
@@ -69,7 +89,7 @@ function caseFilesAt(dir: string, glob: string): { base: string; files: string[]
 }
 
 /** A fixture that lies elsewhere, such as ../examples, may be part of the release as well. */
-function fixturesBeside(files: ReadonlyMap<string, YamlFile>, projectDir: string): string[] {
+function dataBeside(files: ReadonlyMap<string, YamlFile>, projectDir: string): string[] {
   return [...files]
     .filter(([path]) => dirname(path) !== projectDir)
     .flatMap(([path, file]) =>
@@ -78,7 +98,10 @@ function fixturesBeside(files: ReadonlyMap<string, YamlFile>, projectDir: string
 }
 
 /** A YAML file inside a fixture is data. Fixtures mostly lie below their case file, so the shallow go first. */
-async function parseOutsideFixtures(files: readonly string[], cwd: string): Promise<Map<string, YamlFile>> {
+async function parseCaseFiles(
+  files: readonly string[],
+  cwd: string,
+): Promise<{ parsed: Map<string, YamlFile>; isData: (path: string) => boolean }> {
   const { parseYaml } = await import('./yaml.js');
   const parsed = new Map<string, YamlFile>();
   const fixtures = new Set<string>();
@@ -98,7 +121,7 @@ async function parseOutsideFixtures(files: readonly string[], cwd: string): Prom
     }
   }
   for (const [path, error] of failures) if (!inFixture(path)) throw error;
-  return new Map([...parsed].filter(([path]) => !inFixture(path)));
+  return { parsed: new Map([...parsed].filter(([path]) => !inFixture(path))), isData: inFixture };
 }
 
 function fixturesNamedIn({ value }: YamlFile, path: string): string[] {

@@ -2,6 +2,7 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { isWithin } from '../../core/folders.js';
 import { ALL_HOSTS } from '../hosts.js';
 import { caseFaults } from './case-faults.js';
+import { warningsInFile } from './case-warnings.js';
 import type { Family, LoadedCase } from './cases.js';
 import { fixtureReader, type ReadFixture } from './fixture.js';
 import type { Project } from './project.js';
@@ -61,7 +62,7 @@ function readFamily(path: string, parsed: YamlFile, { hosts, readFixture }: Shar
     if (isWithin(folder, dir)) refuseFixture('holds this case file', 'Give the fixture a folder of its own.');
     return { ...loaded, fixture: readFixture(folder, refuseFixture) };
   });
-  return { name, file: file.shownAs, cases };
+  return { name, file: file.shownAs, cases, warnings: warningsInFile(file) };
 }
 
 function checkFamilyNames(families: readonly Family[]): void {

@@ -10,8 +10,16 @@ export interface YamlFile<Value = unknown> {
   shownAs: string;
   /** For a path that is not in the file, the line of its nearest ancestor. */
   lineOf(path: YamlPath): number;
+  /** The unquoted values that a comment seems to have cut short, as in `Hello #1 fan`. */
+  cutValues: CutValue[];
   /** How a number, boolean or null was spelt. */
   spellingOf(path: YamlPath): string | undefined;
+}
+
+export interface CutValue {
+  line: number;
+  kept: string;
+  lost: string;
 }
 
 /** An error that starts with `FILE:LINE`. */

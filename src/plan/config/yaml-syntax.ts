@@ -6,11 +6,12 @@ import {
   LineCounter,
   type ParsedNode,
   Parser,
+  visit,
   type YAMLError,
 } from 'yaml';
 import { LIMITS } from '../../core/limits.js';
 import { cutMiddle } from '../../core/text.js';
-import { errorAtLine } from './yaml-file.js';
+import { type CutValue, errorAtLine } from './yaml-file.js';
 
 /** The text being read, as a place for errors. */
 export interface Source {
@@ -29,7 +30,10 @@ export const NO_BREAK_SPACE = [
 const QUOTE = 'Put the value in quotes, or in a block that starts with |.';
 
 /** The syntax tree of a text's one document. */
-export function parseSyntax(text: string, shownAs: string): { root: ParsedNode | null; source: Source } {
+export function parseSyntax(
+  text: string,
+  shownAs: string,
+): { root: ParsedNode | null; source: Source; cutValues: CutValue[] } {
   const lines = new LineCounter();
   lines.addNewLine(0);
   const source: Source = {
@@ -46,7 +50,28 @@ export function parseSyntax(text: string, shownAs: string): { root: ParsedNode |
     const next = 'Remove the --- line, or move the rest to its own file.';
     source.refuse(second.range[0], 'a second YAML document starts here', next);
   }
-  return { root: document?.contents ?? null, source };
+  const root = document?.contents ?? null;
+  return { root, source, cutValues: cutValuesIn(root, text, source) };
+}
+
+/** People put a space after the # of a comment, and none in text such as `#1` or `#fff`. */
+function cutValuesIn(root: ParsedNode | null, text: string, source: Source): CutValue[] {
+  const cutValues: CutValue[] = [];
+  const comment = /[ \t]+(#\S.*)/y;
+  visit(root, {
+    Scalar(_key, { type, range, source: kept }) {
+      if (type !== 'PLAIN' || !range || !kept) return;
+      comment.lastIndex = range[1];
+      const lost = comment.exec(text)?.[1];
+      if (lost)
+        cutValues.push({
+          line: source.lineAt(range[1]),
+          kept: cutMiddle(kept, 80),
+          lost: cutMiddle(lost, 80),
+        });
+    },
+  });
+  return cutValues;
 }
 
 /** The first two documents. */

@@ -22,7 +22,7 @@ export async function readYaml<Name extends keyof Schemas>(
 
 /** Resolves anchors and merge keys. An empty file is an empty mapping. */
 export function parseYaml(text: string, shownAs: string): YamlFile {
-  const { root: syntax, source } = parseSyntax(text, shownAs);
+  const { root: syntax, source, cutValues } = parseSyntax(text, shownAs);
   const root = resolveTree(syntax, source);
   const value = plainValue(root) ?? {};
   return {
@@ -30,6 +30,7 @@ export function parseYaml(text: string, shownAs: string): YamlFile {
       ? Object.fromEntries(Object.entries(value).filter(([key]) => !ANCHOR_HOLDER.test(key)))
       : value,
     shownAs,
+    cutValues,
     lineOf: (path) => source.lineAt(descend(root, path).offset),
     spellingOf: (path) => descend(root, path).spelling,
   };

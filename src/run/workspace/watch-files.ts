@@ -1,12 +1,13 @@
 // A workspace's files are read from outside the sandbox, after an untrusted command may have changed them.
 // So no link is followed out of the folder, and only plain files are opened.
-import { createReadStream, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { createReadStream, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { dirname, join, posix, resolve } from 'node:path';
+import picomatch from 'picomatch';
 import { fileSha256 } from '../../core/digest.js';
 import { errnoOf } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
 import type { Expect } from '../../core/generated/types.js';
-import type { Observation, Output } from '../../core/observation.js';
+import type { FileState, Observation } from '../../core/observation.js';
 import { Capture } from '../../core/process/capture.js';
 
 type Snapshot = ReadonlyMap<string, string>;
@@ -24,13 +25,42 @@ export async function watchFiles(
   const observation = { ...(await act()) };
   if (before) observation.changed = changesBetween(before, await snapshot(dir));
   for (const path of Object.keys(expect.files ?? {})) {
-    observation.files = { ...observation.files, [path]: await readState(dir, path, bounds) };
+    const named = await readState(dir, path, bounds);
+    // A file may have a name such as `[id].js`, so a path is a glob only if no file has that very name.
+    const matches = named === 'absent' ? matchesOf(dir, path, bounds) : [];
+    const isRead = typeof expect.files?.[path] === 'object';
+    const states: [string, FileState][] = matches.length > 0 ? [] : [[path, named]];
+    for (const match of matches) states.push([match, isRead ? await readState(dir, match, bounds) : 'other']);
+    observation.files = { ...observation.files, [path]: states };
   }
   return observation;
 }
 
+/** The files, links and folders that a glob matches. A folder that cannot be read may hold one, so it counts too. */
+function matchesOf(dir: string, pattern: string, bounds: string): string[] {
+  const glob = posix.normalize(pattern).replace(/\/$/, '');
+  const { base, isGlob } = picomatch.scan(glob, { nonegate: true, unescape: true });
+  const start = isGlob ? base : '';
+  if ((!isGlob && !glob.includes('\\')) || !existsSync(join(dir, start))) return [];
+  if (!isWithin(bounds, realpathSync(join(dir, start)))) return [start];
+  const matches = picomatch(glob, { dot: true, nonegate: true });
+  const depth = glob.includes('**') ? Infinity : glob.split('/').length;
+  function search(folder: string): string[] {
+    try {
+      return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
+        const path = posix.join(folder, entry.name);
+        const below = entry.isDirectory() && path.split('/').length < depth ? search(path) : [];
+        return matches(path) && below.length === 0 ? [path] : below;
+      });
+    } catch (error) {
+      return errnoOf(error) === 'ENOTDIR' ? [] : [folder];
+    }
+  }
+  return search(start).sort();
+}
+
 /** Reads a path of the workspace `dir`, following links only as far as the folder `bounds`. */
-async function readState(dir: string, path: string, bounds: string): Promise<Output | 'absent' | 'other'> {
+async function readState(dir: string, path: string, bounds: string): Promise<FileState> {
   const target = resolve(dir, path);
   try {
     if (!isWithin(bounds, realpathSync(dirname(target)))) return 'other';

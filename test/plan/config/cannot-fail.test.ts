@@ -1,0 +1,51 @@
+import t from 'tap';
+import { run } from '../../../src/index.js';
+import { caseFile, notes, outcomes, recordOf } from '../../support/releases.js';
+import { world } from '../../support/world.js';
+
+function project(t, files) {
+  const user = world(t, notes(files));
+  process.env.PROOFLEDGER_HOME = user.home;
+  return { cwd: user.dir, isolation: 'process', layer: 'behavior' };
+}
+
+t.test('a key of expect.files may be a glob', async (t) => {
+  const made = 'mkdir -p out/deep; echo one >out/a.txt; echo two >out/deep/b.txt; touch .x.tmp "[id].js"';
+  const FILES = {
+    'left-over': [{ '*.tmp': 'absent' }, 'fail'],
+    deep: [{ '**/b.txt': 'absent' }, 'fail'],
+    braces: [{ './out/*.{txt,md}': 'absent' }, 'fail'],
+    folder: [{ 'o?t/': 'absent' }, 'fail'],
+    none: [{ '*.log': 'absent', 'gone/*': 'absent', '*.txt': 'absent' }, 'pass'],
+    some: [{ 'out/*.txt': 'exists', '[id].js': 'exists' }, 'pass'],
+    missing: [{ '*.log': 'exists' }, 'fail'],
+    every: [{ 'out/**/*.txt': { matches: 'o' } }, 'pass'],
+    'not-every': [{ 'out/**/*.txt': { contains: 'one' } }, 'fail'],
+    'nothing-to-read': [{ '*.log': { not_contains: 'x' } }, 'fail'],
+  };
+  const each = (pick) => Object.entries(FILES).map(pick);
+  const cases = each(([id, [files]]) => [id, { run: made, control: false, expect: { files } }]);
+  const answer = await run(project(t, { 'cases/f.yaml': caseFile(Object.fromEntries(cases)) }));
+  t.strictSame(outcomes(answer), Object.fromEntries(each(([id, [, result]]) => [`f/${id}`, result])));
+  const observed = (id) => recordOf(answer, id).observed_evidence.checks[1].observed;
+  t.equal(observed('f/left-over'), 'found .x.tmp');
+  t.equal(observed('f/not-every'), 'out/deep/b.txt: "two"');
+});
+
+t.test('a check that could never fail is refused', async (t) => {
+  const absent = (path) => ({ files: { [path]: 'absent' } });
+  for (const [expect, message] of [
+    ...['$HOME/.greetrc', '${HOME}/a', 'a/$NAME', '%APPDATA%/a', '~', '~ada/a', '{a,../b}', '{/etc,b}/c'].map(
+      (path) => [absent(path), /f\.yaml:\d+: .*is not inside the workspace/],
+    ),
+    [absent('out\\a.txt'), /backslash/],
+    [{ workspace: { only: ['a', '**'] } }, /allows every change/],
+    ...['.*', '^.*$', 'yes|', '^\\s*', '(error)?$'].map((matches) => [{ stdout: { matches } }, /any text/]),
+  ]) {
+    const options = project(t, { 'cases/f.yaml': caseFile({ a: { run: 'true', expect } }) });
+    await t.rejects(run(options), { message }, JSON.stringify(expect));
+  }
+  const expect = { ...absent('routes/$id.tsx'), stdout: { matches: ['^$', '^\\d*$', '^(?!x)', '[^a]+'] } };
+  const options = project(t, { 'cases/f.yaml': caseFile({ a: { run: 'true', expect } }) });
+  t.equal((await run({ ...options, dryRun: true })).planned.length, 1, 'and one that can is not');
+});
