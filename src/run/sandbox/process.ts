@@ -5,6 +5,7 @@ import { startProcess } from '../../core/process/spawn.js';
 import type { SandboxDriver } from '../../core/sandbox.js';
 import { leakAbove } from '../../core/scratch.js';
 import { shareByCopy } from './copies.js';
+import { searchedFolders } from './global-modules.js';
 
 /** Works everywhere. A case gets its own folder and variables, but can reach any file and the network. */
 export const plainProcess: SandboxDriver = {
@@ -18,7 +19,12 @@ export const plainProcess: SandboxDriver = {
     return {
       level: 'process',
       path,
-      unconfined: ['Files and network were not confined (process isolation).'],
+      unconfined: [
+        'Files and network were not confined (process isolation).',
+        ...searchedFolders().map(
+          (folder) => `Cases could require the packages in ${folder}, which Node searches.`,
+        ),
+      ],
       start: (launch) => startProcess(launch),
       shareReadOnly: shareByCopy(join(scratch, 'copies')),
       sweep: killStrays,

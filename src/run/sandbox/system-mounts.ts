@@ -11,18 +11,12 @@ import {
 import { dirname, isAbsolute, join, normalize } from 'node:path';
 import { isWithin } from '../../core/folders.js';
 import { findNpm } from '../../core/process/npm.js';
+import { globalFolders, npmInMaskedFolder, partsOfNode } from './global-modules.js';
 
 /** Every case runs as this ordinary user, whoever starts proofledger. */
 export const SANDBOX_UID = '1000';
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
-const GLOBAL_MODULES = [
-  '/usr/lib/node_modules',
-  '/usr/local/lib/node_modules',
-  '/usr/lib/node',
-  '/usr/local/lib/node',
-];
-const COMES_WITH_NODE = new Set(['npm', 'corepack']);
 /** An npmrc or gitconfig here is the machine's, and can hold a token. */
 const SYSTEM_SETTINGS = ['/usr/etc', '/usr/local/etc'];
 const ETC_FILES = ['ld.so.cache', 'os-release', 'localtime', 'protocols', 'services'];
@@ -47,10 +41,14 @@ export function systemMounts(etc: string, hidden: readonly string[]): string[] {
   const isShown = (path: string): boolean => system.some((root) => isWithin(root, path) && root !== path);
   const masked = [
     ...hidden.filter((path) => existsSync(path)).map((path) => realpathSync(path)),
-    ...SYSTEM_SETTINGS.filter((path) => holdsMoreThan(path, new Set())),
-    ...GLOBAL_MODULES.filter((path) => holdsMoreThan(path, COMES_WITH_NODE)),
+    ...SYSTEM_SETTINGS.filter((path) => existsSync(path) && readdirSync(path).length > 0),
+    ...globalFolders(),
   ].filter(isShown);
-  const node = nodeFiles().filter((path) => !isShown(path) || masked.some((mask) => isWithin(mask, path)));
+  const npmMounts = npmInMaskedFolder(masked);
+  const npm = npmMounts ? undefined : findNpm()?.dir;
+  const node = [...nodeFiles(), ...(npm ? [npm] : [])].filter(
+    (path) => !isShown(path) || masked.some((mask) => isWithin(mask, path)),
+  );
 
   return [
     ...system.flatMap((path) =>
@@ -58,6 +56,7 @@ export function systemMounts(etc: string, hidden: readonly string[]): string[] {
     ),
     ...masked.flatMap((path) => ['--tmpfs', path]),
     ...node.flatMap(readOnly),
+    ...(npmMounts ?? []),
     '--ro-bind',
     etc,
     '/etc',
@@ -99,8 +98,7 @@ function networkFiles(): string[] {
 /** Node may live in the user's home, beside global installs, so only what it needs is shown. */
 function nodeFiles(): string[] {
   const node = realpathSync(process.execPath);
-  const npm = findNpm();
-  return [node, ...(npm ? [npm.dir] : []), ...(isWithin('/usr', node) ? [] : sharedLibraries())];
+  return [node, ...partsOfNode(), ...(isWithin('/usr', node) ? [] : sharedLibraries())];
 }
 
 /** A Node from conda or Homebrew loads libraries from its own prefix. */
@@ -109,8 +107,4 @@ function sharedLibraries(): string[] {
   return sharedObjects
     .filter((path) => isAbsolute(path) && !SYSTEM.some((root) => isWithin(root, path)))
     .map((path) => normalize(path));
-}
-
-function holdsMoreThan(folder: string, expected: ReadonlySet<string>): boolean {
-  return existsSync(folder) && readdirSync(folder).some((name) => !expected.has(name));
 }

@@ -12,7 +12,7 @@ import {
   stalled,
   unsupported,
 } from '../../../run/workspace/host.js';
-import { wantedNetwork } from '../../../run/workspace/no-network.js';
+import { installWantedNetwork } from '../../../run/workspace/no-network.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 
 const PROGRAM_NOT_FOUND = /^bash: (?:line \d+: )?(?:exec: )?([\w.+-]+): (?:command )?not found$/m;
@@ -170,7 +170,7 @@ function partialReasonFor(
       next: `Install it, and give the host \`tools: { ${program}: ${program} --version }\`.`,
     };
   }
-  if (!wantedNetwork(stdout.text + stderr.text)) return undefined;
+  if (!installWantedNetwork(commandLine(command), exit, stdout.text + stderr.text)) return undefined;
   if (network)
     return {
       reason: 'harness',

@@ -55,16 +55,16 @@ async function assessBin(bin: Bin): Promise<Assessment> {
   if (!existsSync(link))
     return { finding: finding('command-not-linked', 'error', { name, path }, { path: 'package.json' }) };
   const oldest = oldestNodeFlags(installed.manifest);
-  const [onOldest, version] = await Promise.all([
-    start([link, '--help'], { nodeFlags: oldest }),
+  const [help, version, onOldest] = await Promise.all([
+    start([link, '--help']),
     start([link, '--version'], { projectVersion: PROJECT_VERSION }),
+    oldest.length > 0 ? start([link, '--help'], { nodeFlags: oldest }) : undefined,
   ]);
-  const help = onOldest.crash && oldest.length > 0 ? await start([link, '--help']) : onOldest;
 
   const packaging = [help.crash, version.crash].find((crash) => crash && isPackagingFault(crash));
   if (packaging) return assessCrash(bin, packaging);
   const tooNew =
-    onOldest.crash?.cause === 'module-format'
+    onOldest?.crash?.cause === 'module-format'
       ? newerNodeFinding(installed, `The command ${name}`, onOldest.crash, true)
       : undefined;
   if (tooNew?.severity !== 'error' && help.crash && version.crash?.error === help.crash.error) {

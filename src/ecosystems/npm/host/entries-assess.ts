@@ -32,6 +32,12 @@ export function assessEntry(installed: Installed, load: Load): Assessment {
     return { finding: finding('load-exports-nothing', errorIf(isError), { what, path }, { path }) };
   }
   if (!failedOnOldest) return {};
+  const { fallback } = load;
+  if (fallback !== undefined) {
+    const isSkipped = skipReasonFor(installed, load, failedOnOldest) !== undefined;
+    const facts = { what, error: failedOnOldest.error, range: nodeRange(installed.manifest), fallback };
+    return { finding: finding('load-needs-newer-node', errorIf(!isSkipped), facts, { path: fallback }) };
+  }
   const isError = isForOldNode(installed, entry, failedOnOldest);
   return { finding: newerNodeFinding(installed, what, failedOnOldest, isError) };
 }

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Entry } from '../read/entries.js';
+import { entriesOf, type Entry } from '../read/entries.js';
 import { WAYS } from '../read/exports.js';
 import { diagnose, type Diagnosis } from './probe/diagnose.js';
-import { oldestNodeFlags } from './probe/engines.js';
+import { globalSearchFlags, oldestNodeFlags } from './probe/engines.js';
 import { failureFrom } from './probe/failure.js';
 import { placeScripts, specifierOf, splitReports, type Installed } from './probe/inside.js';
 
@@ -13,6 +13,8 @@ export interface Load {
   failed?: Diagnosis;
   /** How it fails as the oldest Node that the package allows would load it. */
   failedOnOldest?: Diagnosis;
+  /** The file that failed there, when `module-sync` gives this Node another. */
+  fallback?: string;
   /** How the process ended, when the entry neither returned nor threw. */
   ended?: { exit: number | null; timedOut: boolean };
   /** It loaded as an ES module that exports nothing. */
@@ -32,6 +34,7 @@ const MOST_PROCESSES = 12;
 /** An entry that sets a global ends its process, but only this often: they may all share one polyfill. */
 const MOST_STOPS_AT_GLOBAL = 3;
 
+/** Loads each entry as this Node does. Where `engines` allows an older Node, it is also loaded as that one would. */
 export async function loadEntries(installed: Installed, entries: readonly Entry[]): Promise<Load[]> {
   const script = join(placeScripts(installed.trialFolder), 'load.cjs');
   // Some code looks for the project that it is loaded in, and a real consumer has one.
@@ -39,14 +42,51 @@ export async function loadEntries(installed: Installed, entries: readonly Entry[
     join(installed.trialFolder.dir, 'package.json'),
     '{ "name": "project", "version": "1.0.0" }\n',
   );
-  const loader: Loader = (batch, flags) => loadBatch(installed, [...flags, script], batch);
+  const loader: Loader = (batch, flags) =>
+    loadBatch(installed, [...globalSearchFlags(installed.trialFolder.context), ...flags, script], batch);
   const oldest = oldestNodeFlags(installed.manifest);
+  const onOlder = new Map(
+    (oldest.length > 0 ? entriesOf(installed.manifest, installed.subject, 'older') : []).map((entry) => [
+      keyOf(entry),
+      entry,
+    ]),
+  );
+  const older = entries.flatMap((entry) => onOlder.get(keyOf(entry)) ?? []);
+  const [loads, olderLoads] = await Promise.all([
+    loadByWay(loader, entries, []).then((first) => retryAlone(loader, first)),
+    loadByWay(loader, older, oldest),
+  ]);
+  const failures = new Map(olderLoads.filter(failsByItself).map((load) => [keyOf(load.entry), load]));
+  return loads.map((load) => {
+    const { failed, entry = load.entry } = failures.get(keyOf(load.entry)) ?? {};
+    return {
+      ...load,
+      failedOnOldest: failed,
+      fallback: entry.path === load.entry.path ? undefined : entry.path,
+    };
+  });
+}
+
+function keyOf({ way, subpath }: Entry): string {
+  return `${way} ${subpath}`;
+}
+
+/** An entry that throws after others have loaded may have been broken by them, which says nothing of Node. */
+function failsByItself({ failed, shared }: Load): boolean {
+  return failed !== undefined && failed.cause !== 'sandbox' && !(shared && failed.cause === 'throws');
+}
+
+async function loadByWay(
+  loader: Loader,
+  entries: readonly Entry[],
+  flags: readonly string[],
+): Promise<Load[]> {
   const byWay = WAYS.map(async (way) => {
     const loads: Load[] = [];
     for (const batch of batchesOf(entries.filter((entry) => entry.way === way))) {
-      loads.push(...(await loader(batch, oldest)));
+      loads.push(...(await loader(batch, flags)));
     }
-    return retryAlone(loader, oldest.length > 0 ? await retryOnThisNode(loader, loads) : loads);
+    return loads;
   });
   return (await Promise.all(byWay)).flat();
 }
@@ -55,24 +95,6 @@ function batchesOf(entries: readonly Entry[]): Entry[][] {
   const subpaths = entries.filter(({ rank }) => rank !== 'root');
   const alone = subpaths.length <= MOST_ALONE ? entries : entries.filter(({ rank }) => rank === 'root');
   return [...alone.map((entry) => [entry]), entries.filter((entry) => !alone.includes(entry))];
-}
-
-async function retryOnThisNode(loader: Loader, loads: readonly Load[]): Promise<Load[]> {
-  const doubtful = loads.filter(
-    ({ failed }) => failed && /^(module-format|missing-export|throws)$/.test(failed.cause),
-  );
-  const again = await loader(
-    doubtful.map(({ entry }) => entry),
-    [],
-  );
-  return loads.map((load) => {
-    const second = again[doubtful.indexOf(load)];
-    if (second === undefined || second.notReached) return load;
-    // A second try can also succeed because it had other neighbours, which says nothing of Node.
-    return load.shared && load.failed?.cause === 'throws'
-      ? second
-      : { ...second, failedOnOldest: load.failed };
-  });
 }
 
 /** One entry can break the next, as when both register the same thing. Only a failure in a fresh process counts. */

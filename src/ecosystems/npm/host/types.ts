@@ -55,7 +55,8 @@ export async function probeTypes(trialFolder: TrialFolder, modules: string): Pro
 
 /** The subpaths for which the manifest, or a file beside the code, promises declarations. */
 function typedSubpaths({ manifest, subject }: Installed, way: Way): string[] {
-  const entries = entriesOf(manifest, subject).filter(({ rank }) => rank !== 'exposed');
+  // TypeScript does not know `module-sync`.
+  const entries = entriesOf(manifest, subject, 'older').filter(({ rank }) => rank !== 'exposed');
   const offered = entries.filter((entry) => entry.way === way);
   const beside = offered
     .filter(({ path }) => ships(subject, declarationBeside(path)))
@@ -65,7 +66,9 @@ function typedSubpaths({ manifest, subject }: Installed, way: Way): string[] {
     .filter(
       ([key, value]) =>
         /^\.[^*]*(?<!\/)$/.test(key) &&
-        chooseTarget(targetsIn(value), [...nodeConditions(way), 'types'])?.conditions.includes('types'),
+        chooseTarget(targetsIn(value), [...nodeConditions(way, 'older'), 'types'])?.conditions.includes(
+          'types',
+        ),
     )
     .map(([key]) => key);
   const root =

@@ -22,6 +22,11 @@ const USE_COMMONJS = 'Use a version of that module which has a CommonJS build, o
 
 const fails = ({ what, error }: Load): string => `${what} fails. ${error}.`;
 
+function formatFix(error: string): string {
+  if (isRequireOfEsm({ error })) return USE_COMMONJS;
+  return 'Name ES modules .mjs, or put "type": "module" in the package.json above them';
+}
+
 export const WORDING = {
   'install-failed': ({ label, cause, notServed }: Install & { notServed?: boolean }): Words => ({
     message: `npm cannot install ${label}: ${cause ?? 'it stops with no message, as it does on a specifier such as workspace:.'}`,
@@ -72,7 +77,9 @@ export const WORDING = {
     message: fails(facts),
     fix: isRequireOfEsm(facts)
       ? `${USE_COMMONJS}.`
-      : 'Make each file\'s syntax match its format: .mjs or "type": "module" for import and export, .cjs for require, module and __dirname.',
+      : facts.error.includes('ESM graph with top-level await')
+        ? 'Take the top-level await out of every module that `require` reaches, or load that module only with import().'
+        : 'Make each file\'s syntax match its format: .mjs or "type": "module" for import and export, .cjs for require, module and __dirname.',
   }),
   'load-missing-export': (facts: Load): Words => ({
     message: fails(facts),
@@ -98,9 +105,14 @@ export const WORDING = {
     message: fails(facts),
     fix: 'Make it load in a fresh project, with no config and no variables; throw when it is used instead.',
   }),
-  'load-needs-newer-node': ({ what, error, range }: Load & { range?: string }): Words => ({
+  'load-needs-newer-node': ({
+    what,
+    error,
+    range,
+    fallback,
+  }: Load & { range?: string; fallback?: string }): Words => ({
     message: `${what} fails before Node 20.19 and 22.12, ${range === undefined ? 'and no engines.node rules those out' : `which engines.node (${range}) allows`}. ${error}.`,
-    fix: `${isRequireOfEsm({ error }) ? USE_COMMONJS : 'Name ES modules .mjs, or put "type": "module" in the package.json above them'}. Or set engines.node to "^20.19.0 || >=22.12.0".`,
+    fix: `${fallback ? `Mend ${fallback}, which those versions get in place of "module-sync"` : formatFix(error)}. Or set engines.node to "^20.19.0 || >=22.12.0".`,
   }),
   'load-never-returns': ({ what, error }: Load): Words => ({
     message: `${what} never returns: ${error}.`,

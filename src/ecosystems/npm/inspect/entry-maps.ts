@@ -84,7 +84,7 @@ function isForTypes({ conditions }: Target): boolean {
 function whyUnused({ tree }: Package, { map, key, targets }: Subpath, target: Target): string | undefined {
   if (map === 'imports') return 'that matters only if the code imports it, which package/imports checks';
   const chosenWith = (...more: string[]): (Target | undefined)[] =>
-    WAYS.map((way) => chooseTarget(targets, [...nodeConditions(way), ...more]));
+    WAYS.map((way) => chooseTarget(targets, [...nodeConditions(way, 'older'), ...more]));
   if (!isForTypes(target)) {
     const isError = [...chosenWith(), ...chosenWith('module-sync')].includes(target);
     return isError ? undefined : 'Node does not choose that target';

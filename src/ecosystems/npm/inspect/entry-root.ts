@@ -37,9 +37,7 @@ export function checkRoot({ manifest, tree, placeOf }: Package): Finding[] {
 
   const named = textOf(manifest.main);
   const main = named ? findFile(tree, tidyPath(named)) : undefined;
-  const ways = WAYS.filter(
-    (way) => chooseTarget(targets, [...nodeConditions(way), 'module-sync']) === undefined,
-  );
+  const ways = WAYS.filter((way) => chooseTarget(targets, nodeConditions(way)) === undefined);
   const facts = { ways, name: String(manifest.name) };
   const report = (isError: boolean): Finding[] => [
     finding('exports-root-missing', errorIf(isError), facts, placeOf('exports')),

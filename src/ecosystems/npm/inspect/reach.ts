@@ -32,7 +32,7 @@ export function startingPoints(pkg: Package): Visit[] {
   const programs = [...binsOf(manifest, tree).values(), ...installScriptFiles(pkg)];
   return [
     ...programs.map((path): Visit => ({ path, reach: 'root', resolver: 'node' })),
-    ...entriesOf(manifest, tree).map(({ path, rank }): Visit => ({
+    ...[...entriesOf(manifest, tree), ...entriesOf(manifest, tree, 'older')].map(({ path, rank }): Visit => ({
       path,
       reach: rank === 'exposed' ? 'maybe' : rank,
       resolver,

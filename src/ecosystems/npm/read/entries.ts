@@ -3,6 +3,7 @@ import {
   fillStar,
   isValidTarget,
   matchKey,
+  type NodeAge,
   nodeConditions,
   starIn,
   subpathsOf,
@@ -33,18 +34,20 @@ export interface Entry {
 }
 
 /** Every entry that the manifest offers to Node. An ES module offers no `require` unless it says so. */
-export function entriesOf(manifest: Manifest, tree: FileTree): Entry[] {
+export function entriesOf(manifest: Manifest, tree: FileTree, age: NodeAge = 'current'): Entry[] {
   const subpaths = subpathsOf(manifest);
   const entries =
     subpaths === undefined
       ? mainEntries(manifest, tree)
       : [...subpaths.keys()].flatMap((key) =>
-          WAYS.flatMap((way) => exportedEntries(subpaths, key, way, tree)),
+          WAYS.flatMap((way) => exportedEntries(subpaths, key, { way, age }, tree)),
         );
   return entries
     .filter(
       ({ way, path, conditions }) =>
-        way === 'import' || conditions.includes(way) || !isDeclaredEsm(tree, path),
+        way === 'import' ||
+        conditions.some((each) => each === way || each === 'module-sync') ||
+        !isDeclaredEsm(tree, path),
     )
     .sort((a, b) => Number(b.rank === 'root') - Number(a.rank === 'root'));
 }
@@ -57,9 +60,14 @@ function mainEntries({ main, browser }: Manifest, tree: FileTree): Entry[] {
   return WAYS.map((way) => ({ subpath: '.', way, path, rank: 'root', conditions: [], alternatives }));
 }
 
-function exportedEntries(subpaths: Map<string, unknown>, key: string, way: Way, tree: FileTree): Entry[] {
+function exportedEntries(
+  subpaths: Map<string, unknown>,
+  key: string,
+  { way, age }: { way: Way; age: NodeAge },
+  tree: FileTree,
+): Entry[] {
   const targets = targetsIn(subpaths.get(key));
-  const target = chooseTarget(targets, nodeConditions(way));
+  const target = chooseTarget(targets, nodeConditions(way, age));
   // Node dropped keys that end in a slash; packages keep them for its old versions.
   if (typeof target?.value !== 'string' || key.endsWith('/') || !key.startsWith('.')) return [];
   const path = tidyPath(target.value);

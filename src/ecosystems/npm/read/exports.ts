@@ -18,8 +18,11 @@ export interface Target {
 
 const MOST_NESTING = 32;
 
-export function nodeConditions(way: Way): string[] {
-  return [way, 'node', 'node-addons', 'default'];
+/** `older` is a Node before 20.19 and 22.12. It cannot `require` an ES module, so it ignores `module-sync`. */
+export type NodeAge = 'current' | 'older';
+
+export function nodeConditions(way: Way, age: NodeAge = 'current'): string[] {
+  return [way, 'node', 'node-addons', 'default', ...(age === 'current' ? ['module-sync'] : [])];
 }
 
 /** `exports` by subpath, with its shorthands spelled out. Undefined when the package has no such map. */

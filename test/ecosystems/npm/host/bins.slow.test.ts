@@ -71,6 +71,11 @@ const rows = [
     { ...commands({ 'cli.js': 'require("./esm.mjs")()' }), 'esm.mjs': '' },
     ['load-needs-newer-node'],
   ],
+  [
+    'a command that starts only on an older Node',
+    commands({ 'cli.js': 'if (process.features.require_module) null.start(); console.log("help")' }),
+    ['load-throws'],
+  ],
   ['a command that did not ship', npmPackage({ bin: 'gone.js' }), ['command-not-linked']],
 ];
 

@@ -10,6 +10,8 @@ function offering(files, fields = {}, unexported = {}) {
 
 const FOR_NODE = { engines: { node: '>=18' } };
 const REQUIRES_ESM = [{ 'index.cjs': 'require("./esm.mjs")' }, { 'esm.mjs': 'export {}' }];
+const SYNC = { 'module-sync': './new.mjs', default: './old.cjs' };
+const ONLY_OLD_NODE = 'try { require("./esm.mjs") } catch (e) { if (e.code !== "ERR_REQUIRE_ESM") throw e }';
 const UMD = '(function (make) { if (typeof exports === "object") module.exports = make(); })(() => 1);';
 const wrappedOnSelf = (code) =>
   `!function (root, make) { typeof exports === "object" ? module.exports = make() : root.demo = make() }(self, () => ${code});`;
@@ -127,6 +129,26 @@ const rows = [
     'require of an ES module with a true range',
     offering(REQUIRES_ESM[0], { engines: { node: '^20.19 || >=22.12' } }, REQUIRES_ESM[1]),
     [],
+  ],
+  [
+    'a target of module-sync that throws',
+    npmPackage({ ...FOR_NODE, exports: SYNC }, { 'new.mjs': 'null.a', 'old.cjs': '' }),
+    ['load-throws'],
+  ],
+  [
+    'what an older Node gets in its place',
+    npmPackage({ ...FOR_NODE, exports: SYNC }, { 'new.mjs': '', 'old.cjs': 'null.a' }),
+    ['load-needs-newer-node'],
+  ],
+  [
+    'module-sync with nothing for an older `require`',
+    npmPackage({ exports: { 'module-sync': './new.mjs', import: './new.mjs' } }, { 'new.mjs': '' }),
+    [],
+  ],
+  [
+    'a root that only an older Node can require',
+    offering({ 'index.cjs': ONLY_OLD_NODE }, {}, { 'esm.mjs': 'await 0' }),
+    ['load-module-format'],
   ],
   [
     'a UMD build under "type": "module"',

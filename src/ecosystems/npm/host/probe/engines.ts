@@ -1,5 +1,7 @@
 import semver from 'semver';
+import type { RunContext } from '../../../../core/host.js';
 import type { PartialCause } from '../../../../core/observation.js';
+import { searchedFolders } from '../../../../run/sandbox/global-modules.js';
 import { nodeRange } from '../../read/audience.js';
 import type { Manifest } from '../../read/manifest.js';
 
@@ -12,6 +14,11 @@ export function oldestNodeFlags(manifest: Manifest): string[] {
   const oldest = semver.minVersion(nodeRange(manifest) ?? '*', { loose: true });
   if (oldest !== null && semver.satisfies(oldest, MIXES_FORMATS)) return [];
   return FLAGS_OF_OLDER_NODE.filter((flag) => process.allowedNodeEnvironmentFlags.has(flag));
+}
+
+/** Only a sandbox can hide the machine's global packages. Without one, Node is told not to look there. */
+export function globalSearchFlags({ sandbox }: RunContext): string[] {
+  return sandbox.level === 'process' && searchedFolders().length > 0 ? ['--no-global-search-paths'] : [];
 }
 
 /** A crash under a Node that the package rules out says nothing about the release. */
