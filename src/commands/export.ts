@@ -18,6 +18,8 @@ import { markOf } from '../subject/archive-mark.js';
 import { readManifest } from '../ecosystems/npm/read/manifest.js';
 import { leaveOut } from '../subject/own-files.js';
 import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
+import { refuseSecretsInArchives } from './shared/archive-secrets.js';
+import { refuseSecretsInLedger } from './shared/case-secrets.js';
 import { trustFor } from './shared/ledger-access.js';
 import { reportViewOf } from './shared/report-view.js';
 
@@ -39,6 +41,9 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
     const { intact, findings, checkpoint, size, head } = records.reading;
     if (!intact) throw damageError(ledger, findings);
     if (checkpoint === null) throw missingError(ledger);
+
+    await refuseSecretsInArchives(assessed);
+    await refuseSecretsInLedger(assessed, records.reading);
 
     const signer = await signerFor(assessed, options);
     // Name only the trusted keys that vouch for this ledger. A merged record is trusted through the key that merged it.

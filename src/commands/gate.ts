@@ -1,4 +1,5 @@
 import type { GateAnswer } from '../publish/answers/release.js';
+import { placeOf } from '../publish/report/wording.js';
 import { isBuiltIn } from '../core/assessment.js';
 import type { AssessOptions } from '../core/options.js';
 import { listSome } from '../core/text.js';
@@ -23,7 +24,11 @@ export function gate(options: GateOptions = {}): Promise<GateAnswer> {
         ...statuses,
         omitted,
         tools: assessed.tools,
-        warnings: ok ? [...(subject.isBuilt ? [BUILDS_AGAIN] : []), ...unseenCases(assessed)] : [],
+        warnings: [
+          ...assessed.cases.warnings.map((warning) => `${placeOf(warning)}: ${warning.message}`),
+          ...(ok && subject.isBuilt ? [BUILDS_AGAIN] : []),
+          ...(ok ? unseenCases(assessed) : []),
+        ],
         interrupted: records.interrupted,
         ledger: project.ledger,
         intact,

@@ -16,6 +16,7 @@ import { checkSelection, selectTrials, type Trial } from '../run/select.js';
 import { openRunEnvironment } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { loadSigner } from '../ledger/signing/signer.js';
+import { refuseSecretsInCases } from './shared/case-secrets.js';
 import { type PlannedRelease, planRelease } from './shared/plan-release.js';
 
 export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
@@ -65,6 +66,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       signal,
       onEvent,
     });
+    await refuseSecretsInCases(release, environment.mask);
     const writer = await openWriter(project.ledger, await loadSigner(options.as));
     const request = {
       subject,
@@ -93,7 +95,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
 }
 
 function outlineOf(
-  { subject, work, project, otherHosts }: PlannedRelease,
+  { subject, work, project, cases, otherHosts }: PlannedRelease,
   trials: readonly Trial[],
 ): Omit<RunAnswer, 'skipped'> {
   const byClaim = groupBy(
@@ -115,7 +117,7 @@ function outlineOf(
     })),
     empty_layers: RELEASE_LAYERS.filter((layer) => !work.claims.some((claim) => claim.layer === layer)),
     other_hosts: otherHosts.length > 0 ? otherHosts : undefined,
-    warnings: [...subject.warnings],
+    warnings: [...subject.warnings, ...cases.warnings],
     run: null,
     ledger: project.ledger,
   };

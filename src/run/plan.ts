@@ -71,7 +71,7 @@ function takenBy(trials: readonly Trial[]): Taken {
  * The work as a plan stores it: verbatim, so that it can be run again, unless a passed secret is written in it.
  * A case that had one masked no longer has its digest, and so cannot be replayed.
  */
-function storedWork(work: Work, mask: (text: string) => string): string {
+export function storedWork(work: Work, mask: (text: string) => string): string {
   const claims = work.claims.map((claim) => ({ ...claim, untested: claim.untested.map(mask) }));
   const fixtures = Object.entries(work.fixtures).map(([digest, files]) => [
     digest,

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { run } from '../../../src/index.js';
+import { gate, run } from '../../../src/index.js';
 import { caseFile, notes, outcomes, recordOf } from '../../support/releases.js';
 import { world } from '../../support/world.js';
 
@@ -48,4 +48,45 @@ t.test('a check that could never fail is refused', async (t) => {
   const expect = { ...absent('routes/$id.tsx'), stdout: { matches: ['^$', '^\\d*$', '^(?!x)', '[^a]+'] } };
   const options = project(t, { 'cases/f.yaml': caseFile({ a: { run: 'true', expect } }) });
   t.equal((await run({ ...options, dryRun: true })).planned.length, 1, 'and one that can is not');
+});
+
+t.test('cases that drop out, or test less than they seem to, get a warning', async (t) => {
+  const some = caseFile({ a: { run: 'true' } });
+  const options = project(t, {
+    'cases/main.yaml': `cases:
+  - id: a # a comment
+    kind: positive
+    fixture: data
+    run: |
+      greet a && greet b #fine
+      echo done
+    expect:
+      stdout:
+        contains: Hello #1 fan
+        not_contains: 'Bye #2' #quoted
+    untested: All else.
+`,
+    'cases/empty.yaml': '# Later.\n',
+    'cases/more.yaml.txt': some,
+    'cases/other.json': '{"cases": [{"kind": "positive"}]}',
+    'cases/data/inner.yaml': some,
+    'cases/data/settings.yaml': 'colour: red\n',
+    'cases/data/settings.yaml.tpl': 'colour: red\n',
+    'cases/main.yaml~': some,
+    'cases/README.md': some,
+  });
+  const { warnings } = await run({ ...options, dryRun: true });
+  t.strictSame(
+    warnings.filter(({ code }) => code.startsWith('case-')).map(({ code, path, line }) => [code, path, line]),
+    [
+      ['case-file-empty', 'cases/empty.yaml', undefined],
+      ['case-text-cut', 'cases/main.yaml', 10],
+      ['case-failure-ignored', 'cases/main.yaml', 5],
+      ['case-file-in-fixture', 'cases/data/inner.yaml', undefined],
+      ['case-file-skipped', 'cases/more.yaml.txt', undefined],
+      ['case-file-skipped', 'cases/other.json', undefined],
+    ],
+  );
+  const alone = await gate({ ...project(t, { 'cases/more.yaml.txt': some }), advisory: true });
+  t.match(alone.warnings.join(), /^cases\/more\.yaml\.txt: .*do not run/);
 });

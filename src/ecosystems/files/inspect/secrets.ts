@@ -26,8 +26,7 @@ export const inspectSecrets: Inspector = async (subject) => {
   const files = publishedFiles(subject);
   const byKind = new Map<string, Map<number | undefined, Finding>>();
   for await (const passage of passagesOf(files)) {
-    const found = [...(await checkTokens(passage)), ...checkPrivateKeys(passage), ...checkPasswords(passage)];
-    for (const fault of found) {
+    for (const fault of await secretsIn(passage)) {
       const kind = `${fault.path} ${fault.message}`;
       const byLine = byKind.get(kind) ?? new Map<number | undefined, Finding>();
       if (byLine.size < MOST_OF_A_KIND) byKind.set(kind, byLine.set(fault.line, fault));
@@ -36,6 +35,10 @@ export const inspectSecrets: Inspector = async (subject) => {
   const findings = [...byKind.values()].flatMap((byLine) => [...byLine.values()]);
   return { findings, untested: unsearchable(files) };
 };
+
+export async function secretsIn(passage: Passage): Promise<Finding[]> {
+  return [...(await checkTokens(passage)), ...checkPrivateKeys(passage), ...checkPasswords(passage)];
+}
 
 async function checkTokens(passage: Passage): Promise<Finding[]> {
   return (await findTokens(passage.text)).flatMap(({ kind, value, offset }) => {
@@ -106,7 +109,7 @@ function findPasswords(text: string): UrlPassword[] {
   });
 }
 
-function looksGenerated(password: string): boolean {
+export function looksGenerated(password: string): boolean {
   const switches = password.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0;
   const humps = password.match(/[a-z][A-Z]/g)?.length ?? 0;
   const isMixed = switches >= 3 || (password.length >= 16 && switches + humps >= password.length / 5);

@@ -6,7 +6,7 @@ import type { PublishedFile } from './published-files.js';
 
 /** A file's text, or a part of it. Parts overlap, so a match may be seen twice and is never missed. */
 export interface Passage {
-  file: PublishedFile;
+  file: Omit<PublishedFile, 'onDisk'>;
   text: string;
   /** The line in the file of an offset in `text`. */
   lineAt(offset: number): number;
@@ -32,6 +32,11 @@ export async function* passagesOf(files: readonly PublishedFile[]): AsyncGenerat
       if (++passages % PASSAGES_PER_TURN === 0 || text.length > OVERLAP) await setImmediate();
     }
   }
+}
+
+/** The whole of a file that is already in memory. */
+export function passageOf(path: string, bytes: Buffer): Passage {
+  return passageAfter(undefined, { path, isLeftOut: true }, withoutBom(decoderFor(bytes)(bytes)));
 }
 
 function* textsOf(path: string, chunk: Buffer): Generator<string> {
@@ -61,7 +66,7 @@ function decoderFor(start: Buffer): (bytes: Buffer) => string {
   };
 }
 
-function passageAfter(previous: Passage | undefined, file: PublishedFile, added: string): Passage {
+function passageAfter(previous: Passage | undefined, file: Passage['file'], added: string): Passage {
   const kept = previous === undefined ? 0 : overlapStart(previous.text);
   const text = (previous?.text.slice(kept) ?? '') + added;
   return { file, text, lineAt: lineCounter(text, previous?.lineAt(kept) ?? 1) };
