@@ -14,7 +14,7 @@ import type { Checkpoint } from '../ledger/signing/note.js';
 import { trustFor } from './shared/ledger-access.js';
 
 export interface AuditOptions extends PlaceOptions, TrustOptions, ExportQuestions {
-  /** A ledger, or an export as a folder, a .tgz or the URL of one. Default: the project's ledger. */
+  /** A ledger, or an export as a folder, a .tgz or the URL of one, or `npm:NAME@VERSION` for the export that it names. Default: the project's ledger. */
   source?: string;
   /** A file with a checkpoint that the ledger has to extend. */
   since?: string;
@@ -31,11 +31,12 @@ export async function audit(options: AuditOptions = {}): Promise<AuditAnswer | E
   const { cwd } = project;
   const since = options.since === undefined ? undefined : await readCheckpoint(options.since, cwd);
   return withScratch(async (scratch) => {
-    const source = await openSource(options.source ?? project.ledger, {
-      cwd,
-      scratch,
-      signal: options.signal,
-    });
+    const opening = { cwd, scratch, signal: options.signal };
+    if (options.source?.startsWith('npm:')) {
+      const { auditByName } = await import('./shared/audit-export.js');
+      return auditByName(project, options.source, { ...options, since, scratch });
+    }
+    const source = await openSource(options.source ?? project.ledger, opening);
     // An archive that was stripped down to its ledger must not pass as one, with nothing said of its claims.
     if (!source.isExport && source.isCopy) throw notAnExport(source);
     if (!source.isExport && !posesAsExport(source.dir))

@@ -14,6 +14,7 @@ import {
   withInstalledValidators,
 } from '../publish/export/compare.js';
 import { dependenciesMoved, installsBehind, type Outputs } from '../publish/export/dependencies.js';
+import { compareHeld } from '../publish/export/held-subject.js';
 import { recordedWork } from '../publish/export/recorded-work.js';
 import { notAnExport, openSource } from '../publish/export/source.js';
 import { untrustedInExport } from '../publish/export/trust.js';
@@ -23,9 +24,10 @@ import { selectTrials, type Trial } from '../run/select.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { resolveTrust } from '../ledger/signing/trust.js';
+import { openNamedProof } from './shared/named-proof.js';
 
 export interface ReplayOptions extends Grants {
-  /** An export: a folder, a .tgz or the URL of one. */
+  /** An export: a folder, a .tgz or the URL of one. `npm:NAME@VERSION` means the export that the package names. */
   source: string;
   /** Only the cases whose id, or family, matches one of these globs. */
   only?: OneOrMore;
@@ -47,13 +49,18 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
   requireOneOf('isolation', options.isolation ?? 'auto', ISOLATION_CHOICES);
   const cwd = resolve(options.cwd ?? '.');
   return withScratch(async (scratch) => {
-    const source = await openSource(options.source, { cwd, scratch, signal });
+    const opening = { cwd, scratch, signal };
+    const { source, held } = options.source.startsWith('npm:')
+      ? await openNamedProof(options.source, opening)
+      : { source: await openSource(options.source, opening), held: undefined };
     if (!source.isExport) throw notAnExport(source);
     const { dir, shownAs } = source;
     const keys = listOf(options.trust);
     const trust = keys && (await resolveTrust({ keys, dir: cwd }));
     const { findings, sound } = await checkExport(dir, { trust: 'anyone', scratch, signal });
     if (sound && trust) findings.push(...untrustedInExport(sound.basis, sound.records.reading.head, trust));
+    const mismatch = sound && held && (await compareHeld(dir, sound, held)).mismatch;
+    if (mismatch) findings.push(mismatch);
     const outline = {
       intact: sound !== undefined,
       supported: sound?.assessment.ok ?? false,

@@ -10,6 +10,7 @@ export, do its records support its claims? Trust never comes from the export.
 
   proofledger audit
   proofledger audit proof.tgz --trust their-key.pem --subject release.tgz
+  proofledger audit npm:greet@1.0.0         # the proof that the package names, against the registry's bytes
   proofledger audit https://example.com/proof.tgz --subject npm:greet@1.0.0
   proofledger audit --json > kept.json     # later: proofledger audit --since kept.json`;
 
@@ -17,7 +18,10 @@ export function declareAudit(program: Command): void {
   program
     .command('audit')
     .description('verify a ledger or an export and print what it shows; runs no case')
-    .argument('[SOURCE]', "a ledger (default: the project's), or an export: a folder, a .tgz or its URL")
+    .argument(
+      '[SOURCE]',
+      "a ledger (default: the project's), an export (a folder, a .tgz or its URL), or npm:NAME@VERSION",
+    )
     .sharedFlags('trust')
     .option('--subject <SUBJECT>', 'check that this release is the one that the export proves')
     .option('--identity <ID>', 'take trust from this Sigstore identity, compared exactly')
@@ -58,7 +62,7 @@ export function declareReplay(program: Command): void {
   program
     .command('replay')
     .description("run an export's recorded cases again on its subject, and compare the outcomes")
-    .argument('<SOURCE>', 'an export: a folder, a .tgz or its URL')
+    .argument('<SOURCE>', 'an export (a folder, a .tgz or its URL), or npm:NAME@VERSION')
     .option('--only <GLOB>', 'only the cases whose id matches (repeatable)', repeatable)
     .option('--jobs <N>', 'how many cases run at once (default: one for each core)', positiveInteger)
     .sharedFlags('isolation')

@@ -10,7 +10,8 @@ import type { ExportQuestions, TrustOptions } from '../../core/options.js';
 import type { Subject } from '../../core/subject.js';
 import type { Trust } from '../../core/trust.js';
 import { auditExport, type ExportAuditOptions } from '../../publish/export/audit.js';
-import type { OpenSource } from '../../publish/export/source.js';
+import type { Held } from '../../publish/export/held-subject.js';
+import { notAnExport, type OpenSource } from '../../publish/export/source.js';
 import type { Checkpoint } from '../../ledger/signing/note.js';
 import { trustFor } from './ledger-access.js';
 
@@ -20,10 +21,29 @@ interface Options extends ExportQuestions, TrustOptions {
   scratch: string;
 }
 
+/** Audits the export that a published package names, against the bytes that the registry serves. */
+export async function auditByName(
+  project: Project,
+  spec: string,
+  options: Options,
+): Promise<ExportAuditAnswer> {
+  if (options.subject !== undefined) {
+    const next = 'Leave out --subject, or name the export itself as SOURCE.';
+    throw new ProofError('usage', `${spec} is itself the release that its proof is checked against`, next);
+  }
+  const { keyChanges, openNamedProof } = await import('./named-proof.js');
+  const opening = { cwd: project.cwd, scratch: options.scratch, signal: options.signal };
+  const { source, held } = await openNamedProof(spec, opening);
+  if (!source.isExport) throw notAnExport(source);
+  const answer = await auditExportIn(project, source, options, held);
+  return { ...answer, warnings: await keyChanges(held.subject, opening) };
+}
+
 export async function auditExportIn(
   project: Project,
   source: OpenSource,
   options: Options,
+  held?: Held,
 ): Promise<ExportAuditAnswer> {
   const { subject: spec, since, scratch, signal } = options;
   return auditExport(source, {
@@ -34,7 +54,7 @@ export async function auditExportIn(
     keyless: await keylessCheck(source.dir, project.cwd, options),
     loadHeld:
       spec === undefined
-        ? undefined
+        ? held && (() => Promise.resolve(held))
         : async (asTree) => ({
             subject: await loadHeld(spec, asTree, project.cwd, options),
             shownAs: spec,

@@ -37,6 +37,7 @@ export async function reportViewOf(assessed: AssessedRelease, verifyCommand: str
     verdicts: records.verdicts.filter(
       ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest,
     ),
+    readBacks: records.readBacks,
     interrupted: records.interrupted,
     withheld: reading.intact ? Object.values(reading.head.withheld) : [],
     ledger: sealOf(reading),

@@ -146,6 +146,7 @@ export interface Schemas {
   'mission-verdict': MissionVerdictFile;
   mission: MissionFile;
   plan: Plan;
+  'read-back': ReadBack;
   result: Result;
   sources: StoredSources;
   statement: ReleaseStatement;
@@ -1108,6 +1109,31 @@ export interface PreviousChoice {
 export interface Policy {
   require: Requirements;
   waive: Waiver[];
+}
+/**
+ * urn:proofledger:read-back:v1: what the registry served for a release that was published, fetched with an empty cache.
+ */
+export interface ReadBack {
+  /**
+   * RFC 3339, UTC.
+   */
+  date: string;
+  release_or_commit: Release;
+  /**
+   * Whether the registry served the proved content, something else, or nothing within the wait.
+   */
+  outcome: 'same' | 'different' | 'absent';
+  /**
+   * The digests of the content and of the archive. Absent unless an archive came that could be read.
+   */
+  served?: {
+    digest: Digest;
+    sha256: Digest;
+  };
+  /**
+   * How it differed.
+   */
+  detail?: string;
 }
 /**
  * urn:proofledger:result:v1: one trial of one claim.

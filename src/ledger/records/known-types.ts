@@ -2,7 +2,7 @@ import type { Schemas } from '../../core/generated/types.js';
 import { validatorFor } from '../../core/validators.js';
 import type { Entry } from '../entry.js';
 
-const RUN_TYPES = ['plan', 'result', 'verdict', 'acceptance', 'blessing', 'judgement'] as const;
+const RUN_TYPES = ['plan', 'result', 'verdict', 'read-back', 'acceptance', 'blessing', 'judgement'] as const;
 type KnownType = (typeof RUN_TYPES)[number] | 'genesis' | 'key' | 'merge' | 'withhold';
 
 /** A record's predicate, if it is of this type and matches the type's schema. */

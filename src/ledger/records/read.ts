@@ -1,5 +1,13 @@
 import { type Attested, claimKey, type InterruptedRun, type UnfinishedWork } from '../../core/assessment.js';
-import type { Digest, Plan, Release, Result, Schemas, Verdict } from '../../core/generated/types.js';
+import type {
+  Digest,
+  Plan,
+  ReadBack,
+  Release,
+  Result,
+  Schemas,
+  Verdict,
+} from '../../core/generated/types.js';
 import { parseJson } from '../../core/json.js';
 import { type Entry, mayConfirm } from '../entry.js';
 import { readEvidence } from '../evidence.js';
@@ -15,6 +23,8 @@ export interface ReleaseRecords {
   /** All on these bytes. Of other bytes, the failures of this version and the latest few of each case and host. */
   results: Attested<Result>[];
   verdicts: Attested<Verdict>[];
+  /** What a registry served for these bytes, by trusted keys, oldest first. */
+  readBacks: ReadBack[];
   interrupted: InterruptedRun[];
   unfinished: UnfinishedWork[];
 }
@@ -31,6 +41,7 @@ export async function readReleaseRecords(
   const plans: Entry<Plan>[] = [];
   const results: Entry<Result>[] = [];
   const verdicts: Entry<Verdict>[] = [];
+  const readBacks: Entry<ReadBack>[] = [];
   const contents = new Contents(dir);
   const runs = new RunTally();
   const read = await readLedger(dir, {
@@ -44,6 +55,7 @@ export async function readReleaseRecords(
       if (isA(entry, 'result')) results.push(entry);
       else if (isA(entry, 'plan')) plans.push(entry);
       else if (isA(entry, 'verdict')) verdicts.push(entry);
+      else if (isA(entry, 'read-back')) readBacks.push(entry);
     },
   });
   const faults = contents.findings(read.head);
@@ -70,13 +82,17 @@ export async function readReleaseRecords(
     plans: plans.map(attested),
     results: results.sort((a, b) => a.index - b.index).map(attested),
     verdicts: verdicts.map(attested),
+    readBacks: readBacks
+      .map(attested)
+      .filter(({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === release.digest)
+      .map(({ predicate }) => predicate),
     interrupted: interrupted.map(({ id, date, planned, recorded }) => ({ run: id, date, planned, recorded })),
     unfinished: await Promise.all(unfinished.map(({ predicate }) => workOf(predicate))),
   };
 }
 
 /** For an entry that is known to match its schema. */
-function isA<Type extends 'plan' | 'result' | 'verdict'>(
+function isA<Type extends 'plan' | 'result' | 'verdict' | 'read-back'>(
   entry: Entry<unknown>,
   type: Type,
 ): entry is Entry<Schemas[Type]> {

@@ -22,6 +22,8 @@ export function summaryOf(entry: Entry): string {
   }
   const verdict = predicateOf(entry, 'verdict');
   if (verdict) return `${verdict.passed ? 'pass' : 'fail'} ${verdict.case.id}: ${verdict.reason}`;
+  const seen = predicateOf(entry, 'read-back');
+  if (seen) return `${releaseLabel(seen.release_or_commit)} in the registry: ${seen.outcome}`;
   return goalSummaryOf(entry) ?? ownSummaryOf(entry) ?? entry.subject.map(({ name }) => name).join(', ');
 }
 

@@ -1,6 +1,6 @@
 import type { Assessment, ClaimStatus, Omitted } from '../../core/assessment.js';
 import type { ErrorFields } from '../../core/errors.js';
-import type { Policy, Release } from '../../core/generated/types.js';
+import type { Policy, ReadBack, Release } from '../../core/generated/types.js';
 import type { Skipped } from '../../core/run-events.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ToolVersion } from '../report/tools.js';
@@ -36,6 +36,8 @@ export interface ExportAuditAnswer extends AuditAnswer {
   claims: ClaimStatus[];
   /** Null unless the export is intact. */
   export: ExportSummary | null;
+  /** Of an audit by a package's name: that its trusted key is not the previous version's, or was not compared. */
+  warnings?: string[];
 }
 
 export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'waivers' | 'history'> {
@@ -56,6 +58,8 @@ export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'wa
   tools: ToolVersion[];
   /** Each host that the cited results ran on, with its system and isolation, in words. */
   environments: string[];
+  /** What the registry served after `publish`, oldest first. */
+  read_backs: ReadBack[];
   /** Null without `--subject`. */
   subject_matches: boolean | null;
   /** proofledger's own files in that subject, which are no part of a tree. A folder ends in a slash. */

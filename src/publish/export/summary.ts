@@ -36,6 +36,7 @@ export function summaryOf(
     with: basis.with,
     tools: toolVersions(claims, records.results, works),
     environments: [...new Set(claims.flatMap(resultsOf).map(describeEnvironment))].sort(),
+    read_backs: sound.records.readBacks,
     subject_matches: comparison ? !comparison.mismatch : null,
     not_compared: comparison?.notCompared ?? [],
   };

@@ -1,12 +1,10 @@
 import type { ExportBasis } from '../../core/generated/types.js';
-import { isObject } from '../../core/json.js';
 import type { Subject } from '../../core/subject.js';
 import type { Trust } from '../../core/trust.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import { type Head, memberOf } from '../../ledger/head.js';
 import { readingOf, untrustedFinding } from '../../ledger/read.js';
-import { isFingerprint } from '../../ledger/signing/keys.js';
-import { readManifest } from '../../ecosystems/npm/read/manifest.js';
+import { declaredKeys } from '../../ecosystems/npm/read/declared-proof.js';
 import { NAMES } from './layout.js';
 
 /** A finding for each untrusted key that signed the statement, the ledger's last seal or a merge. */
@@ -27,9 +25,7 @@ export function untrustedInExport({ key }: ExportBasis, head: Head, trust: Trust
 
 /** Adds the fingerprints under `proofledger.trust` in a package that came from the registry. */
 export function withPublishedTrust(trust: Trust, published: Subject): Trust {
-  const settings: unknown = readManifest(published)?.['proofledger'];
-  const listed = isObject(settings) ? [settings['trust']].flat() : [];
-  const keys = listed.filter((key): key is string => typeof key === 'string' && isFingerprint(key));
+  const keys = declaredKeys(published);
   if (keys.length === 0) return trust;
   const source = 'proofledger.trust in the published package.json';
   return {

@@ -2,6 +2,7 @@ import { shortDigest } from '../../core/digest.js';
 import { releaseLabel } from '../../core/subject.js';
 import { headlineOf } from './headline.js';
 import { toolsSentence } from './tools.js';
+import { describeReadBack } from './read-back.js';
 import type { ReportView } from './view.js';
 import {
   describeInterruption,
@@ -34,6 +35,7 @@ export function notesOf(view: ReportView): [string, string][] {
         `${id} on ${host} ${describePastFailure(failure)} (record ${shortDigest(record)})`,
       ),
     ),
+    ...view.readBacks.map((seen) => note('read back', describeReadBack(seen))),
     ...view.interrupted.map((run) => note('interrupted run', `${run.date}: ${describeInterruption(run)}`)),
     ...view.withheld.map(({ digest, reason }) => note('withheld', `${shortDigest(digest)}: ${reason}`)),
     note('verify', view.verifyCommand),

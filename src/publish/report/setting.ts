@@ -2,11 +2,12 @@ import type { Result } from '../../core/generated/types.js';
 import { releaseLabel } from '../../core/subject.js';
 import type { CitedClaim } from './claims.js';
 import { describeTools } from './tools.js';
+import { describeReadBack } from './read-back.js';
 import type { ReportView } from './view.js';
 
 /** Where the current results were made, as pairs of a label and a value. */
 export function describeSetting(
-  { companions, tools = [] }: ReportView,
+  { readBacks, companions, tools = [] }: ReportView,
   claims: readonly CitedClaim[],
 ): [string, string][] {
   const results = claims.flatMap((claim) => claim.results.map(({ predicate }) => predicate));
@@ -27,6 +28,7 @@ export function describeSetting(
       'Models',
       distinct(({ model_if_relevant: model }) => model !== null && `${model.name} (${model.endpoint})`),
     ],
+    ['Read back', readBacks.map(describeReadBack).join('; then ')],
   ];
   return setting.filter(([, value]) => value !== '');
 }

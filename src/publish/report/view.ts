@@ -5,7 +5,7 @@ import type {
   SignedResult,
   SignedVerdict,
 } from '../../core/assessment.js';
-import type { Digest, Policy, Release } from '../../core/generated/types.js';
+import type { Digest, Policy, ReadBack, Release } from '../../core/generated/types.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { Withheld } from '../../ledger/head.js';
 import type { ToolVersion } from './tools.js';
@@ -27,6 +27,8 @@ export interface ReportView {
   inputs: ReadonlyMap<Digest, Readonly<Record<string, string>>>;
   /** The reviews of this release's cases. */
   verdicts: readonly SignedVerdict[];
+  /** What the registry served after `publish`, oldest first. */
+  readBacks: readonly ReadBack[];
   interrupted: readonly InterruptedRun[];
   withheld: readonly Withheld[];
   /** Null when nothing has been recorded yet, or the ledger is damaged. */

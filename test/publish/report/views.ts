@@ -136,6 +136,7 @@ export function viewOf(claims, { unmet = [], text, ...more } = {}) {
     ),
     inputs: new Map(),
     verdicts: [],
+    readBacks: [],
     interrupted: [],
     ledger: {
       signer: SIGNER,

@@ -9,6 +9,8 @@ import type { FileTree } from '../../../core/subject.js';
 import type { Manifest } from './manifest.js';
 import { separateOwnFiles } from '../../../subject/own-files.js';
 
+const OWN_COMMAND = /^((npx|bunx|pnpm|yarn|npm)( exec| dlx)?( -[\w-]+)* )?proofledger(@\S+)? [^;|&`$<>\n]*$/;
+
 /** Where a package that was packed from `projectDir` may not be what its author thinks. */
 export function packWarnings(
   projectDir: string,
@@ -63,15 +65,17 @@ function ownFilesShipped({ dir, files }: FileTree, ownFiles: readonly string[]):
   ];
 }
 
+/** A script that only calls proofledger builds nothing. */
 function scriptNotRun(manifest: Manifest): Finding[] {
-  if (!textsOf(manifest['scripts']).has('prepublishOnly')) return [];
+  const script = textsOf(manifest['scripts']).get('prepublishOnly');
+  if (script?.split('&&').every((command) => OWN_COMMAND.test(command.trim())) ?? true) return [];
   return [
     {
       code: 'pack-prepublish-only',
       severity: 'warning',
       path: 'package.json',
       message: 'packing does not run the prepublishOnly script, so a publish may ship other bytes',
-      fix: 'Build in prepack, or publish the archive that `proofledger pack --out` writes.',
+      fix: 'Build in prepack, or publish with `proofledger publish`, which sends the proved archive.',
     },
   ];
 }

@@ -47,7 +47,7 @@ async function ask(
   const { ok, stdout, code } = await askRegistry(options, [
     ...args,
     ...IMPATIENT,
-    ...registryFlags(name, options),
+    ...registryFlags(name, options.publishConfig),
   ]);
   if (ok) return stdout;
   if (NOT_THERE.test(code ?? '')) return undefined;
@@ -58,7 +58,7 @@ async function ask(
 }
 
 /** As in `npm publish`, a registry for the package's scope comes before the general one. */
-function registryFlags(name: string, { publishConfig }: RegistryOptions): string[] {
+export function registryFlags(name: string, publishConfig: unknown): string[] {
   return [...textsOf(publishConfig)]
     .filter(
       ([key, url]) =>

@@ -52,6 +52,15 @@ export function npmrcOf(settings: RegistrySettings): string {
   return ini.stringify(settings);
 }
 
+/** The folder in which npm itself finds the project's registry for this package, or failing that its other settings. */
+export function npmFolder(projectDir: string, name: string): string {
+  const folders = npmrcFolders(projectDir).filter((folder) => existsSync(join(folder, '.npmrc')));
+  const naming = (key: string): string | undefined =>
+    folders.find((folder) => entriesIn(join(folder, '.npmrc')).some(([each]) => each === key));
+  const usual = folders[0] ?? npmrcFolders(projectDir)[0] ?? projectDir;
+  return naming(`${name.split('/')[0]}:registry`) ?? naming('registry') ?? usual;
+}
+
 /** npm reads a workspace member's settings from the root alone. pnpm reads the member's own as well. */
 function npmrcFolders(projectDir: string): string[] {
   const folders = foldersFrom(resolve(projectDir));

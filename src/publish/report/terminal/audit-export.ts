@@ -5,12 +5,13 @@ import { count, listSome } from '../../../core/text.js';
 import { tally } from '../claims.js';
 import { plainDate, plainLine } from '../plain-text.js';
 import { toolsSentence } from '../tools.js';
+import { describeReadBack } from '../read-back.js';
 import { describeOmitted, describePolicy } from '../wording.js';
 import { growthLine, interruptedLines, latest, withheldLines, yesOrNo } from './audit.js';
 import { renderAssessment } from './claims.js';
 import { renderLedgerFindings } from './ledger-findings.js';
 import { renderRelease } from './release.js';
-import { section } from './sections.js';
+import { renderWarnings, section } from './sections.js';
 import type { Style } from './style.js';
 import { boundaryLines } from './untested.js';
 
@@ -24,7 +25,8 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
   ];
   const title = style.bold(`Export ${plainLine(answer.ledger)}`);
   // Nothing is quoted from a damaged export.
-  if (!summary || !subject) return [title, ...answers];
+  const warnings = renderWarnings(answer.warnings ?? [], style);
+  if (!summary || !subject) return [title, ...answers, ...warnings];
   const omission = describeOmitted(summary.omitted);
   return [
     title,
@@ -35,6 +37,11 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     ...section('Interrupted runs', latest(interruptedLines(answer)), style),
     ...section('Withheld evidence', withheldLines(answer, style), style),
     ...section('Where it ran', placeLines(summary), style),
+    ...section(
+      'Read back by the publisher',
+      summary.read_backs.map((seen) => `  ${plainLine(describeReadBack(seen))}`),
+      style,
+    ),
     ...section('What the publisher required', policyLines(summary), style),
     '',
     ...answers,
@@ -43,6 +50,7 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     ...(omission ? [style.yellow(`The publisher's ${omission}`)] : []),
     subjectLine(summary),
     growthLine(answer),
+    ...warnings,
   ];
 }
 

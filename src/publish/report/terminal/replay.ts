@@ -10,7 +10,8 @@ import type { Style } from './style.js';
 export function renderReplay(answer: ReplayAnswer, style: Style): string[] {
   const { subject, intact, findings, claims, skipped, environment } = answer;
   if (!subject || findings.length > 0) {
-    const why = intact ? 'is not trusted' : 'is damaged';
+    const isOther = findings.some(({ code }) => code === 'subject-mismatch');
+    const why = intact ? (isOther ? 'is about other bytes' : 'is not trusted') : 'is damaged';
     return [style.red(`The export ${why}, so nothing was run.`), ...renderLedgerFindings(findings, style)];
   }
   const linesOf = (some: readonly ReplayedClaim[]): string[] =>
