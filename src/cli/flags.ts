@@ -32,6 +32,11 @@ export const flags = {
     new Option('--host <NAME[@VERSION]>', "use this host in place of the config's (repeatable)").argParser(
       repeatable,
     ),
+  previous: (): Option =>
+    new Option(
+      '--previous <SUBJECT>',
+      "the release to compare with, or auto or none, in place of the config's",
+    ),
   with: (): Option =>
     new Option(
       '--with <SUBJECT>',
@@ -63,5 +68,5 @@ export function withGateFlags(command: Command): Command {
   return command
     .sharedFlags('trust')
     .option('--advisory', 'accept any signer, and say so')
-    .sharedFlags('since', 'host', 'with', 'ledger', 'config', 'json');
+    .sharedFlags('since', 'host', 'with', 'previous', 'ledger', 'config', 'json');
 }

@@ -22,6 +22,7 @@ import { refuseSecretsInArchives } from './shared/archive-secrets.js';
 import { refuseSecretsInLedger } from './shared/case-secrets.js';
 import { trustFor } from './shared/ledger-access.js';
 import { reportViewOf } from './shared/report-view.js';
+import { archivesCompared } from './shared/previous.js';
 
 export interface ExportOptions extends ReleaseOptions, TrustOptions, SignOptions, KeylessServices {
   /** The folder or .tgz to write. */
@@ -51,7 +52,14 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
     const pinned = keys.filter((id) => memberOf(head, id)?.vouchers.length);
     const verify = auditCommand(assessed, target, pinned, signer);
     const view = await reportViewOf(assessed, verify);
+    const compared = await archivesCompared(assessed, {
+      ...options,
+      scratch: assessed.scratch,
+      scripts: false,
+    });
     const content = {
+      previous: assessed.previous,
+      compared: compared.archives,
       subject,
       companions,
       leftOut: await leftOutOf(assessed),
@@ -78,7 +86,7 @@ export async function exportRelease(options: ExportOptions): Promise<ExportAnswe
       size,
       checkpoint,
       verify,
-      warnings: warningsOf(assessed, target, signer),
+      warnings: [...warningsOf(assessed, target, signer), ...compared.warnings],
     };
   });
 }

@@ -81,7 +81,7 @@ function targetOf(out: string, cwd = '.'): string {
 /** The `gate` command that a report offers its reader. It names no path of this machine. */
 function gateCommand(
   { subject, records }: AssessedRelease,
-  { subject: spec = '.', host, with: companions, advisory }: ReportOptions,
+  { subject: spec = '.', host, with: companions, previous, advisory }: ReportOptions,
 ): string {
   const { source } = subject.release;
   const named = isPublicSource(source) ? [source] : ARCHIVE_ENDING.test(spec) ? [basename(spec)] : [];
@@ -96,6 +96,9 @@ function gateCommand(
       '--with',
       isAbsolute(name) ? basename(name) : withoutCredentials(name),
     ]),
+    ...(previous === undefined
+      ? []
+      : ['--previous', isAbsolute(previous) ? basename(previous) : withoutCredentials(previous)]),
     ...trust,
   ]);
 }

@@ -16,8 +16,12 @@ import { checkSelection, selectTrials, type Trial } from '../run/select.js';
 import { openRunEnvironment } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { loadSigner } from '../ledger/signing/signer.js';
+import { comparingHosts } from '../ecosystems/compare/host.js';
+import { addComparison } from '../plan/comparison.js';
+import { whatChanged } from '../publish/report/changes.js';
 import { refuseSecretsInCases } from './shared/case-secrets.js';
 import { type PlannedRelease, planRelease } from './shared/plan-release.js';
+import { loadPrevious } from './shared/previous.js';
 
 export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
   /** How many cases run at once. Default: one for each core. */
@@ -41,7 +45,10 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
   const project = await locateProject(options);
   const keep = options.keep === true && !options.dryRun;
   return withScratch(async (scratch) => {
-    const release = await planRelease(project, options, { scratch, scripts: !options.dryRun });
+    const loading = { scratch, scripts: !options.dryRun };
+    const release = await planRelease(project, options, loading);
+    const { choice, previous } = await loadPrevious(release, { ...options, ...loading });
+    if (choice) addComparison(release.work, ECOSYSTEMS, choice);
     const { trials, skipped } = selectTrials(release.work.claims, options);
     const outline = { ...outlineOf(release, trials), skipped };
     if (options.dryRun) return outline;
@@ -59,6 +66,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       companions,
       work,
       models,
+      comparing: previous && comparingHosts(previous),
       hostPaths,
       ...places,
       isolation,
@@ -71,6 +79,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
     const request = {
       subject,
       companions,
+      previous: choice,
       policy,
       work,
       trials,
@@ -86,6 +95,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       ...outline,
       ok: !hasFailed && !error,
       records: results,
+      comparison: choice && whatChanged(choice, results),
       waived: waivedIn(claimed, policy),
       run: id,
       kept: keep ? scratch : undefined,

@@ -19,6 +19,8 @@ export interface RunEnvironmentOptions {
   models?: ReadonlyMap<Digest, Model>;
   /** The folder that the config gives for a setup's host. */
   hostPaths?: ReadonlyMap<Digest, string>;
+  /** Makes the host of a setup that names a previous release compare the two. */
+  comparing?: (host: Host, context: RunContext, setup: Setup) => Host;
   /** A folder that lasts as long as the run. */
   scratch: string;
   projectDir: string;
@@ -55,10 +57,10 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
     note: (message) => onEvent?.({ type: 'note', message }),
   };
   const hosts = new Map<Digest, Host>(
-    Object.entries<Setup>(work.setups).map(([digest, { host }]) => [
-      digest,
-      lazyHost(context, host, models?.get(digest), options.hostPaths?.get(digest)),
-    ]),
+    Object.entries<Setup>(work.setups).map(([digest, setup]) => {
+      const host = lazyHost(context, setup.host, models?.get(digest), options.hostPaths?.get(digest));
+      return [digest, setup.previous && options.comparing ? options.comparing(host, context, setup) : host];
+    }),
   );
   const variables = [
     ...Object.values(work.cases).flatMap(({ pass_env = [] }) => pass_env),

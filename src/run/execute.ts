@@ -91,10 +91,13 @@ async function announce(
   return (entry as Entry).id;
 }
 
-/** One install starts at once, so that its download overlaps the Package layer. */
+/** One install of each release starts at once, so that the downloads overlap the Package layer. */
 function slowestFirst(trials: readonly Trial[]): Trial[] {
-  const first = trials.find(({ claim }) => claim.layer === 'host');
-  return first ? [first, ...trials.filter((trial) => trial !== first)] : [...trials];
+  const installs = [
+    trials.find(({ claim }) => claim.layer === 'host'),
+    trials.find(({ claim }) => claim.id === 'host/previous'),
+  ];
+  return [...new Set([...installs.filter((trial) => trial !== undefined), ...trials])];
 }
 
 /** Runs a case once on the host of a setup, and then its control. It records nothing. */

@@ -1,7 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { claimKey } from '../core/assessment.js';
 import { sha256 } from '../core/digest.js';
-import type { Digest, FixtureFile, Isolation, Plan, Policy, Work } from '../core/generated/types.js';
+import type {
+  Digest,
+  FixtureFile,
+  Isolation,
+  Plan,
+  Policy,
+  PreviousChoice,
+  Work,
+} from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import { VERSION } from '../core/product.js';
 import type { Subject } from '../core/subject.js';
@@ -16,6 +24,7 @@ import type { Trial } from './select.js';
 export interface RunRequest {
   subject: Pick<Subject, 'release' | 'files' | 'leftOut' | 'sources'> & { archiveSha256?: Digest };
   companions?: readonly Pick<Subject, 'release' | 'sources'>[];
+  previous?: PreviousChoice;
   policy: Policy;
   work: Work;
   trials: readonly Trial[];
@@ -50,6 +59,7 @@ export function draftPlan(
     subject: subject.release,
     left_out: [...subject.leftOut],
     with: companions.map(({ release }) => release),
+    previous: request.previous,
     policy: request.policy,
     environment: { os: process.platform, arch: process.arch, node: process.versions.node, isolation },
     claims: work.claims.length,

@@ -1,12 +1,22 @@
 import { describeExpectations } from '../checks/evaluate.js';
 import { sha256 } from '../core/digest.js';
-import type { Case, Digest, Isolation, Release, Result, Setup, Step } from '../core/generated/types.js';
+import type {
+  Case,
+  Comparison,
+  Digest,
+  Isolation,
+  Release,
+  Result,
+  Setup,
+  Step,
+} from '../core/generated/types.js';
 import type { Resource } from '../ledger/entry.js';
 import { fitsInRecord } from '../ledger/statement.js';
 import { commandLine } from '../core/process/shell.js';
 import { shortened } from '../ledger/records/fit.js';
 import { keptFindings, keptOutputs } from '../ledger/records/observed.js';
 import type { Cleaner } from '../core/redact/cleaner.js';
+import { mapTexts } from '../core/json.js';
 import type { Attempt } from './attempt.js';
 import type { Controlled } from './control.js';
 import type { Trial } from './select.js';
@@ -108,7 +118,19 @@ function resultOf(trial: FinishedTrial, { run, release, isolation, clean }: RunF
     run,
     trial: trial.number,
     arm: trial.arm === 'absent' ? 'baseline' : undefined,
+    comparison: comparisonOf(trial, clean),
   };
+}
+
+function comparisonOf({ steps }: FinishedTrial, clean: Cleaner): Comparison | undefined {
+  const comparison = steps[0]?.observation.comparison;
+  return (
+    comparison && {
+      ...mapTexts(comparison, clean),
+      previous: comparison.previous,
+      earlier: comparison.earlier,
+    }
+  );
 }
 
 function validatorsOf({ testCase, environment }: FinishedTrial, clean: Cleaner): Record<string, string> {

@@ -15,6 +15,9 @@ import { PRODUCT_ROOT } from '../../src/core/product.js';
 
 export const CLI = join(PRODUCT_ROOT, 'dist/src/cli/main.js');
 
+// A fixture's name may be taken on the public registry. A test that wants a comparison asks for one.
+process.env.PROOFLEDGER_PREVIOUS = 'none';
+
 /** What a test inherits: enough to find programs and reach the registry, and nothing of the test runner. */
 const INHERITED =
   /^(PATH|HOME|LANG|TMPDIR|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|(https?|no)_proxy|npm_config_registry)$/i;
@@ -70,6 +73,7 @@ export function world(t, files = {}) {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     PROOFLEDGER_HOME: home,
+    PROOFLEDGER_PREVIOUS: 'none',
     PROOFLEDGER_CACHE: cacheFolder(),
   };
   const within = (options = {}) => ({

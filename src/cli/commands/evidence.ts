@@ -23,7 +23,7 @@ export function declareExport(program: Command): void {
     .option('--sigstore', "also sign as the CI job's identity, which a public log then shows")
     .option('--fulcio-url <URL>', 'with --sigstore: another certificate authority than the public one')
     .option('--rekor-url <URL>', 'with --sigstore: another transparency log than the public one')
-    .sharedFlags('host', 'with', 'trust', 'as', 'ledger', 'config', 'json')
+    .sharedFlags('host', 'with', 'previous', 'trust', 'as', 'ledger', 'config', 'json')
     .addHelpText('after', EXPORT_HELP)
     .action(async (subject: string | undefined, options: ExportOptions & { json?: boolean }) => {
       const { exportRelease } = await import('../../commands/export.js');

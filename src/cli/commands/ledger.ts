@@ -127,7 +127,7 @@ export function declareReview(program: Command): void {
     .addOption(new Option('--pass', 'the answers are yes').conflicts('fail'))
     .option('--fail', 'an answer is no')
     .requiredOption('--reason <R>', 'what you saw')
-    .sharedFlags('host', 'with', 'ledger', 'config', 'as', 'json')
+    .sharedFlags('host', 'with', 'previous', 'ledger', 'config', 'as', 'json')
     .addHelpText('after', REVIEW_HELP)
     .action(async (id: string, subject: string | undefined, options: Flags) => {
       if (!options.pass && !options.fail) {

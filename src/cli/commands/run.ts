@@ -27,7 +27,7 @@ export function declareRun(program: Command): void {
     .addArgument(subjectArgument())
     .option('--layer <LAYER>', 'only package, host or behavior (repeatable)', layers)
     .option('--only <GLOB>', 'only the cases whose id matches (repeatable)', repeatable)
-    .sharedFlags('host', 'with')
+    .sharedFlags('host', 'with', 'previous')
     .option('--jobs <N>', 'how many cases run at once (default: one for each core)', positiveInteger)
     .option('--repeat <N>', 'run each case N times', positiveInteger)
     .option('--baseline', 'also run each behavior case without the release')

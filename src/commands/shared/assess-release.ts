@@ -1,6 +1,6 @@
 import { locateProject } from '../../ecosystems/project.js';
 import { type Assessment, isBuiltIn } from '../../core/assessment.js';
-import type { Digest } from '../../core/generated/types.js';
+import type { Digest, PreviousChoice } from '../../core/generated/types.js';
 import type { AssessOptions } from '../../core/options.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { GateInput } from '../../gate/input.js';
@@ -10,9 +10,14 @@ import { describeChanges, type FileList, fileListOf } from '../../ledger/records
 import { readJsonEvidence, readReleaseRecords, type ReleaseRecords } from '../../ledger/records/read.js';
 import { withScratch } from '../../core/scratch.js';
 import { toolVersions, type ToolVersion } from '../../publish/report/tools.js';
+import { addComparison } from '../../plan/comparison.js';
+import { ECOSYSTEMS } from '../../ecosystems/table.js';
+import type { WhatChanged } from '../../publish/answers/release.js';
+import { resultsThatCount, whatChanged } from '../../publish/report/changes.js';
 import { checkBuilds } from './builds.js';
 import { trustFor } from './ledger-access.js';
 import { type PlannedRelease, planRelease } from './plan-release.js';
+import { recordedPrevious } from './previous.js';
 
 export interface AssessedRelease extends PlannedRelease {
   records: ReleaseRecords;
@@ -21,6 +26,10 @@ export interface AssessedRelease extends PlannedRelease {
   tools: ToolVersion[];
   trust: TrustBasis;
   now: Date;
+  previous: PreviousChoice;
+  comparison: WhatChanged;
+  /** A folder that lasts as long as the subject's files. */
+  scratch: string;
 }
 
 /** How many earlier subjects are compared with this one, to say what changed. */
@@ -49,6 +58,8 @@ export async function withAssessedRelease<Answer>(
       trust: pinned,
       since,
     });
+    const previous = await recordedPrevious(planned, records.plans, { ...options, scratch, scripts: false });
+    addComparison(planned.work, ECOSYSTEMS, previous);
     const now = new Date();
     const changes = await changesSince(planned, records);
     const { release, staleBuilds } = await checkBuilds(planned, records);
@@ -59,6 +70,7 @@ export async function withAssessedRelease<Answer>(
     const tools = toolVersions(assessment.claims, records.results, [planned.work]);
     const trust: TrustBasis =
       pinned === 'anyone' ? { advisory: true } : { advisory: false, source: pinned.source };
+    const comparison = whatChanged(previous, resultsThatCount(assessment, records.results));
     return use({
       ...planned,
       subject: { ...planned.subject, release },
@@ -68,6 +80,9 @@ export async function withAssessedRelease<Answer>(
       tools,
       trust,
       now,
+      previous,
+      comparison,
+      scratch,
     });
   });
 }

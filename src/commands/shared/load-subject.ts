@@ -32,16 +32,23 @@ export async function loadCompanions(
   const companions: Subject[] = [];
   // One at a time, since a sibling's build may need the one before it.
   for (const spec of flagged ?? project.config.with ?? []) {
-    const own = await locateProject({ cwd, subject: spec });
-    const asItSays =
-      own.dir === cwd
-        ? { ownFiles: [] }
-        : { ownFiles: ownFilesOf(own, await loadCases(own)), pack: packOf(own) };
-    companions.push(
-      await loadSubject(spec, { ...options, ecosystems: ECOSYSTEMS, ...asItSays, cwd, toInstall: true }),
-    );
+    companions.push(await loadOtherSubject(spec, cwd, { ...options, toInstall: true }));
   }
   return companions;
+}
+
+/** Loads a subject that is not the command's own. A folder is packed as its own config says. */
+export async function loadOtherSubject(
+  spec: string,
+  cwd: string,
+  options: SubjectOptions & Pick<LoadOptions, 'toInstall' | 'pack'>,
+): Promise<Subject> {
+  const own = await locateProject({ cwd, subject: spec });
+  const asItSays =
+    own.dir === cwd
+      ? { ownFiles: [] }
+      : { ownFiles: ownFilesOf(own, await loadCases(own)), pack: packOf(own) ?? options.pack };
+  return loadSubject(spec, { ...options, ecosystems: ECOSYSTEMS, ...asItSays, cwd });
 }
 
 export function packOf({ config: { pack }, configDir }: Project): LoadOptions['pack'] {

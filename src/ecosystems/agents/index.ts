@@ -40,6 +40,7 @@ export const agents: Ecosystem = {
     // This one only installs. Its later versions need Node 22.
     agentHost('skills', '1.5.18', []),
   ],
+  compare: async (previous, current) => (await import('./read/offers.js')).compareParts(previous, current),
   async defaultHosts(subject) {
     const { readSkills } = await import('./read/skills.js');
     const hasBareSkills = readSkills(subject).some(

@@ -26,6 +26,8 @@ export const mcp: Ecosystem = {
       isGuess: (subject, config) => !namesServer(subject, config),
       cases,
       load: async (context, spec) => (await import('./host/host.js')).mcpHost(context, spec),
+      compare: async (previous, current, spec) =>
+        (await import('./host/compare.js')).compareServers(previous, current, spec),
     },
   ],
   defaultHosts: (subject, config) => (namesServer(subject, config) || detectedServer(subject) ? ['mcp'] : []),

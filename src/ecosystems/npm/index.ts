@@ -46,4 +46,6 @@ export const npm: Ecosystem = {
   hosts: CONSUMERS,
   defaultHosts: (subject) => (subject.isNpmPackage ? ['npm'] : []),
   commands,
+  compare: async (previous, current) =>
+    (await import('./read/compare-manifest.js')).compareManifests(previous, current),
 };

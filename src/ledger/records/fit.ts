@@ -17,7 +17,16 @@ export function shortened(result: Result, fits: (result: Result) => boolean): Re
   for (const { items, characters } of BOUNDS) {
     const some = <Item>(list: readonly Item[]): Item[] =>
       mapTexts(list.slice(0, items), (text) => cutMiddle(text, characters));
-    const { observed_evidence: observed, case_id_or_command: testCase, untested_boundary: untested } = result;
+    const someOf = (lines: readonly string[]): string[] => [
+      ...some(lines),
+      ...(lines.length > items ? [`And ${lines.length - items} more.`] : []),
+    ];
+    const {
+      comparison,
+      observed_evidence: observed,
+      case_id_or_command: testCase,
+      untested_boundary: untested,
+    } = result;
     candidate = {
       ...result,
       case_id_or_command: { ...testCase, command: cutMiddle(testCase.command, characters) },
@@ -28,10 +37,13 @@ export function shortened(result: Result, fits: (result: Result) => boolean): Re
         findings: some(observed.findings),
         detail: observed.detail && cutMiddle(observed.detail, characters),
       },
-      untested_boundary: [
-        ...some(untested),
-        ...(untested.length > items ? [`And ${untested.length - items} more.`] : []),
-      ],
+      comparison: comparison && {
+        ...comparison,
+        breaks: someOf(comparison.breaks),
+        doubtful: someOf(comparison.doubtful),
+        added: someOf(comparison.added),
+      },
+      untested_boundary: someOf(untested),
     };
     if (fits(candidate)) break;
   }

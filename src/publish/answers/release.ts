@@ -1,10 +1,33 @@
 import type { Assessment, InterruptedRun, Omitted } from '../../core/assessment.js';
 import type { ErrorFields } from '../../core/errors.js';
-import type { Claim, Digest, Finding, Layer, Release, Result, Verdict } from '../../core/generated/types.js';
+import type {
+  Bump,
+  Claim,
+  Digest,
+  Finding,
+  Layer,
+  Release,
+  Result,
+  Verdict,
+} from '../../core/generated/types.js';
 import type { Skipped } from '../../core/run-events.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ToolVersion } from '../report/tools.js';
+
+/** How a release differs from the previous one. */
+export interface WhatChanged {
+  /** Null when nothing was compared. */
+  previous: Release | null;
+  /** What was compared, or why nothing was, in a few sentences. */
+  summary: string;
+  /** The smallest step in the version that the changes need. */
+  needs: Bump | null;
+  breaks: string[];
+  /** Losses that users had no reason to count on, such as internal files. */
+  doubtful: string[];
+  added: string[];
+}
 
 export interface RunAnswer {
   /** No case failed or was vacuous, and the run was carried out. Only `gate` says that a release is proved. */
@@ -12,6 +35,8 @@ export interface RunAnswer {
   subject: Release;
   /** The results that were appended, in the order of the plan. */
   records: Result[];
+  /** Absent in a dry run, and when the cases that compare were not selected. */
+  comparison?: WhatChanged;
   /** The claims that the run took on. */
   planned: Pick<Claim, 'id' | 'layer' | 'host' | 'host_version' | 'trials' | 'min_pass'>[];
   skipped: Skipped[];
@@ -41,6 +66,7 @@ export interface GateAnswer extends Assessment {
   /** What is wrong with the ledger. */
   findings: LedgerFinding[];
   omitted: Omitted;
+  comparison?: WhatChanged;
   /** The programs from `tools:` that the current results had. */
   tools: ToolVersion[];
   warnings: string[];

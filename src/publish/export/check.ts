@@ -15,9 +15,10 @@ import { auditLedger } from '../../ledger/records/audit-ledger.js';
 import type { LedgerAudit } from '../../ledger/records/audit-summary.js';
 import { readReleaseRecords, type ReleaseRecords } from '../../ledger/records/read.js';
 import { openArchive } from '../../subject/open-archive.js';
+import { releasesCompared, resultsThatCount } from '../report/changes.js';
 import { readStatement, rulesNamedIn } from './bundle.js';
 import { checkFiles, listExport } from './files.js';
-import { companionFileName, NAMES } from './layout.js';
+import { companionFileName, NAMES, previousFileName } from './layout.js';
 import { contradictions } from './statement.js';
 import { restatedClaims, storedWorks } from './stored-plans.js';
 
@@ -34,6 +35,8 @@ export interface SoundExport extends Assessed {
   rules: GateRules;
   subject: Subject;
   companions: Subject[];
+  /** The previous release and, where a result needed it, the one before; as far as the export carries them. */
+  previous: Subject[];
   /** What its plans stored, to be run again. */
   works: Work[];
 }
@@ -93,6 +96,12 @@ export async function checkExport(dir: string, options: CheckOptions): Promise<C
     companions.push(...(await open(companionFileName(release.digest), release)));
 
   const assessed = await assessExport(dir, { basis, rules }, { keys: basis.pinned, source: 'the exporter' });
+  const previous: Subject[] = [];
+  for (const release of releasesCompared(resultsThatCount(assessed.assessment, assessed.records.results))) {
+    const name = previousFileName(release.digest);
+    if (!Object.hasOwn(basis.files, name)) break;
+    previous.push(...(await open(name, release)));
+  }
   const works = await storedWorks(dir, basis, assessed.records);
   const restated = restatedClaims(basis.claims, works).map(
     ({ id, host }) => `${id} on ${host} has other terms than its plan gave it`,
@@ -109,7 +118,7 @@ export async function checkExport(dir: string, options: CheckOptions): Promise<C
     findings: [],
     statement,
     ledger,
-    sound: { ...assessed, basis, rules, subject, companions, works },
+    sound: { ...assessed, basis, rules, subject, companions, previous, works },
   };
 }
 

@@ -10,6 +10,7 @@ export const NAMES = {
   ledger: 'ledger',
   subject: 'subject.tgz',
   with: 'with',
+  previous: 'previous',
   markdown: 'EVIDENCE.md',
   html: 'index.html',
   badge: 'badge.svg',
@@ -21,6 +22,11 @@ export const NAMES = {
 
 export function companionFileName(digest: Digest): string {
   return `${NAMES.with}/${digest}.tgz`;
+}
+
+/** The archive of a release that the subject was compared with. */
+export function previousFileName(digest: Digest): string {
+  return `${NAMES.previous}/${digest}.tgz`;
 }
 
 /** An export that lost its bundle is still an export, so that it cannot pass for a sound ledger. */

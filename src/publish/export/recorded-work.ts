@@ -1,7 +1,7 @@
 import { valid } from 'semver';
 import { claimKey } from '../../core/assessment.js';
 import { digestOfJson } from '../../core/digest.js';
-import type { Case, Claim, Digest, Finding, Result, Work } from '../../core/generated/types.js';
+import type { Case, Claim, Digest, Finding, Result, Setup, Work } from '../../core/generated/types.js';
 import { listOf } from '../../core/option-checks.js';
 import type { Grants } from '../../core/options.js';
 import type { Skipped } from '../../core/run-events.js';
@@ -20,7 +20,9 @@ export function recordedWork(
   for (const claim of exported.basis.claims) {
     const own = exported.works.find((candidate) => defines(candidate, claim));
     const reason =
-      whyIncomparable(recorded.get(claimKey(claim)) ?? [], exported) ?? take(claim, own, work, grants);
+      whyIncomparable(recorded.get(claimKey(claim)) ?? [], exported) ??
+      lacksPrevious(own?.setups[claim.setup], exported) ??
+      take(claim, own, work, grants);
     if (reason) skipped.push({ id: claim.id, host: claim.host, reason });
   }
   return { work, skipped };
@@ -74,4 +76,9 @@ function obstacleTo({ start, steps, network, pass_env = [] }: Case, grants: Gran
   if (network && !grants.network) return 'it asks for the network, which --network allows';
   if (denied.length === 0) return undefined;
   return `it asks for your variables, which ${denied.map((name) => `--pass-env ${name}`).join(' ')} allows`;
+}
+
+function lacksPrevious(setup: Setup | undefined, { previous }: SoundExport): string | undefined {
+  const isMissing = setup?.previous !== undefined && setup.previous.digest !== previous[0]?.release.digest;
+  return isMissing ? 'the export does not carry the release that it compared with' : undefined;
 }

@@ -1,7 +1,7 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../../core/digest.js';
-import type { Digest, ReleaseStatement } from '../../core/generated/types.js';
+import type { Digest, PreviousChoice, ReleaseStatement } from '../../core/generated/types.js';
 import type { KeylessServices } from '../../core/options.js';
 import { VERSION } from '../../core/product.js';
 import type { Subject } from '../../core/subject.js';
@@ -19,13 +19,16 @@ import type { ReportView } from '../report/view.js';
 import { describeOmitted } from '../report/wording.js';
 import type { Signer } from '../../ledger/signing/signer.js';
 import { signBundle } from './bundle.js';
-import { companionFileName, NAMES } from './layout.js';
+import { companionFileName, NAMES, previousFileName } from './layout.js';
 import { statementOf, withKeylessBundle } from './statement.js';
 
 /** An assessed release, and who signs for it. */
 export interface ExportContent {
   subject: Subject;
   companions: readonly Subject[];
+  previous: PreviousChoice;
+  /** The releases that it was compared with. */
+  compared: readonly Subject[];
   /** proofledger's own files, which a checkout of the subject has besides. */
   leftOut: string[];
   /** What the gate decided on. */
@@ -49,6 +52,7 @@ export async function writeExport(dir: string, content: ExportContent): Promise<
   const archives = new Map(
     companions.map((companion) => [companionFileName(companion.release.digest), companion]),
   );
+  for (const each of content.compared) archives.set(previousFileName(each.release.digest), each);
   for (const [name, { archive, archiveSha256 }] of archives.set(NAMES.subject, subject)) {
     await copyTo(join(dir, name), archive);
     files[name] = archiveSha256;
@@ -87,6 +91,7 @@ function statementFor(content: ExportContent, files: Record<string, Digest>): Re
     release: subject.release,
     left_out: leftOut,
     with: companions.map((companion) => companion.release),
+    previous: content.previous,
     policy: view.policy,
     claims: [...input.claims],
     ...(Object.keys(input.staleBuilds ?? {}).length > 0 && { stale_builds: input.staleBuilds }),

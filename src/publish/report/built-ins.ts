@@ -30,6 +30,11 @@ export const BUILT_IN_SHOWS: ReadonlyMap<string, string> = new Map([
     'host/lifecycle',
     "The host's steps, from finding the release to removing it, were each observed to work.",
   ],
+  [
+    'package/previous',
+    'Its manifests take nothing from users of the previous release that its version does not allow.',
+  ],
+  ['host/previous', 'What was compared works as on the previous release, or its version allows the break.'],
   ['host/absent', 'The probe that finds the installed release finds nothing without it.'],
   ['host/entries', 'The installed entries load, by import and by require where they offer them.'],
   ['host/bins', 'Each command is linked, and starts through its link.'],

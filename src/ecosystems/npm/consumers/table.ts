@@ -14,6 +14,8 @@ const npm: HostType = {
       : []),
   ],
   load: async (context, spec) => (await import('../host/host.js')).npmHost(context, spec),
+  compare: async (previous, current, spec) =>
+    (await import('../host/compare.js')).compareOnNpm(previous, current, spec),
 };
 
 /** The programs through which people use an npm package. Each is a host. */

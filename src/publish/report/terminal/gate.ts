@@ -9,6 +9,7 @@ import { renderRelease, shownLedger } from './release.js';
 import { renderWarnings, section } from './sections.js';
 import type { Style } from './style.js';
 import { wrapped } from './wrap.js';
+import { renderChanges } from './changes.js';
 
 export function renderGate(answer: GateAnswer, style: Style): string[] {
   return wrapped(linesOf(answer, style), style);
@@ -23,6 +24,7 @@ function linesOf(answer: GateAnswer, style: Style): string[] {
   return [
     renderRelease(subject, style),
     ...renderAssessment(answer, style),
+    ...renderChanges(answer.comparison, style),
     ...section(
       'Interrupted runs',
       interrupted.map((run) => `  ${plainDate(run.date)}: ${describeInterruption(run)}`),

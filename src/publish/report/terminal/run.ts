@@ -11,6 +11,7 @@ import { section } from './sections.js';
 import type { Style } from './style.js';
 import { renderUntested } from './untested.js';
 import { wrapped } from './wrap.js';
+import { renderChanges } from './changes.js';
 
 /** Past this many in a layer, passes with nothing to say are counted and not listed. */
 const MOST_PASSES = 30;
@@ -38,6 +39,7 @@ export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): st
   const lines = [
     ...head,
     ...RELEASE_LAYERS.flatMap((layer) => renderLayer(layer, rows, outputs, style)),
+    ...renderChanges(answer.comparison, style),
     ...section('Not tested', renderUntested(answer, style), style),
     '',
     ...renderSummary(answer, rows, style),
