@@ -129,7 +129,16 @@ export type Layer = 'package' | 'host' | 'behavior' | 'goal';
 export type Bump = 'major' | 'minor' | 'patch';
 export type Step = ExecStep | InspectStep | HostStep | PromptStep | CallStep | AskStep;
 export type HostAction =
-  'discover' | 'install' | 'list' | 'invoke' | 'remove' | 'entries' | 'bins' | 'types' | 'previous';
+  | 'discover'
+  | 'install'
+  | 'list'
+  | 'invoke'
+  | 'remove'
+  | 'entries'
+  | 'bins'
+  | 'types'
+  | 'examples'
+  | 'previous';
 
 export interface Schemas {
   acceptance: AcceptanceEvent;

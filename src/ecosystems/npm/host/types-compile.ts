@@ -63,7 +63,7 @@ export async function compile(
 }
 
 /** The compiler is a native program in a package for this platform. Its launcher would only cost a start of Node. */
-function findCompiler(): { folder: string; program: string; version: string } {
+export function findCompiler(): { folder: string; program: string; version: string } {
   try {
     const fromTypescript = createRequire(createRequire(import.meta.url).resolve('typescript/package.json'));
     const { version, optionalDependencies } = fromTypescript('./package.json') as {

@@ -54,7 +54,7 @@ export async function probeTypes(trialFolder: TrialFolder, modules: string): Pro
 }
 
 /** The subpaths for which the manifest, or a file beside the code, promises declarations. */
-function typedSubpaths({ manifest, subject }: Installed, way: Way): string[] {
+export function typedSubpaths({ manifest, subject }: Installed, way: Way): string[] {
   // TypeScript does not know `module-sync`.
   const entries = entriesOf(manifest, subject, 'older').filter(({ rank }) => rank !== 'exposed');
   const offered = entries.filter((entry) => entry.way === way);
