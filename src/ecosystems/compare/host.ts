@@ -71,7 +71,7 @@ async function observe(
 
   const isInternal = internalNamesOf(previous.subject);
   const breaks = compared.breaks.map((each) =>
-    doubting(each, each.name !== undefined && isInternal(each.name), 'it was marked as internal or unstable'),
+    doubting(each, each.name?.split('.').some(isInternal), 'it was marked as internal or unstable'),
   );
   const wouldFail =
     bumpedTo !== undefined && !whyBreaksAreAllowed(release.version, bumpedTo) && breaks.some(isCertain);

@@ -39,4 +39,5 @@ export const BUILT_IN_SHOWS: ReadonlyMap<string, string> = new Map([
   ['host/entries', 'The installed entries load, by import and by require where they offer them.'],
   ['host/bins', 'Each command is linked, and starts through its link.'],
   ['host/types', 'A TypeScript consumer resolves the declarations that the package promises.'],
+  ['host/examples', "The README's examples that can run here use the package in ways that it allows."],
 ]);

@@ -11,6 +11,8 @@ import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { declares } from '../read/audience.js';
 import { compareEntries } from './compare-entries.js';
 import { compareNeedForScripts } from './compare-scripts.js';
+import { compareTypes } from './declarations/compare.js';
+import { compareExamples } from './examples/compare.js';
 import { npmInstaller, type SharedInstall } from './install.js';
 import { nodeSide } from './load-shapes.js';
 import { type Installed, installedIn } from './probe/inside.js';
@@ -22,12 +24,25 @@ type Comparer = (previous: Ready, current: Ready) => Promise<Partial<Changes>>;
 const COMPARERS: readonly Comparer[] = [
   (previous, current) => compareEntries(nodeSide(previous), nodeSide(current)),
   compareNeedForScripts,
+  compareTypes,
+  compareExamples,
 ];
 
 export function compareOnNpm(previous: RunContext, current: RunContext, spec: HostSpec): Promise<Compared> {
   return withBothInstalled(previous, current, spec, async (before, after) =>
-    joinChanges(...(await Promise.all(COMPARERS.map((compare) => compare(before, after))))),
+    withoutRepeats(joinChanges(...(await Promise.all(COMPARERS.map((compare) => compare(before, after)))))),
   );
+}
+
+/** An export that is gone from the code takes its declaration with it, which is no second break. */
+function withoutRepeats(changes: Changes): Changes {
+  const gone = new Set(
+    changes.breaks.filter(({ kind, doubt }) => kind === 'export' && !doubt).map(({ name }) => name),
+  );
+  return {
+    ...changes,
+    breaks: changes.breaks.filter(({ kind, name }) => kind !== 'types' || !name || !gone.has(name)),
+  };
 }
 
 /** Lets `compare` use npm's installs of two releases, if both install. */
