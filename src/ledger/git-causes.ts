@@ -1,5 +1,5 @@
 // A ledger is one line of records. Git can give it two, one on each branch, and then it looks damaged.
-import { join, posix, resolve } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import { findCheckout, slashedPath } from '../core/folders.js';
 import { git } from '../core/process/git.js';
 import { commandLine } from '../core/process/shell.js';
@@ -44,8 +44,7 @@ async function conflict(place: Place, findings: LedgerFinding[]): Promise<Ledger
   const message = `git put together two branches that both added runs to ${place.dir}, and a ledger cannot be merged as text`;
 
   const [merging] = await ask(place, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD');
-  const [last = ''] = await ask(place, 'rev-list', '--parents', '--max-count=1', 'HEAD', '--', records);
-  const [ours, theirs] = merging ? ['HEAD', merging] : last.split(' ').slice(1);
+  const [ours, theirs] = merging ? ['HEAD', merging] : await parentsOfCommittedMerge(place, records);
   if (ours && theirs) {
     const rewritten = await ask(
       place,
@@ -87,6 +86,19 @@ async function conflict(place: Place, findings: LedgerFinding[]): Promise<Ledger
   const next =
     'Undo what git was doing (`git rebase --abort`, `git cherry-pick --abort` or `git reset --merge`), and join the branches with a plain `git merge`. Then run this again for the commands that keep the runs of both.';
   return { code, message, next };
+}
+
+/** The two sides of the merge that left the files of records as they are now, if one did. */
+async function parentsOfCommittedMerge(place: Place, records: string): Promise<string[]> {
+  const committed = await ask(place, 'ls-tree', '--name-only', `HEAD:${records}`);
+  const isAsCommitted =
+    committed.join() ===
+    listRecords(place.dir)
+      .numbers.map((first) => basename(recordFileName(first)))
+      .join();
+  if (!isAsCommitted || (await ask(place, 'ls-files', '--unmerged', '--', records)).length > 0) return [];
+  const [last = ''] = await ask(place, 'rev-list', '--parents', '--max-count=1', 'HEAD', '--', records);
+  return last.split(' ').slice(1);
 }
 
 async function otherBranch(
@@ -137,10 +149,11 @@ async function otherBranch(
     };
   }
   // Runs that were not committed stay in the folder when git takes away the committed ones before them.
-  const lost = first.code === 'file-missing' && posix.join(place.path, recordFileName(first.index ?? 0));
-  const isIn = async (commit = ''): Promise<boolean> =>
-    (await ask(place, 'ls-tree', commit, '--', lost || '')).length > 0;
-  if (!lost || !(await isIn(before[0])) || (await isIn('HEAD'))) return undefined;
+  const lost = posix.join(place.path, recordFileName(first.index ?? 0));
+  const holdsIt = async (commit = ''): Promise<boolean> =>
+    (await ask(place, 'ls-tree', commit, '--', lost)).length > 0;
+  if (first.code !== 'file-missing' || !(await holdsIt(before[0])) || (await holdsIt('HEAD')))
+    return undefined;
   return {
     code: 'ledger-git-conflict',
     message: `git has switched ${place.dir} to another commit's ledger, and left uncommitted runs of the earlier one in it`,

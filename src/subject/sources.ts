@@ -1,5 +1,6 @@
 import { sha256 } from '../core/digest.js';
 import { ProofError } from '../core/errors.js';
+import { cacheFolder, homeFolder, slashedPath } from '../core/folders.js';
 import type { StoredSources } from '../core/generated/types.js';
 import type { Sources } from '../core/subject.js';
 import { count, listSome } from '../core/text.js';
@@ -10,14 +11,19 @@ import { scanWorkingTree, type TreeOptions } from './working-tree.js';
 const OUTPUT =
   /^(?:[^/]*\.(?:log|tap|tgz|tar\.gz)|(?:report|gate|run|audit|evidence|junit|results?)(?:[-.][^/]*)?\.(?:json|md|html|xml|txt)|(?:coverage|\.tap|\.nyc_output|\.turbo)\/.*)$/i;
 /** A new file of these kinds is taken for a saved output, unless it joins a folder of sources or is a config. */
-const DOCUMENT = /\.(?:json|md|html|xml|txt|svg|pub|out)$/i;
+const DOCUMENT = /\.(?:json|md|html|xml|txt|svg|pub|pem|out)$/i;
 
 /** The files that a folder's build may have read. Undefined when the folder is too large to tell. */
 export async function scanSources(dir: string, options: TreeOptions): Promise<Sources | undefined> {
   const skip = (path: string): boolean =>
     OUTPUT.test(path) || /(?:^|\/)(?:node_modules|\.DS_Store)(?:\/|$)/.test(path);
+  const ownFolders = [homeFolder(), cacheFolder()].map((folder) => `${slashedPath(dir, folder)}/`);
   try {
-    const { files, leftOut } = await scanWorkingTree(dir, { ...options, skip });
+    const { files, leftOut } = await scanWorkingTree(dir, {
+      ...options,
+      ownFiles: [...options.ownFiles, ...ownFolders],
+      skip,
+    });
     // The file that this command's output goes to is still empty.
     return {
       files: new Map([...files].filter(([path, { size }]) => size > 0 || !DOCUMENT.test(path))),

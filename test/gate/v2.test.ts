@@ -16,6 +16,15 @@ const waiving = (host, more) => ({
 
 const TABLE = [
   [
+    'a machine that could not show it, then a pass',
+    [record('not-shown', on(10)), pass()],
+    {},
+    'verified verified',
+  ],
+  ['a want of network, then a pass', [record('network', on(10)), pass()], {}, 'verified verified'],
+  ['a pass, then a want of network', [pass(on(10)), record('network')], {}, 'partial network'],
+  ['a truncated output, then a pass', [record('truncated', on(10)), pass()], {}, 'partial truncated'],
+  [
     'a pass from the future, under max_age',
     [pass(FUTURE)],
     { require: { max_age: '1d' } },

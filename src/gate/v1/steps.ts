@@ -11,6 +11,8 @@ export interface Steps {
   completesPair(skippable: { claim: Claim; statuses: readonly ClaimStatus[] }, input: GateInput): boolean;
   /** Why a pass does not count, if so. */
   objectionToPass(pass: Attested<Result>, input: GateInput): string | undefined;
+  /** Whether a trial of a later run takes the place of an earlier one, which then no longer counts. */
+  replaces(later: Trial, earlier: Trial): boolean;
   isLater(one: Result, other: Result, input: GateInput): boolean;
   /** Whether a waiver's `host` is that of a claim. */
   namesHost(host: string, claim: Claim, trials: readonly Trial[]): boolean;
@@ -23,6 +25,7 @@ export const STEPS: Steps = {
   completesPair: ({ claim }, input) =>
     onTheseBytes(input).some((result) => claimKeyOf(result) === claimKey(claim)),
   objectionToPass,
+  replaces: (later, earlier) => earlier.record.reason === 'harness' && later.record.reason !== 'harness',
   // Merges can reorder a ledger, so this goes by the date.
   isLater: (one, other) => Date.parse(one.date) >= Date.parse(other.date),
   namesHost: (host, claim) => host === claim.host,

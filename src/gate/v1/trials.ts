@@ -75,10 +75,13 @@ export function objectionToPass(
   return undefined;
 }
 
-/** A later run supersedes a harness error. */
+/** Only a partial result can be superseded here, and only by another run. */
 function withoutSuperseded(trials: readonly Trial[], input: GateInput, steps: Steps): Trial[] {
-  const isHarness = ({ record }: Trial): boolean => record.reason === 'harness';
-  const supersedes = (later: Trial, { record }: Trial): boolean =>
-    !isHarness(later) && later.record.run !== record.run && steps.isLater(later.record, record, input);
-  return trials.filter((trial) => !isHarness(trial) || !trials.some((other) => supersedes(other, trial)));
+  const supersedes = (later: Trial, earlier: Trial): boolean =>
+    steps.replaces(later, earlier) &&
+    later.record.run !== earlier.record.run &&
+    steps.isLater(later.record, earlier.record, input);
+  return trials.filter(
+    (trial) => trial.result !== 'partial' || !trials.some((other) => supersedes(other, trial)),
+  );
 }

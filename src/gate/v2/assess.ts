@@ -18,9 +18,9 @@ export function assess(whole: GateInput): Assessment {
     ok: assessment.ok && unmet.length === 0,
     unmet: [...assessment.unmet, ...unmet],
     history: [
-      ...failuresOfEarlierVersions(input),
-      ...assessment.history,
       ...[...superseded].map((result) => pastFailureOf(result, 'superseded')),
+      ...assessment.history,
+      ...failuresOfEarlierVersions(input),
     ],
   };
 }

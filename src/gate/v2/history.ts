@@ -57,7 +57,7 @@ function unfixedFailure(own: readonly Attested<Result>[], input: GateInput): Att
     .map(({ predicate }) => predicate)
     .some(
       (later) =>
-        later.result === 'pass' &&
+        reviewed(later, input).result === 'pass' &&
         (tested(later) !== tested(failure.predicate) || isTransient(failure.predicate)),
     );
   return isFixed ? undefined : failure;

@@ -24,6 +24,11 @@ export const STEPS: Steps = {
     return V1.objectionToPass(pass, input);
   },
 
+  // These two say what one machine could not show, such as a Node that the package rules out.
+  replaces: (later, earlier) =>
+    V1.replaces(later, earlier) ||
+    (later.result === 'pass' && ['not-shown', 'network'].includes(earlier.record.reason ?? '')),
+
   // A date in the future is wrong, so then the order in the ledger decides.
   isLater(one, other, input) {
     if (!isInFuture(one, input) && !isInFuture(other, input)) return V1.isLater(one, other, input);

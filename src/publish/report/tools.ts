@@ -1,5 +1,5 @@
-import type { ClaimStatus, SignedResult } from '../../core/assessment.js';
-import type { Work } from '../../core/generated/types.js';
+import type { Attested, ClaimStatus } from '../../core/assessment.js';
+import type { Result, Work } from '../../core/generated/types.js';
 
 /** A program from `tools:`, as a run saw it. */
 export interface ToolVersion {
@@ -11,12 +11,14 @@ export interface ToolVersion {
 /** The gate runs nothing, so it cannot see that a tool was upgraded. It can only say which versions the results had. */
 export function toolVersions(
   claims: readonly ClaimStatus[],
-  results: readonly SignedResult[],
+  results: readonly Attested<Result>[],
   works: readonly Work[],
 ): ToolVersion[] {
   const seen = new Map<string, ToolVersion>();
   const cited = new Set(claims.flatMap(({ records, trials }) => (trials > 0 ? records : [])));
-  for (const { predicate } of results.filter(({ id, predicate: { arm } }) => cited.has(id) && !arm)) {
+  for (const { predicate } of results.filter(
+    ({ id, trusted, predicate: { arm } }) => trusted && cited.has(id) && !arm,
+  )) {
     const { host_and_version: host, case_id_or_command: testCase } = predicate;
     for (const { cases, setups } of works) {
       for (const name of Object.keys({

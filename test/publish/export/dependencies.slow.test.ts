@@ -20,18 +20,19 @@ t.test('a dependency that is published late, and then moves', needs('bwrap'), as
     'README.md': '# app\n',
     LICENSE: 'MIT\n',
     'cases/use.yaml': family({
-      loads: { run: `node -p "require('app')"`, expect: { stdout: 'core' } },
+      loads: { run: `node -p "require('app')"`, expect: { stdout: { equals: 'core' } } },
       'no-inside': {
         kind: 'negative',
         run: `node -e "require('app')()"`,
-        expect: { exit: 1, stderr: 'not a function' },
+        expect: { exit: 1, stderr: { contains: 'not a function' } },
       },
     }),
   });
   const cli = (...args) => user.cli(args, { env });
   t.equal((await cli('run')).code, 1);
   publish('core');
-  t.equal((await cli('run')).code, 0);
+  const rerun = await cli('run');
+  t.equal(rerun.code, 0, rerun.stderr);
   const { ok, history } = (await cli('gate', '--json')).json;
   t.strictSame([ok, [...new Set(history.map(({ why }) => why))]], [true, ['superseded']]);
 
