@@ -1,6 +1,7 @@
 import type { Ecosystem } from './ecosystem.js';
 import type { Case, Isolation, ModelUsed, Runtime, Step, Work } from './generated/types.js';
 import type { Observation } from './observation.js';
+import type { NpmProgram } from './process/npm.js';
 import type { Sandbox } from './sandbox.js';
 import type { Subject } from './subject.js';
 
@@ -47,6 +48,8 @@ export interface RunContext {
   fixtures: Work['fixtures'];
   ecosystems: readonly Ecosystem[];
   sandbox: Sandbox;
+  /** Set where the sandbox's `node` is another than the one that runs proofledger. */
+  node?: { version: string; npm: NpmProgram };
   /** A folder that lasts as long as the run. */
   scratch: string;
   /** Where the user's registry settings are. No case may see it. */

@@ -11,6 +11,8 @@ export interface NpmProgram {
   /** Its command's script, for `node` to run. */
   cli: string;
   version: string;
+  /** The Node that runs it, where that is not the one that runs proofledger. */
+  node?: string;
 }
 
 /** The npm that the user would get by typing `npm`, else the one that came with this Node. */
@@ -42,7 +44,7 @@ export async function runNpm(
   { cwd, env, signal }: Pick<ToolOptions, 'cwd' | 'signal'> & { env: NodeJS.ProcessEnv },
   npm = requireNpm(),
 ): Promise<ToolResult> {
-  const launch = { program: process.execPath, args: [npm.cli, ...args], cwd, env, signal };
+  const launch = { program: npm.node ?? process.execPath, args: [npm.cli, ...args], cwd, env, signal };
   const { exit, timedOut, stdout, stderr } = await startProcess({
     ...launch,
     stdin: false,

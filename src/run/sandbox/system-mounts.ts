@@ -104,7 +104,12 @@ function nodeFiles(): string[] {
 /** A Node from conda or Homebrew loads libraries from its own prefix. */
 function sharedLibraries(): string[] {
   const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
-  return sharedObjects
+  return outsideSystem(sharedObjects);
+}
+
+/** Those of the files that a sandbox does not show anyway. */
+export function outsideSystem(files: readonly string[]): string[] {
+  return files
     .filter((path) => isAbsolute(path) && !SYSTEM.some((root) => isWithin(root, path)))
     .map((path) => normalize(path));
 }

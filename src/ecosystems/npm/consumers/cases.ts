@@ -20,9 +20,10 @@ export function probeCase(action: HostAction, untested: string, config: Config):
 /** What every consumer that installs has to show: the lifecycle, absence, the entries and the commands. */
 export function installCases(subject: Subject, spec: HostSpec, config: Config): Case[] {
   const hasCommands = binsOf(readManifest(subject) ?? {}, subject).size > 0;
+  const others = /^(bun|deno)$/.test(spec.name) ? 'other runtimes' : 'runtimes other than Node';
   return [
     ...lifecycleCases(spec),
-    probeCase('entries', 'What the entries do once loaded; bundlers, and runtimes other than Node.', config),
+    probeCase('entries', `What the entries do once loaded; bundlers, and ${others}.`, config),
     ...(hasCommands ? [probeCase('bins', 'What the commands do beyond starting.', config)] : []),
   ];
 }

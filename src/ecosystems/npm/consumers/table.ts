@@ -1,6 +1,8 @@
 import type { HostType } from '../../../core/ecosystem.js';
 import { promisesTypes, readManifest } from '../read/manifest.js';
+import { promisedNodes } from '../read/runtimes.js';
 import { installCases, needsPackage, probeCase } from './cases.js';
+import type { Installer } from './installers/installer.js';
 
 const npm: HostType = {
   name: 'npm',
@@ -18,5 +20,52 @@ const npm: HostType = {
     (await import('../host/compare.js')).compareOnNpm(previous, current, spec),
 };
 
+function installer(
+  name: string,
+  defaultVersion: string,
+  load: (version: string) => Promise<Installer>,
+): HostType {
+  return {
+    name,
+    versions: 'exact',
+    defaultVersion,
+    runs: ['exec'],
+    yieldsToCustom: true,
+    anyNode: true,
+    promised: (subject) => (subject.isNpmPackage ? [name] : []),
+    refusal: needsPackage(name),
+    cases: installCases,
+    load: async (context, spec) =>
+      (await import('./installers/host.js')).InstallerHost.load(
+        context,
+        spec,
+        await load(spec.version ?? ''),
+      ),
+  };
+}
+
+const node: HostType = {
+  name: 'node',
+  versions: 'major',
+  runs: ['exec'],
+  takesPath: true,
+  yieldsToCustom: true,
+  anyNode: true,
+  promised: (subject) => (subject.isNpmPackage ? promisedNodes(subject).map((major) => `node@${major}`) : []),
+  refusal: needsPackage('node'),
+  cases: installCases,
+  load: async (context, spec, _model, path) => (await import('./node/host.js')).nodeHost(context, spec, path),
+};
+
 /** The programs through which people use an npm package. Each is a host. */
-export const CONSUMERS: readonly HostType[] = [npm];
+export const CONSUMERS: readonly HostType[] = [
+  npm,
+  installer('pnpm', '12.30.1', async () => (await import('./installers/pnpm.js')).pnpm),
+  installer('yarn', '4.18.1', async (version) => {
+    const { yarn, yarnClassic } = await import('./installers/yarn.js');
+    return version.startsWith('1.') ? yarnClassic : yarn;
+  }),
+  installer('bun', '1.5.0', async () => (await import('./installers/bun.js')).bun),
+  installer('deno', '2.9.6', async () => (await import('./installers/deno.js')).deno),
+  node,
+];

@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { diagnose, isPackagingFault, type Diagnosis } from './probe/diagnose.js';
+import { globalSearchFlags } from './probe/engines.js';
 import { failureFrom, failurePrinted } from './probe/failure.js';
 import { placeScripts, splitReports, type Installed } from './probe/inside.js';
 
@@ -46,7 +47,13 @@ export function starterFor(installed: Installed): Starter {
     if (projectVersion !== undefined) {
       writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'project', version: projectVersion }));
     }
-    const env = { NODE_OPTIONS: [watcher, ...nodeFlags].join(' ') };
+    const env = {
+      [installed.runtime.name === 'bun' ? 'BUN_OPTIONS' : 'NODE_OPTIONS']: [
+        watcher,
+        ...globalSearchFlags(installed),
+        ...nodeFlags,
+      ].join(' '),
+    };
     const exited = await trialFolder.run([...argv], { cwd, env, stdin: ' ', timeoutMs: START_TIMEOUT_MS });
     const { reports, printed } = splitReports(exited.stderr.text);
     const seen = reports[0];

@@ -5,6 +5,7 @@ import type { Observation } from '../../../core/observation.js';
 import { errorIf } from '../../../core/wording.js';
 import { isOptionalPeer } from '../read/audience.js';
 import { binsOf } from '../read/manifest.js';
+import { isCommandFor } from '../read/runtimes.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { starterFor, type Start, type Starter } from './bins-start.js';
 import { checkVersion, PROJECT_VERSION } from './bins-version.js';
@@ -42,7 +43,12 @@ export async function probeBins(trialFolder: TrialFolder, modules: string): Prom
   const attempts: Attempt[] = [];
   for (const [name, path] of binsOf(installed.manifest, installed.subject)) {
     const assessment = await assessBin({ installed, start, name, path, link: join(modules, '.bin', name) });
-    attempts.push({ name, label: name, ...assessment });
+    attempts.push({
+      name,
+      label: name,
+      isForRuntime: isCommandFor(installed.subject, path, installed.runtime.name),
+      ...assessment,
+    });
   }
   return observationOf(installed, {
     command: 'start each command through its link, with --help and --version',
@@ -54,7 +60,7 @@ async function assessBin(bin: Bin): Promise<Assessment> {
   const { installed, start, name, path, link } = bin;
   if (!existsSync(link))
     return { finding: finding('command-not-linked', 'error', { name, path }, { path: 'package.json' }) };
-  const oldest = oldestNodeFlags(installed.manifest);
+  const oldest = oldestNodeFlags(installed);
   const [help, version, onOldest] = await Promise.all([
     start([link, '--help']),
     start([link, '--version'], { projectVersion: PROJECT_VERSION }),
@@ -116,7 +122,11 @@ function assessUnstartable({ installed, name, path }: Bin, { stderr, exit }: Sta
 async function assessSilence(bin: Bin, help: Start, version: Start): Promise<Assessment> {
   const { installed, start, name, path, link } = bin;
   const file = join(installed.modules, installed.subject.release.name, path);
-  const [bare, direct] = await Promise.all([start([link]), start([file, '--help'])]);
+  // Under Yarn the file lies in a zip, and the link is no symbolic one, so the two cannot differ.
+  const [bare, direct] = await Promise.all([
+    start([link]),
+    existsSync(file) ? start([file, '--help']) : help,
+  ]);
   if (bare.crash && isPackagingFault(bare.crash)) return assessCrash(bin, bare.crash);
   const isIdle = [help, version, bare].every(({ didSomething }) => !didSomething);
   if (isIdle ? direct.didSomething : direct.answered && !bare.answered) {

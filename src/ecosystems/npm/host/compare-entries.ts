@@ -7,7 +7,7 @@ import { internalMark, type LostSubpath, lostSubpaths } from '../read/compare-fi
 import { type Way, WAYS } from '../read/exports.js';
 import { CODE_FILE, type Subpath, Subpaths } from '../read/subpaths.js';
 import { compareShapes, type Request } from './compare-shapes.js';
-import { oldestNodeFlags } from './probe/engines.js';
+import { allowsOlderNode } from './probe/engines.js';
 import type { Shape } from './inside/shape.cjs';
 
 /** What became of one request. With neither a shape nor an error, it was not reached. */
@@ -59,10 +59,9 @@ export async function compareEntries(
   for (const index of failed.slice(0, MOST_RETRIED))
     [after[index] = {}] = await current.load(requestsOf(current, loaded).slice(index, index + 1));
 
-  const esmDoubt =
-    oldestNodeFlags(was.manifest).length > 0
-      ? undefined
-      : 'every Node that the previous release allowed can require an ES module';
+  const esmDoubt = allowsOlderNode(was.manifest)
+    ? undefined
+    : 'every Node that the previous release allowed can require an ES module';
   const changes: Changes = { breaks: [], added: addedSubpaths(was, is), untested: [] };
   for (const [index, { path, subpath }] of loaded.entries()) {
     const byWay = ways

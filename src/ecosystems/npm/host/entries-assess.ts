@@ -7,6 +7,7 @@ import { binsOf } from '../read/manifest.js';
 import { skipReasonFor } from './entries-skip.js';
 import type { Load } from './entries-load.js';
 import { isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
+import { otherPlatform } from './probe/engines.js';
 import { specifierOf, type Installed } from './probe/inside.js';
 import { SKIP_REASONS, loadFinding, newerNodeFinding, type Assessment } from './probe/load-finding.js';
 import { finding } from './wording.js';
@@ -28,7 +29,7 @@ export function assessEntry(installed: Installed, load: Load): Assessment {
     SETS_COMMONJS_EXPORTS.test(readShipped(installed.subject, entry.path)?.toString() ?? '')
   ) {
     const { path, rank } = entry;
-    const isError = rank === 'root' && platformOf(installed.manifest) === undefined;
+    const isError = rank === 'root' && otherPlatform(installed) === undefined;
     return { finding: finding('load-exports-nothing', errorIf(isError), { what, path }, { path }) };
   }
   if (!failedOnOldest) return {};
@@ -54,17 +55,17 @@ function assessFailed(installed: Installed, what: string, load: Load, failed: Di
 }
 
 function assessEnded(
-  { manifest, subject }: Installed,
+  installed: Installed,
   what: string,
   { entry }: Load,
   ended: NonNullable<Load['ended']>,
 ): Assessment {
-  if (entry.rank !== 'root' || binsOf(manifest, subject).size > 0)
+  if (entry.rank !== 'root' || binsOf(installed.manifest, installed.subject).size > 0)
     return { skipReason: SKIP_REASONS.program };
   const error = ended.timedOut
     ? 'it was still loading when time ran out'
     : `it ends the process (exit ${ended.exit ?? 'by signal'})`;
-  const severity = errorIf(platformOf(manifest) === undefined);
+  const severity = errorIf(otherPlatform(installed) === undefined);
   return { finding: finding('load-never-returns', severity, { what, error }, { path: entry.path }) };
 }
 

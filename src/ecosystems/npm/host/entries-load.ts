@@ -43,8 +43,8 @@ export async function loadEntries(installed: Installed, entries: readonly Entry[
     '{ "name": "project", "version": "1.0.0" }\n',
   );
   const loader: Loader = (batch, flags) =>
-    loadBatch(installed, [...globalSearchFlags(installed.trialFolder.context), ...flags, script], batch);
-  const oldest = oldestNodeFlags(installed.manifest);
+    loadBatch(installed, [...globalSearchFlags(installed), ...flags, script], batch);
+  const oldest = oldestNodeFlags(installed);
   const onOlder = new Map(
     (oldest.length > 0 ? entriesOf(installed.manifest, installed.subject, 'older') : []).map((entry) => [
       keyOf(entry),

@@ -5,7 +5,6 @@ import {
   isBundlerOnly,
   isCompilerHelper,
   isOptionalPeer,
-  platformOf,
   promisesNode,
 } from '../read/audience.js';
 import type { Entry } from '../read/entries.js';
@@ -13,6 +12,7 @@ import { findFile, isDeclaredEsm, tidyPath } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
 import type { Load } from './entries-load.js';
 import { isPackagingFault, isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
+import { otherPlatform } from './probe/engines.js';
 import type { Installed } from './probe/inside.js';
 import { asksForSetting, SKIP_REASONS } from './probe/load-finding.js';
 
@@ -32,7 +32,7 @@ export function skipReasonFor(installed: Installed, load: Load, failed: Diagnosi
   const { manifest, subject } = installed;
   const { entry } = load;
   const { cause, absent = '', owner = '' } = failed;
-  const platform = platformOf(manifest);
+  const platform = otherPlatform(installed);
   if (cause === 'sandbox') return SKIP_REASONS.sandbox;
   if (cause === 'missing-package') {
     const isOwnMistake =

@@ -4,9 +4,11 @@ import { entriesOf, type Entry } from '../read/entries.js';
 import { isScript, ships } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
 import { whyMainIsUnused } from '../read/main.js';
+import { hasCondition } from '../read/runtimes.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { assessEntry } from './entries-assess.js';
 import { loadEntries } from './entries-load.js';
+import { resolverOf } from './probe/engines.js';
 import { installedIn, specifierOf, type Installed } from './probe/inside.js';
 import { observationOf } from './probe/observation.js';
 
@@ -16,7 +18,7 @@ const MOST_OF_A_PATTERN = 20;
 /** `host/entries`: each entry loads by `import` and `require`, where it offers them. */
 export async function probeEntries(trialFolder: TrialFolder, modules: string): Promise<Observation> {
   const installed = installedIn(trialFolder, modules);
-  const offered = entriesOf(installed.manifest, installed.subject);
+  const offered = entriesOf(installed.manifest, installed.subject, resolverOf(installed));
   const skipped = offered.flatMap((entry) => {
     const skipReason = whyNotLoaded(installed, entry);
     return skipReason === undefined ? [] : [{ entry, assessment: { skipReason } }];
@@ -28,11 +30,15 @@ export async function probeEntries(trialFolder: TrialFolder, modules: string): P
   const loads = await loadEntries(installed, chosen);
   const tried = loads.map((load) => ({ entry: load.entry, assessment: assessEntry(installed, load) }));
 
+  const runtime = installed.runtime.name;
   return observationOf(installed, {
     command: 'import and require each entry from a new project',
     attempts: [...tried, ...skipped].map(({ entry, assessment }) => ({
       name: specifierOf(installed, entry.subpath),
       label: `${entry.way} ${specifierOf(installed, entry.subpath)}`,
+      isForRuntime:
+        entry.conditions.includes(runtime) ||
+        (entry.rank === 'root' && hasCondition(installed.subject, runtime)),
       ...assessment,
     })),
     untested: [

@@ -7,9 +7,9 @@ import { probeWithoutScripts } from './without-scripts.js';
 import { npmLifecycle } from './lifecycle.js';
 
 /** Looks at the release as it is installed in the folder `modules`, which the trial folder's workspace resolves from. */
-type Probe = (trialFolder: TrialFolder, modules: string) => Promise<Observation>;
+export type Probe = (trialFolder: TrialFolder, modules: string) => Promise<Observation>;
 
-const PROBES: Partial<Record<HostAction, Probe>> = {
+export const PROBES: Partial<Record<HostAction, Probe>> = {
   entries: async (trialFolder, modules) => (await import('./entries.js')).probeEntries(trialFolder, modules),
   bins: async (trialFolder, modules) => (await import('./bins.js')).probeBins(trialFolder, modules),
   types: async (trialFolder, modules) => (await import('./types.js')).probeTypes(trialFolder, modules),

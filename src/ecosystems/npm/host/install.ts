@@ -59,7 +59,7 @@ export class NpmInstaller {
 
   /** An install of the trial folder's own, at its root, which it may change and remove. */
   async installInto(trialFolder: TrialFolder, placeFile = copyFile): Promise<Install> {
-    const { failed, observation, modules } = await this.#installOnce();
+    const { failed, observation, modules } = await this.installed();
     if (!failed) {
       trialFolder.show((await this.npm()).dir);
       trialFolder.environment.untested.push(...unpublished(this.#context));
@@ -73,7 +73,7 @@ export class NpmInstaller {
    * On the absent arm that holds everything of `with`, and not the release.
    */
   async shareWith(trialFolder: TrialFolder, arm: Arm): Promise<SharedInstall> {
-    const shared = await this.#installOnce();
+    const shared = await this.installed();
     if (shared.failed && arm === 'subject') return shared;
     const modules =
       arm === 'subject' ? trialFolder.borrow(shared.modules) : this.#absentModules(trialFolder, shared);
@@ -91,12 +91,12 @@ export class NpmInstaller {
   }
 
   async #findNpm(): Promise<NpmProgram> {
-    if (this.#version === undefined) return requireNpm();
+    if (this.#version === undefined) return this.#context.node?.npm ?? requireNpm();
     return npmAt(join(await installPinned(this.#context, 'npm', this.#version), 'npm'));
   }
 
   /** Install scripts can compile for minutes, so they run once, and every other install is a copy. */
-  #installOnce(): Promise<SharedInstall> {
+  installed(): Promise<SharedInstall> {
     return (this.#shared ??= this.#install());
   }
 
@@ -144,7 +144,7 @@ export class NpmInstaller {
 }
 
 /** `with` stands in for the registry, where a user has to find these same packages. */
-function unpublished({ companions }: RunContext): string[] {
+export function unpublished({ companions }: RunContext): string[] {
   return companions
     .filter(({ release }) => !isPublicSource(release.source))
     .map(({ release }) => `Whether users can get ${releaseLabel(release)}, which \`with\` supplied.`);

@@ -1,30 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { HarnessError } from '../../../core/errors.js';
-import { isWithin } from '../../../core/folders.js';
 import type { Finding, HostStep } from '../../../core/generated/types.js';
 import { parseJsonObject } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
-import { releaseLabel } from '../../../core/subject.js';
-import { listSome } from '../../../core/text.js';
 import { copyFile, linkFile } from '../../../run/sandbox/copies.js';
-import { ALWAYS_ON_PATH } from '../../../run/sandbox/system-path.js';
 import { withoutCredentials } from '../../../subject/spec.js';
 import { declares } from '../read/audience.js';
-import { binsOf, type Manifest, readManifest } from '../read/manifest.js';
+import { type Manifest, readManifest } from '../read/manifest.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Fetched } from './fetch.js';
 import type { NpmInstaller } from './install.js';
+import { lookUp } from './look-up.js';
 import { finding } from './wording.js';
-
-/** Prints what a program in the workspace finds: the package wherever Node would look, and each command on PATH. */
-const LOOK_UP = `
-const fs = require('fs'), path = require('path');
-const [name, ...commands] = process.argv.slice(1);
-const within = (folders, entry) => folders.map((folder) => path.join(folder, entry)).find(fs.existsSync);
-const found = { package: within(require.resolve.paths(name + '/'), name + '/package.json'), commands: {} };
-for (const command of commands) found.commands[command] = within(process.env.PATH.split(path.delimiter), command);
-console.log(JSON.stringify(found));`;
 
 /** The five actions of npm, on a consumer's project at the root of the trial folder. */
 export function npmLifecycle(
@@ -33,7 +20,6 @@ export function npmLifecycle(
 ): Record<string, (step: HostStep) => Promise<Observation>> {
   const { subject, companions } = trialFolder.context;
   const { name } = subject.release;
-  const label = releaseLabel(subject.release);
   const installed = (): boolean => existsSync(join(trialFolder.root, 'node_modules', name, 'package.json'));
   trialFolder.addToPath(join(trialFolder.root, 'node_modules/.bin'));
 
@@ -63,7 +49,7 @@ export function npmLifecycle(
     },
 
     async install() {
-      const { failed, observation } = await installer.installInto(trialFolder, placeFile);
+      const { failed, observation } = await installer.installInto(trialFolder, linkOrCopy);
       return failed
         ? observation
         : {
@@ -87,35 +73,7 @@ export function npmLifecycle(
       };
     },
 
-    async invoke({ present: expected }) {
-      const bins = binsOf(readManifest(subject) ?? {}, subject);
-      const commands = [...bins.keys()];
-      const exited = await trialFolder.run(['node', '-e', LOOK_UP, '--', name, ...commands]);
-      const found = parseJsonObject(exited.stdout.text) as Found | undefined;
-      if (!found)
-        throw new HarnessError(
-          `node does not run in the sandbox: ${exited.stderr.text.trim()}`,
-          'Try --isolation process.',
-        );
-      const isOwn = (path?: string): boolean => path !== undefined && isWithin(trialFolder.root, path);
-      const answering = commands.filter(
-        (command) =>
-          isOwn(found.commands[command]) || (found.commands[command] && !ALWAYS_ON_PATH.has(command)),
-      );
-      const unlinked = expected ? [...bins].filter(([command]) => !isOwn(found.commands[command])) : [];
-      const things = [
-        ...(found.package ? [label] : []),
-        ...answering.map((command) => `the command ${command}`),
-      ];
-      return {
-        command: 'look up the package from Node, and its commands on PATH',
-        present: expected ? isOwn(found.package) : things.length > 0,
-        saw: things.length > 0 ? `found ${listSome(things)}` : 'found nothing',
-        findings: unlinked.map(([command, path]) =>
-          finding('command-not-linked', 'error', { name: command, path }, { path: 'package.json' }),
-        ),
-      };
-    },
+    invoke: ({ present }) => lookUp(trialFolder, present),
 
     async remove() {
       const removed = await npm(
@@ -145,12 +103,7 @@ function fromOutsideRegistry({ packages }: Fetched, manifest: Manifest): Finding
 }
 
 /** No package code runs in these actions, and npm rewrites only the project's own files, so the rest can be shared. */
-function placeFile(source: string, target: string): void {
+export function linkOrCopy(source: string, target: string): void {
   const isOfPackage = /[/\\]node_modules[/\\][^.]/.test(target) && !target.endsWith('.json');
   (isOfPackage ? linkFile : copyFile)(source, target);
-}
-
-interface Found {
-  package?: string;
-  commands: Record<string, string | undefined>;
 }

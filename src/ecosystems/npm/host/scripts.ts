@@ -71,7 +71,9 @@ export async function runScripts(
     const exited = await rebuild(trialFolder, npm, group);
     const output = `${exited.stdout.text}${exited.stderr.text}`;
     printed += output;
-    return exited.exit === 0 ? undefined : explain(exited, output, group);
+    return exited.exit === 0
+      ? undefined
+      : explainScriptFailure(exited, output, listSome(group.map(({ name }) => name)));
   }
   const required = packages.filter((scripted) => !scripted.optional);
   const last = required.filter(({ name }) => companions.length > 0 && name === subject.release.name);
@@ -82,21 +84,22 @@ export async function runScripts(
 }
 
 function rebuild(trialFolder: TrialFolder, npm: NpmProgram, packages: readonly Scripted[]): Promise<Exited> {
-  const env: Record<string, string> = { npm_config_dangerously_allow_all_scripts: 'true' };
-  // With Node's own headers at hand, node-gyp needs no download.
-  const prefix = dirname(dirname(realpathSync(process.execPath)));
-  if (existsSync(join(prefix, 'include/node'))) {
-    trialFolder.show(join(prefix, 'include/node'));
-    env['npm_config_nodedir'] = prefix;
-  }
+  const env = { ...compilerVariables(trialFolder), npm_config_dangerously_allow_all_scripts: 'true' };
   const command = ['node', npm.cli, 'rebuild', '--foreground-scripts', ...packages.map(({ name }) => name)];
   return trialFolder.run(command, { env, timeoutMs: SET_UP_CASE.timeout_ms });
 }
 
-function explain({ timedOut }: Exited, output: string, packages: readonly Scripted[]): Observation {
-  const name =
-    /^npm (?:error|ERR!) path .*node_modules\/(.+)$/m.exec(output)?.[1] ??
-    listSome(packages.map((scripted) => scripted.name));
+/** With the headers of the Node in use at hand, node-gyp needs no download. */
+export function compilerVariables(trialFolder: TrialFolder): Record<string, string> {
+  const prefix = dirname(dirname(realpathSync(trialFolder.context.node?.npm.node ?? process.execPath)));
+  if (!existsSync(join(prefix, 'include/node'))) return {};
+  trialFolder.show(join(prefix, 'include/node'));
+  return { npm_config_nodedir: prefix };
+}
+
+/** `names` are the packages whose scripts ran, for when the output does not say which one failed. */
+export function explainScriptFailure({ timedOut }: Exited, output: string, names: string): Observation {
+  const name = /^npm (?:error|ERR!) path .*node_modules\/(.+)$/m.exec(output)?.[1] ?? names;
   if (wantedNetwork(output)) {
     const detail = `the install script of ${name} needs the network, which it does not get`;
     return {

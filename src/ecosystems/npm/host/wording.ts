@@ -34,6 +34,14 @@ export const WORDING = {
       ? 'Publish that version, or log in to its registry, and run again; or depend on one that is published. For a sibling that is published along with this release, use `with`.'
       : 'Depend only on published versions that fit together. For a sibling that is published along with this release, use `with`.',
   }),
+  'install-failed-on-host': ({ installer, label, cause }: Install & { installer: string }): Words => ({
+    message: `${installer} cannot install ${label}, though npm can: ${cause}`,
+    fix: `Depend only on versions from a registry, in ranges that ${installer} can read. Its own output is in the evidence.`,
+  }),
+  'runtime-limit': ({ runtime, error }: { runtime: string; error: string }): Words => ({
+    message: `On ${runtime}, which the release does not promise: ${error}`,
+    fix: `Nothing, unless it should work there. To make this an error, name ${runtime} under "engines".`,
+  }),
   'install-refused': ({ label, cause }: Install): Words => ({
     message: `npm refuses to install ${label}, which depends on a git repository or a URL: ${cause}`,
     fix: 'Depend on a version from a registry. From npm 12 on, each user would have to pass --allow-git or --allow-remote.',
@@ -59,7 +67,7 @@ export const WORDING = {
     fix: 'Make the script work from the published files alone, or move it to "prepare", which consumers never run.',
   }),
   'command-not-linked': ({ name, path }: Command & { path: string }): Words => ({
-    message: `npm installs the package but makes no command ${name}.`,
+    message: `The package installs, but there is no command ${name}.`,
     fix: `Ship ${path}, or remove the command from "bin".`,
   }),
   'load-missing-package': (facts: Load & { absent?: string; dependency?: string }): Words => ({

@@ -3,7 +3,7 @@ import {
   fillStar,
   isValidTarget,
   matchKey,
-  type NodeAge,
+  type Resolver,
   nodeConditions,
   starIn,
   subpathsOf,
@@ -34,13 +34,13 @@ export interface Entry {
 }
 
 /** Every entry that the manifest offers to Node. An ES module offers no `require` unless it says so. */
-export function entriesOf(manifest: Manifest, tree: FileTree, age: NodeAge = 'current'): Entry[] {
+export function entriesOf(manifest: Manifest, tree: FileTree, resolver: Resolver = 'current'): Entry[] {
   const subpaths = subpathsOf(manifest);
   const entries =
     subpaths === undefined
       ? mainEntries(manifest, tree)
       : [...subpaths.keys()].flatMap((key) =>
-          WAYS.flatMap((way) => exportedEntries(subpaths, key, { way, age }, tree)),
+          WAYS.flatMap((way) => exportedEntries(subpaths, key, { way, resolver }, tree)),
         );
   return entries
     .filter(
@@ -63,11 +63,11 @@ function mainEntries({ main, browser }: Manifest, tree: FileTree): Entry[] {
 function exportedEntries(
   subpaths: Map<string, unknown>,
   key: string,
-  { way, age }: { way: Way; age: NodeAge },
+  { way, resolver }: { way: Way; resolver: Resolver },
   tree: FileTree,
 ): Entry[] {
   const targets = targetsIn(subpaths.get(key));
-  const target = chooseTarget(targets, nodeConditions(way, age));
+  const target = chooseTarget(targets, nodeConditions(way, resolver));
   // Node dropped keys that end in a slash; packages keep them for its old versions.
   if (typeof target?.value !== 'string' || key.endsWith('/') || !key.startsWith('.')) return [];
   const path = tidyPath(target.value);

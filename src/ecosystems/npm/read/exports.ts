@@ -18,11 +18,17 @@ export interface Target {
 
 const MOST_NESTING = 32;
 
-/** `older` is a Node before 20.19 and 22.12. It cannot `require` an ES module, so it ignores `module-sync`. */
-export type NodeAge = 'current' | 'older';
+/** The conditions that each runtime adds. An `older` Node, before 20.19 and 22.12, cannot `require` an ES module. */
+const OWN_CONDITIONS = {
+  current: ['module-sync'],
+  older: [],
+  bun: ['bun'],
+  deno: ['deno', 'module-sync'],
+} as const;
+export type Resolver = keyof typeof OWN_CONDITIONS;
 
-export function nodeConditions(way: Way, age: NodeAge = 'current'): string[] {
-  return [way, 'node', 'node-addons', 'default', ...(age === 'current' ? ['module-sync'] : [])];
+export function nodeConditions(way: Way, resolver: Resolver = 'current'): string[] {
+  return [way, 'node', 'node-addons', 'default', ...OWN_CONDITIONS[resolver]];
 }
 
 /** `exports` by subpath, with its shorthands spelled out. Undefined when the package has no such map. */

@@ -20,6 +20,8 @@ proveRows(t, 'host/lifecycle', rows);
 // The tests beside this one expect the rest, from a registry of their own.
 const elsewhere = [
   'install-refused',
+  'install-failed-on-host',
+  'runtime-limit',
   'install-outside-registry',
   'optional-not-published',
   'needs-install-script',

@@ -32,7 +32,12 @@ function hasReadStdin(): boolean {
 }
 
 function watch(): void {
-  delete process.env.NODE_OPTIONS;
+  // Programs that it starts are not watched, but keep the rest, such as Yarn's loader.
+  for (const name of ['NODE_OPTIONS', 'BUN_OPTIONS']) {
+    const rest = process.env[name]?.replace(/--require "[^"]*watch\.cjs".*/, '').trim();
+    if (rest) process.env[name] = rest;
+    else delete process.env[name];
+  }
   for (const name of SPAWNERS) watchCalls(children, name, () => (seen.spawned = true));
   watchCalls(
     process,

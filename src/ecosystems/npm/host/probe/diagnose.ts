@@ -53,6 +53,8 @@ const FOREIGN_SCOPES = [
 ] as const;
 const FOREIGN_GLOBALS = new Set(FOREIGN_SCOPES.flatMap((scope) => Object.keys(globals[scope])));
 const ABSENT_PATH = /(?:Cannot find module|ENOENT.*?) '([^']+)'/;
+/** How Yarn refuses a package that its importer did not declare, or was not given. */
+const UNDECLARED = /tried to access ([^\s,]+)(?:, but it isn't declared| \(a peer dependency\))/;
 const BUILD_FOLDER = /^(\/(Users|home|builds|workspaces?|github)\/|[A-Z]:\\)/;
 const NOT_FOR_NODE = /\.(css|scss|sass|less|svg|png|html|vue|svelte|astro|jsx|tsx|wasm)\b/;
 
@@ -61,7 +63,7 @@ const CAUSES: readonly [Cause, RegExp][] = [
   ['sandbox', /\b(EROFS|EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED|EADDRINUSE)\b|fetch failed/],
   ['other-runtime', /ERR_UNSUPPORTED_ESM_URL_SCHEME|ERR_UNKNOWN_BUILTIN_MODULE|Cannot find module '\w{2,}:/],
   ['needs-bundler', /ERR_UNKNOWN_FILE_EXTENSION(?!.*"\.?([cm]?ts)?")/],
-  ['missing-export', /does not provide an export named|Named export '.*' not found/],
+  ['missing-export', /does not provide an export named|(Named export|Export named) '.*' not found/],
   [
     'module-format',
     /ERR_REQUIRE_(ESM|ASYNC_MODULE)|in ES module scope|outside a module|Unexpected token 'export'|await is only valid|top-level await/,
@@ -77,7 +79,9 @@ const CAUSES: readonly [Cause, RegExp][] = [
   // A file of the project that it runs in, such as a config, or one that it took a flag for.
   ['sandbox', /Cannot find module '(?![^']*node_modules)(\/|\w:)|Cannot find (module|package) '-/],
   ['missing-file', /Cannot find (module|package) '|ENOENT.*(open|scandir|stat) '.*node_modules/],
-  ['syntax', /^SyntaxError(?!.*JSON)/],
+  // Yarn's and Deno's words for the same.
+  ['missing-file', /Qualified path resolution failed|ERR_MODULE_NOT_FOUND/],
+  ['syntax', /^SyntaxError(?!.*JSON)|^BuildMessage/],
 ];
 
 export function isPackagingFault({ cause }: Diagnosis): boolean {
@@ -119,7 +123,9 @@ function namesBuildMachine({ trialFolder }: Installed, message: string): boolean
 }
 
 function absentPackageIn({ modules }: Installed, { message, missed }: Failure): string | undefined {
-  const named = /Cannot find (?:module|package) '([^']+)'/.exec(message)?.[1];
+  const undeclared = UNDECLARED.exec(message)?.[1];
+  if (undeclared !== undefined) return undeclared;
+  const named = /(?:Cannot|Could not) find (?:module|package) ['"]([^'"]+)['"]/.exec(message)?.[1];
   const specifiers =
     named === undefined ? missed.filter((each) => message.includes(packageOf(each))) : [named];
   return specifiers
@@ -131,19 +137,20 @@ function absentPackageIn({ modules }: Installed, { message, missed }: Failure): 
 /** Matches the consumer's node_modules at the start of a path or of a file URL. */
 function modulesPattern({ modules, trialFolder }: Installed): string {
   // A file that was not found is spelled through the workspace's link, and any other by its real path.
-  const spellings = [modules, join(trialFolder.root, 'node_modules')].flatMap((path) => [
-    pathToFileURL(path).href,
-    path,
-  ]);
-  return `(?:${spellings.map(escapeRegExp).join('|')})[/\\\\]`;
+  const spellings = [
+    modules,
+    ...['node_modules', '.yarn'].map((name) => join(trialFolder.root, name)),
+  ].flatMap((path) => [pathToFileURL(path).href, path]);
+  // pnpm, Deno and Yarn keep each package in a folder of its own below that.
+  return `(?:${spellings.map(escapeRegExp).join('|')})[/\\\\](?:(?:\\.pnpm|\\.deno|\\.bun|cache|unplugged|__virtual__)/\\S*?/node_modules/)?`;
 }
 
 /** The file that made the failed import, or else the innermost installed file on the stack. */
 function originOf(installed: Installed, { message, stack }: Failure): Pick<Diagnosis, 'owner' | 'place'> {
   const file = `${modulesPattern(installed)}([^\\s:)']+)(?::(\\d+))?`;
-  const importer = new RegExp(`(?:imported from|Require stack:\\s+-|ES Module \\S+ from) ${file}`).exec(
-    message,
-  );
+  const importer = new RegExp(
+    `(?:imported from|Require stack:\\s+-|ES Module \\S+ from|Required by: \\S+ \\(via|' from) ['"]?${file}`,
+  ).exec(message);
   const [, found, line] = importer ?? new RegExp(file).exec(stack.replace(message, '')) ?? [];
   if (found === undefined) return { place: {} };
   const path = found.replaceAll('\\', '/').replace(/.*\/node_modules\//, '');

@@ -1,5 +1,6 @@
 import { copyFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Runtime } from '../../../../core/generated/types.js';
 import { isObject, parseJsonObject } from '../../../../core/json.js';
 import type { Subject } from '../../../../core/subject.js';
 import { readManifest, type Manifest } from '../../read/manifest.js';
@@ -12,18 +13,24 @@ export interface Installed {
   manifest: Manifest;
   /** The real path of the consumer's node_modules, as Node's errors spell it. */
   modules: string;
+  /** What `node` starts in the trial folder. */
+  runtime: Runtime;
 }
 
 const SCRIPTS = ['report.cjs', 'load.cjs', 'watch.cjs'];
 const REPORT = /@@proofledger-report (.*)\n/g;
 
 export function installedIn(trialFolder: TrialFolder, modules: string): Installed {
-  const { subject } = trialFolder.context;
+  const { subject, node } = trialFolder.context;
   return {
     trialFolder,
     subject,
     manifest: readManifest(subject) ?? {},
     modules: realpathSync.native(modules),
+    runtime: trialFolder.environment.runtime ?? {
+      name: 'node',
+      version: node?.version ?? process.versions.node,
+    },
   };
 }
 
