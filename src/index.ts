@@ -3,8 +3,10 @@ export { ProofError } from './core/errors.js';
 
 export { audit, type AuditOptions } from './commands/audit.js';
 // `export` is a reserved word, so the verb has a second name for an import list.
-export { exportRelease as export, exportRelease, type ExportOptions } from './commands/export.js';
-export { gate, type GateOptions } from './commands/gate.js';
+export { exportRelease as export, exportRelease } from './commands/workspace/export.js';
+export type { ExportOptions } from './commands/export.js';
+export { gate } from './commands/workspace/gate.js';
+export type { GateOptions } from './commands/gate.js';
 export { goalBless, type GoalBlessOptions } from './goals/commands/goal-bless.js';
 export {
   goalCheck,
@@ -28,11 +30,12 @@ export { log, type LogOptions } from './commands/log.js';
 export { merge, type MergeOptions } from './commands/merge.js';
 export { evaluateMission, type EvaluateMissionOptions } from './goals/commands/mission-eval.js';
 export { missionValidate, type MissionValidateOptions } from './goals/commands/mission-validate.js';
-export { pack, type PackOptions } from './commands/pack.js';
+export { pack } from './commands/workspace/pack.js';
+export type { PackOptions } from './commands/pack.js';
 export { replay, type ReplayOptions } from './commands/replay.js';
 export { report, type ReportOptions } from './commands/report.js';
 export { review, type ReviewOptions } from './commands/review.js';
-export { run, type RunOptions } from './commands/run.js';
+export { run, type RunOptions } from './commands/workspace/run.js';
 export { show, type ShowOptions } from './commands/show.js';
 export { withhold, type WithholdOptions } from './commands/withhold.js';
 

@@ -4,6 +4,7 @@ import { isBuiltIn } from '../core/assessment.js';
 import type { AssessOptions } from '../core/options.js';
 import { listSome } from '../core/text.js';
 import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
+import { bumpAdvice, mayNeedBump } from './shared/sibling-warnings.js';
 
 export type GateOptions = AssessOptions;
 
@@ -27,7 +28,7 @@ export function gate(options: GateOptions = {}): Promise<GateAnswer> {
         warnings: [
           ...assessed.cases.warnings.map((warning) => `${placeOf(warning)}: ${warning.message}`),
           ...(ok && subject.isBuilt ? [BUILDS_AGAIN] : []),
-          ...(ok ? unseenCases(assessed) : []),
+          ...(ok ? unseenCases(assessed) : publishedSiblings(assessed)),
         ],
         interrupted: records.interrupted,
         ledger: project.ledger,
@@ -40,6 +41,11 @@ export function gate(options: GateOptions = {}): Promise<GateAnswer> {
     },
     { showPaths: true },
   );
+}
+
+function publishedSiblings({ subject: { fromRegistry = [] }, assessment }: AssessedRelease): string[] {
+  const hasFailed = assessment.claims.some(({ status, layer }) => status === 'failed' && layer !== 'package');
+  return hasFailed ? fromRegistry.map((label) => `${mayNeedBump(label)} ${bumpAdvice(label)}`) : [];
 }
 
 function unseenCases({ input: { noCasesIn, results, release } }: AssessedRelease): string[] {

@@ -19,6 +19,8 @@ export interface Subject {
   isBuilt?: boolean;
   /** What that build may have read, unless the folder is too large to tell. */
   sources?: Sources;
+  /** For a package with siblings: those, as NAME@VERSION, that the registry supplies in place of the local ones. */
+  fromRegistry?: string[];
   /** The git tags on its commit, where it was packed from a clean checkout. */
   tags: readonly string[];
   /** What packing noticed, such as a script that it does not run. */

@@ -22,7 +22,9 @@ import type { Trial } from './select.js';
 
 /** What a run sets out to do. A working tree has no archive. */
 export interface RunRequest {
-  subject: Pick<Subject, 'release' | 'files' | 'leftOut' | 'sources'> & { archiveSha256?: Digest };
+  subject: Pick<Subject, 'release' | 'files' | 'leftOut' | 'sources' | 'fromRegistry'> & {
+    archiveSha256?: Digest;
+  };
   companions?: readonly Pick<Subject, 'release' | 'sources'>[];
   previous?: PreviousChoice;
   policy: Policy;
@@ -60,6 +62,7 @@ export function draftPlan(
     left_out: [...subject.leftOut],
     with: companions.map(({ release }) => release),
     previous: request.previous,
+    from_registry: subject.fromRegistry,
     policy: request.policy,
     environment: { os: process.platform, arch: process.arch, node: process.versions.node, isolation },
     claims: work.claims.length,

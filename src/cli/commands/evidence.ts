@@ -3,6 +3,7 @@ import type { ExportOptions } from '../../commands/export.js';
 import { type Command, subjectArgument, withGateFlags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { printAnswer } from '../print.js';
+import { printOneOrMany } from '../workspace.js';
 import { REPORT_FORMATS, type ReportAnswer } from '../../publish/answers/report.js';
 import { printable } from '../../core/text.js';
 import type { ReportOptions } from '../../commands/report.js';
@@ -19,20 +20,30 @@ export function declareExport(program: Command): void {
     .command('export')
     .description('write the evidence to publish, as a folder or a .tgz')
     .addArgument(subjectArgument())
-    .requiredOption('--out <PATH>', 'the folder or .tgz to write')
+    .requiredOption('--out <PATH>', 'the folder or .tgz to write; for a workspace, a folder of .tgz files')
     .option('--sigstore', "also sign as the CI job's identity, which a public log then shows")
     .option('--fulcio-url <URL>', 'with --sigstore: another certificate authority than the public one')
     .option('--rekor-url <URL>', 'with --sigstore: another transparency log than the public one')
-    .sharedFlags('host', 'with', 'previous', 'trust', 'as', 'ledger', 'config', 'json')
+    .sharedFlags(
+      'workspaces',
+      'workspace',
+      'host',
+      'with',
+      'previous',
+      'trust',
+      'as',
+      'ledger',
+      'config',
+      'json',
+    )
     .addHelpText('after', EXPORT_HELP)
     .action(async (subject: string | undefined, options: ExportOptions & { json?: boolean }) => {
-      const { exportRelease } = await import('../../commands/export.js');
+      const { exportRelease } = await import('../../commands/workspace/export.js');
       const { renderExport } = await import('../../publish/report/terminal/export.js');
-      printAnswer(
-        await exportRelease({ ...options, subject, signal: abortOnInterrupt() }),
-        options,
-        renderExport,
-      );
+      printOneOrMany(await exportRelease({ ...options, subject, signal: abortOnInterrupt() }), options, {
+        render: renderExport,
+        outcome: ({ supported }) => (supported ? 'exported' : 'exported with a closed gate'),
+      });
     });
 }
 

@@ -1,7 +1,7 @@
 import type { PackOptions } from '../../commands/pack.js';
 import { type Command, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
-import { printAnswer } from '../print.js';
+import { printOneOrMany } from '../workspace.js';
 
 const HELP = `
 The project's build scripts run. Prove the archive, then publish that same file:
@@ -15,12 +15,15 @@ export function declarePack(program: Command): void {
     .command('pack')
     .description("write the subject's archive, so that every job uses the same bytes")
     .addArgument(subjectArgument())
-    .requiredOption('--out <FILE>', 'the archive to write')
-    .sharedFlags('config', 'ledger', 'json')
+    .requiredOption('--out <PATH>', 'the archive to write; for a workspace, a folder')
+    .sharedFlags('workspaces', 'workspace', 'config', 'ledger', 'json')
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: PackOptions & { json?: boolean }) => {
-      const { pack } = await import('../../commands/pack.js');
+      const { pack } = await import('../../commands/workspace/pack.js');
       const { renderPack } = await import('../../publish/report/terminal/pack.js');
-      printAnswer(await pack({ ...options, subject, signal: abortOnInterrupt() }), options, renderPack);
+      printOneOrMany(await pack({ ...options, subject, signal: abortOnInterrupt() }), options, {
+        render: renderPack,
+        outcome: () => 'packed',
+      });
     });
 }

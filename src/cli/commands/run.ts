@@ -1,15 +1,17 @@
 import { InvalidArgumentError } from 'commander';
 import { RELEASE_LAYERS } from '../../core/assessment.js';
-import type { RunOptions } from '../../commands/run.js';
+import type { RunOptions } from '../../commands/workspace/run.js';
+import type { RunAnswer } from '../../publish/answers/release.js';
 import { type Command, positiveInteger, repeatable, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
-import { printAnswer } from '../print.js';
+import { printOneOrMany } from '../workspace.js';
 
 const HELP = `
 It needs no config. It exits 1 if a case failed or was vacuous, and 2 if the harness broke.
 Whether the release is proved is for \`proofledger gate\` to say.
 
   proofledger run
+  proofledger run --workspaces --changed
   proofledger run npm:semver@7.6.3
   proofledger run --only 'greeting/*' --repeat 5
   proofledger run release.tgz --shard 1/2 --ledger ledgers/1`;
@@ -27,6 +29,8 @@ export function declareRun(program: Command): void {
     .addArgument(subjectArgument())
     .option('--layer <LAYER>', 'only package, host or behavior (repeatable)', layers)
     .option('--only <GLOB>', 'only the cases whose id matches (repeatable)', repeatable)
+    .sharedFlags('workspaces', 'workspace')
+    .option('--changed', 'with --workspaces: pass over the members that are proved for their current bytes')
     .sharedFlags('host', 'with', 'previous')
     .option('--jobs <N>', 'how many cases run at once (default: one for each core)', positiveInteger)
     .option('--repeat <N>', 'run each case N times', positiveInteger)
@@ -40,13 +44,24 @@ export function declareRun(program: Command): void {
     .action(async (subject: string | undefined, options: RunOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
       const [{ run }, { renderRun }, { withProgress }] = await Promise.all([
-        import('../../commands/run.js'),
+        import('../../commands/workspace/run.js'),
         import('../../publish/report/terminal/run.js'),
         import('../progress.js'),
       ]);
       const { answer, outputs } = await withProgress((onEvent) =>
         run({ ...options, subject, signal, onEvent }),
       );
-      printAnswer(answer, options, (_, style) => renderRun(answer, outputs, style));
+      printOneOrMany(answer, options, {
+        render: (one, style) => (one.not_run ? [] : renderRun(one, outputs, style)),
+        outcome: outcomeOf,
+        next: options.dryRun ? undefined : 'Next: `proofledger gate`, with the same choice of members.',
+      });
     });
+}
+
+function outcomeOf({ ok, error, not_run, records }: RunAnswer): string {
+  if (not_run) return not_run;
+  if (!ok) return error ? 'error' : 'failed';
+  if (records.length === 0) return 'not run';
+  return records.some(({ result, arm }) => result === 'partial' && !arm) ? 'partial' : 'passed';
 }

@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import type { Batch } from '../../core/workspace.js';
 import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { loadCases, type ProjectCases } from '../../plan/config/cases.js';
 import { ownFilesOf } from '../../plan/config/own-files.js';
@@ -7,14 +9,57 @@ import { type LoadOptions, loadSubject } from '../../subject/load.js';
 
 export type SubjectOptions = Pick<LoadOptions, 'scratch' | 'scripts' | 'signal'>;
 
+/** The members that have been packed, by their folder and the scratch folder that holds them. */
+const packed = new WeakMap<Batch | Project, Map<string, Promise<Subject>>>();
+
 /** Loads a command's SUBJECT as its project says. */
-export function loadProjectSubject(
+export async function loadProjectSubject(
   project: Project,
   cases: ProjectCases,
   { subject = '.', ...options }: SubjectOptions & { subject?: string },
 ): Promise<Subject> {
+  if (!project.batch) return loadAs(project, cases, subject, options);
+  // A run keeps all its files in its own scratch folder, whose path it takes out of the evidence.
+  const shared = await loadMember(project, project, options);
+  const { dir, archive } = await loadAs(project, cases, shared.archive, options);
+  return { ...shared, dir, archive };
+}
+
+/** Packs a member of the project's workspace, unless this command has done so already. */
+export function loadMember(
+  project: Project,
+  { dir }: { dir: string },
+  options: SubjectOptions,
+): Promise<Subject> {
+  const { cwd, batch } = project;
+  const { scratch, scripts } = batch ?? options;
+  async function pack(): Promise<Subject> {
+    const own = await locateProject({
+      cwd,
+      subject: dir,
+      config: batch?.config,
+      member: batch && { dir, batch },
+    });
+    return loadAs(own, await loadCases(own), batch?.archives.get(dir) ?? dir, {
+      scratch,
+      scripts,
+      signal: options.signal,
+    });
+  }
+  const known = packed.get(batch ?? project) ?? new Map<string, Promise<Subject>>();
+  const subject = known.get(dir + scratch) ?? pack();
+  packed.set(batch ?? project, known.set(dir + scratch, subject));
+  return subject;
+}
+
+function loadAs(
+  project: Project,
+  cases: ProjectCases,
+  spec: string,
+  options: SubjectOptions,
+): Promise<Subject> {
   const ownFiles = ownFilesOf(project, cases);
-  return loadSubject(subject, {
+  return loadSubject(spec, {
     ...options,
     ecosystems: ECOSYSTEMS,
     cwd: project.cwd,
@@ -32,7 +77,15 @@ export async function loadCompanions(
   const companions: Subject[] = [];
   // One at a time, since a sibling's build may need the one before it.
   for (const spec of flagged ?? project.config.with ?? []) {
-    companions.push(await loadOtherSubject(spec, cwd, { ...options, toInstall: true }));
+    const member = project.workspace?.members.find(
+      ({ dir, isPublic }) => isPublic && dir === resolve(cwd, spec),
+    );
+    if (member?.dir === project.dir && project.batch) continue;
+    companions.push(
+      await (member
+        ? loadMember(project, member, options)
+        : loadOtherSubject(spec, cwd, { ...options, toInstall: true })),
+    );
   }
   return companions;
 }
@@ -51,6 +104,6 @@ export async function loadOtherSubject(
   return loadSubject(spec, { ...options, ecosystems: ECOSYSTEMS, ...asItSays, cwd });
 }
 
-export function packOf({ config: { pack }, configDir }: Project): LoadOptions['pack'] {
-  return typeof pack === 'object' ? { ...pack, from: configDir } : pack;
+export function packOf({ config: { pack }, dir, configDir, inheritsConfig }: Project): LoadOptions['pack'] {
+  return typeof pack === 'object' ? { ...pack, from: inheritsConfig ? dir : configDir } : pack;
 }

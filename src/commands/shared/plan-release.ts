@@ -28,18 +28,7 @@ export async function planRelease(
 ): Promise<PlannedRelease> {
   const { config } = project;
   const cases = await loadCases(project);
-  // Siblings first, since the subject's build may need theirs.
-  const companions = await loadCompanions(project, {
-    ...loading,
-    with: typeof options.with === 'string' ? [options.with] : options.with,
-    signal: options.signal,
-  });
-  const subject = await loadProjectSubject(project, cases, {
-    ...loading,
-    subject: options.subject,
-    signal: options.signal,
-  });
-  checkCompanions(subject, companions);
+  const { subject, companions } = await loadRelease(project, cases, { ...options, ...loading });
   const outside = await faultsOutside(subject, config.package);
   const { families } = cases;
   const planned = await planWork({
@@ -58,4 +47,26 @@ export async function planRelease(
     ]),
   );
   return { ...planned, hostPaths, project, cases, subject, companions, policy: policyOf(config) };
+}
+
+/** Loads the subject, and what is installed beside it. */
+export async function loadRelease(
+  project: Project,
+  cases: ProjectCases,
+  options: ReleaseOptions & SubjectOptions,
+): Promise<Pick<PlannedRelease, 'subject' | 'companions'>> {
+  const { scratch, scripts, signal, subject: spec = '.' } = options;
+  const loading = { scratch, scripts, signal };
+  const siblings =
+    project.workspace || options.with || project.config.with ? await import('./siblings.js') : undefined;
+  // The others first, since the subject's build may need theirs.
+  const builds = (project.batch?.scripts ?? scripts) && resolve(project.cwd, spec) === project.dir;
+  if (builds) await siblings?.buildSiblings(project, loading);
+  const listed = await loadCompanions(project, {
+    ...loading,
+    with: typeof options.with === 'string' ? [options.with] : options.with,
+  });
+  const subject = await loadProjectSubject(project, cases, { ...loading, subject: spec });
+  checkCompanions(subject, listed);
+  return siblings?.chooseCompanions(project, subject, listed, options) ?? { subject, companions: listed };
 }

@@ -1092,6 +1092,10 @@ export interface Plan {
    */
   results: number;
   /**
+   * Of a package with siblings: those, as NAME@VERSION, that were already published with other content, and so came from the registry.
+   */
+  from_registry?: string[];
+  /**
    * I/N.
    */
   shard?: string;

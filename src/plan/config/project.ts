@@ -6,6 +6,8 @@ import { ProofError } from '../../core/errors.js';
 import { CONFIG_NAMES, isWithin, shownPath, STATE_FOLDER } from '../../core/folders.js';
 import type { Config } from '../../core/generated/types.js';
 import type { PlaceOptions } from '../../core/options.js';
+import type { Batch, MemberOptions, Workspace } from '../../core/workspace.js';
+import { inheritedConfig } from './inherit.js';
 import { stateFolderOf } from './state-folder.js';
 import type { YamlFile } from './yaml-file.js';
 
@@ -19,6 +21,8 @@ export interface Project {
   /** What the config's paths are relative to. */
   configDir: string;
   config: Config;
+  /** The config is the one that a workspace's members share. */
+  inheritsConfig: boolean;
   /** The config with its lines, for errors that are found later. */
   configSource?: YamlFile<Config>;
   /** The hosts that the config and the cases may name without defining them. */
@@ -29,23 +33,39 @@ export interface Project {
   stateFolder: string;
   ledger: string;
   goalsLedger: string;
+  /** The workspace of which `dir` is a member. */
+  workspace?: Workspace;
+  /** Set when the command takes several members. */
+  batch?: Batch;
 }
 
-export type ProjectOptions = PlaceOptions & { subject?: string };
+export type ProjectOptions = PlaceOptions & MemberOptions & { subject?: string };
 
 export async function findProject(
   options: ProjectOptions,
   builtInHosts: readonly HostType[],
+  workspaceOf: (dir: string) => Promise<Workspace | undefined>,
 ): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const named = resolve(cwd, options.subject ?? '.');
-  const dir = (await stat(named).catch(() => undefined))?.isDirectory() ? named : cwd;
-  const configFile = options.config === undefined ? findConfig(dir, cwd) : resolve(cwd, options.config);
-  const configSource = configFile
+  const { member } = options;
+  const dir = member?.dir ?? ((await stat(named).catch(() => undefined))?.isDirectory() ? named : cwd);
+  const workspace = member?.batch.workspace ?? (await workspaceOf(dir));
+  const configFile =
+    options.config === undefined
+      ? (findConfig(dir, cwd) ?? (workspace && findConfig(workspace.root, cwd)))
+      : resolve(cwd, options.config);
+  const configDir = configFile ? dirname(configFile) : dir;
+  const inheritsConfig = configDir !== dir && (options.config === undefined || member !== undefined);
+  let configSource = configFile
     ? await (await import('./config.js')).readConfig(configFile, shownPath(cwd, configFile), builtInHosts)
     : undefined;
+  if (configSource && workspace && inheritsConfig)
+    configSource = {
+      ...configSource,
+      value: inheritedConfig(configSource.value, configDir, { ...workspace, dir }),
+    };
   const config = configSource?.value ?? {};
-  const configDir = configFile ? dirname(configFile) : dir;
   const stateFolder = await stateFolderOf(dir);
 
   // A config that spells out the default must share it between worktrees too.
@@ -60,7 +80,10 @@ export async function findProject(
     configFile,
     configDir,
     config,
+    inheritsConfig,
     configSource,
+    workspace,
+    batch: member?.batch,
     builtInHosts,
     trust: (config.trust ?? []).map((key) => (key.startsWith('SHA256:') ? key : resolve(configDir, key))),
     stateFolder,

@@ -48,6 +48,8 @@ export interface RunAnswer {
   other_hosts?: string[];
   /** What packing noticed. */
   warnings: Finding[];
+  /** Why a member of a workspace was passed over: it is proved already, or has none of the chosen cases. */
+  not_run?: 'unchanged' | 'unselected';
   /** The plan's id; null in a dry run. */
   run: Digest | null;
   ledger: string;
