@@ -130,6 +130,8 @@ export type Bump = 'major' | 'minor' | 'patch';
 export type Step = ExecStep | InspectStep | HostStep | PromptStep | CallStep | AskStep;
 export type HostAction =
   | 'discover'
+  | 'validate'
+  | 'hooks'
   | 'install'
   | 'list'
   | 'invoke'
@@ -1864,7 +1866,7 @@ export interface Case {
   hosts?: string[];
   os?: Os[];
   /**
-   * The one plugin of a catalog that it is about.
+   * The one plugin of a catalog that it is about. Empty for the catalog itself, and all that is in none of its plugins.
    */
   plugin?: string;
   family?: string;

@@ -1,3 +1,4 @@
+import { strToU8, zipSync } from 'fflate';
 import t from 'tap';
 import { foreignSchemaFault } from '../../../src/checks/json-schema.js';
 import { inspectMcp } from '../../../src/ecosystems/mcp/inspect/manifests.js';
@@ -78,6 +79,12 @@ const bundle = (more = {}) => ({
   server,
   ...more,
 });
+const zipped = (files) =>
+  Buffer.from(
+    zipSync(
+      Object.fromEntries(Object.entries(files).map(([name, data]) => [name, strToU8(JSON.stringify(data))])),
+    ),
+  );
 
 t.test('server.json and bundles', async (t) => {
   const [invalid, mismatch] = [['server-json-invalid'], ['server-json-mismatch']];
@@ -128,6 +135,13 @@ t.test('server.json and bundles', async (t) => {
       },
       ['mcpb-invalid'],
     ],
+    ['a sound zip', { 'a.mcpb': zipped({ 'manifest.json': bundle(), 'a.js': '' }) }, []],
+    [
+      'a zip with no entry point',
+      { 'a.mcpb': zipped({ 'manifest.json': bundle() }), 'a.js': '' },
+      ['mcpb-file-missing'],
+    ],
+    ['no zip', { 'a.mcpb': 'text' }, ['mcpb-invalid']],
   ]);
   checkCoverage(t, MANIFEST_WORDING, 'mcp.md', seen);
 });

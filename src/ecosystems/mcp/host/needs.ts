@@ -80,7 +80,7 @@ function isBroken({ exited, endedEarly }: Session<unknown>): boolean {
 }
 
 /** Many a healthy server refuses to start without its API key, and says which variable should hold it. */
-function variablesAskedFor(output: string, given: ReadonlySet<string>): string[] {
+export function variablesAskedFor(output: string, given: ReadonlySet<string>): string[] {
   const lines = (errorLine(output) ?? output).split('\n').filter((line) => ASKS_FOR.test(line));
   return [...new Set(lines.flatMap((line) => line.match(VARIABLE_NAME) ?? []))].filter(
     (name) => !given.has(name),

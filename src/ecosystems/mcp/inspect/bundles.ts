@@ -1,7 +1,13 @@
 // An MCP bundle (.mcpb) is a zip of a server with a manifest.json, which a desktop client installs with one click.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { unzipSync } from 'fflate';
 import { schemaFaults } from '../../../checks/json-schema.js';
+import { messageOf } from '../../../core/errors.js';
 import type { Finding } from '../../../core/generated/types.js';
-import { isObject, textsIn, textsOf } from '../../../core/json.js';
+import { isObject, parseJsonFile, textsIn, textsOf } from '../../../core/json.js';
+import { LIMITS } from '../../../core/limits.js';
+import { decodeText } from '../../../core/read-text.js';
 import type { Subject } from '../../../core/subject.js';
 import { errorIf, type Place } from '../../../core/wording.js';
 import { type JsonFile, lineOf } from '../../../subject/json-file.js';
@@ -9,6 +15,7 @@ import { below, locate } from '../../../subject/locate.js';
 import { BUNDLE_SCHEMA } from './schemas.js';
 import { finding } from './wording.js';
 
+const MANIFEST = 'manifest.json';
 const OWN_PATH = /^\$\{__dirname\}[\\/]([^$]+)$/;
 const USER_SETTING = /\$\{user_config\.([^}]+)\}/g;
 
@@ -16,6 +23,26 @@ const USER_SETTING = /\$\{user_config\.([^}]+)\}/g;
 export function checkBundleSource(subject: Subject, file: JsonFile): Finding[] {
   const at = (quoted: string): Place => ({ path: file.path, line: lineOf(file, quoted) });
   return checkManifest(file, (path) => 'path' in locate(subject, path), at);
+}
+
+/** A bundle that ships inside the release. Only its manifest is unpacked. */
+export function checkBundle(subject: Subject, path: string): Finding[] {
+  const invalid = (reason: string): Finding[] => [finding('mcpb-invalid', 'error', { reason }, { path })];
+  const names: string[] = [];
+  let manifest: Uint8Array | undefined;
+  try {
+    manifest = unzipSync(readFileSync(join(subject.dir, path)), {
+      filter({ name, originalSize }) {
+        names.push(below(name.replaceAll('\\', '/')));
+        return name === MANIFEST && originalSize <= LIMITS.inputFileBytes;
+      },
+    })[MANIFEST];
+  } catch (error) {
+    return invalid(`it is not a zip archive (${messageOf(error)})`);
+  }
+  if (manifest === undefined) return invalid(`it has no ${MANIFEST} at its root`);
+  const has = (wanted: string): boolean => names.some((name) => `${name}/`.startsWith(`${wanted}/`));
+  return checkManifest(parseJsonFile(decodeText(Buffer.from(manifest))), has, () => ({ path }));
 }
 
 function checkManifest(
