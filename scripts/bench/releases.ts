@@ -39,7 +39,10 @@ function judge(release: Release): Promise<Judged[]> {
     const archive = await download(release, scratch);
     const verdicts: Judged[] = [];
     for (const checker of [proofledger, ...Object.values(peers)]) {
-      verdicts.push({ release, ...(await checker(archive, mkdtempSync(join(scratch, 'run-')))) });
+      verdicts.push({
+        release,
+        ...(await checker(archive, mkdtempSync(join(scratch, 'run-')), release.host)),
+      });
     }
     const cells = verdicts.map(
       ({ outcome, seconds }) => `${outcome.padEnd(5)} ${seconds.toFixed(1).padStart(5)} s`,
@@ -84,6 +87,8 @@ const ours = column(0);
 console.log('| Checker | Caught | False alarms | No verdict | Median time |\n|---|---|---|---|---|');
 for (const [index, name] of ['proofledger', ...Object.keys(peers)].entries())
   console.log(summary(name, column(index)));
+const onNpm = ours.filter(({ release }) => release.host === undefined);
+if (onNpm.length < ours.length) console.log(summary('proofledger, on the rows with no host', onNpm));
 if (!values['no-peers']) {
   const theirs = rows.map((row) => together(row.slice(1)));
   const ratio = medianSeconds(ours) / medianSeconds(theirs);

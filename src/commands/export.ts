@@ -22,7 +22,7 @@ import { refuseSecretsInArchives } from './shared/archive-secrets.js';
 import { refuseSecretsInLedger } from './shared/case-secrets.js';
 import { trustFor } from './shared/ledger-access.js';
 import { reportViewOf } from './shared/report-view.js';
-import { archivesCompared } from './shared/previous.js';
+import { archivesCompared } from './shared/previous-archives.js';
 
 export interface ExportOptions extends ReleaseOptions, TrustOptions, SignOptions, KeylessServices {
   /** The folder or .tgz to write. */

@@ -24,6 +24,7 @@ import { selectTrials, type Trial } from '../run/select.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { resolveTrust } from '../ledger/signing/trust.js';
+import { comparingHosts } from '../ecosystems/compare/host.js';
 import { openNamedProof } from './shared/named-proof.js';
 
 export interface ReplayOptions extends Grants {
@@ -84,6 +85,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       );
     }
 
+    const [previous, earlier] = sound.previous;
     const environment = await openReplayEnvironment({
       ...options,
       ecosystems: ECOSYSTEMS,
@@ -92,6 +94,9 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       work,
       scratch,
       projectDir: cwd,
+      comparing:
+        previous &&
+        comparingHosts({ subject: previous, isNamed: true, earlier: () => Promise.resolve(earlier) }),
     });
     const outputs: Outputs = new Map();
     function keepOutputs(event: RunEvent): void {

@@ -14,8 +14,8 @@ export interface Verdict {
   codes?: string[];
 }
 
-/** Judges an archive with its default settings. `dir` is a new, empty folder. */
-export type Checker = (archive: string, dir: string) => Promise<Verdict>;
+/** Judges an archive with its default settings. `dir` is a new, empty folder. Only we can use a `host`. */
+export type Checker = (archive: string, dir: string, host?: string) => Promise<Verdict>;
 
 const PEERS = ['publint@0.3.25', '@arethetypeswrong/cli@0.18.5', 'midnight-smoker@8.0.0'];
 const PEER_FOLDER = join(cacheFolder(), 'bench-peers');
@@ -44,10 +44,10 @@ async function timed(
 
 const peer = (name: string): string => join(PEER_FOLDER, 'node_modules/.bin', name);
 
-export const proofledger: Checker = async (archive, dir) => {
+export const proofledger: Checker = async (archive, dir, host) => {
   const { verdict, stdout } = await timed(
     join(PRODUCT_ROOT, 'dist/src/cli/main.js'),
-    ['run', archive, '--json'],
+    ['run', archive, '--json', ...(host ? ['--host', host] : [])],
     {
       cwd: dir,
       env: { PROOFLEDGER_HOME: join(dir, '../home'), PROOFLEDGER_LEDGER: join(dir, 'ledger') },

@@ -13,16 +13,9 @@ import type { PlannedRelease } from './plan-release.js';
  * Throws if an archive that an export would hold has a secret in it and is not public yet. The archives are searched
  * here, because `package/secrets` may not have run on these bytes, and never runs on what `with` installs.
  */
-export async function refuseSecretsInArchives({
-  subject,
-  companions,
-  project,
-  policy,
-}: PlannedRelease): Promise<void> {
-  for (const archive of [subject, ...companions]) {
-    if (isPublicSource(archive.release.source)) continue;
-    const found = await privateFindingsIn(archive, project.config.package);
-    const secrets = found.filter((finding) => !isWaived(finding, policy.waive));
+export async function refuseSecretsInArchives(planned: PlannedRelease): Promise<void> {
+  for (const archive of [planned.subject, ...planned.companions]) {
+    const secrets = await unpublishedSecretsIn(archive, planned);
     if (!secrets[0]) continue;
     const label = releaseLabel(archive.release);
     throw new ProofError(
@@ -31,6 +24,15 @@ export async function refuseSecretsInArchives({
       `Take it out of the release and run again. If these bytes are public already, name them as npm:NAME@VERSION. ${howToWaive(secrets[0])}`,
     );
   }
+}
+
+export async function unpublishedSecretsIn(
+  archive: Subject,
+  { project, policy }: PlannedRelease,
+): Promise<Finding[]> {
+  if (isPublicSource(archive.release.source)) return [];
+  const found = await privateFindingsIn(archive, project.config.package);
+  return found.filter((finding) => !isWaived(finding, policy.waive));
 }
 
 async function privateFindingsIn(

@@ -7,25 +7,27 @@ import type { Plan, PreviousChoice, Release } from '../../core/generated/types.j
 import { listOf } from '../../core/option-checks.js';
 import type { ReleaseOptions, Selection } from '../../core/options.js';
 import { releaseLabel, type Subject } from '../../core/subject.js';
-import { keepArchive, keptArchive } from '../../ecosystems/compare/archives.js';
+import { keepArchive } from '../../ecosystems/compare/archives.js';
 import { findPrevious } from '../../ecosystems/compare/find-previous.js';
-import { historyOf, type HistoryOptions } from '../../ecosystems/compare/history.js';
+import type { HistoryOptions } from '../../ecosystems/compare/history.js';
 import type { Previous } from '../../ecosystems/compare/host.js';
 import { bumpedTo, versionOf } from '../../ecosystems/compare/versions.js';
 import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { COMPARISON_CASES } from '../../plan/comparison.js';
 import { loadCases } from '../../plan/config/cases.js';
 import { ownFilesOf } from '../../plan/config/own-files.js';
-import { releasesCompared, resultsThatCount, TOLD_NONE } from '../../publish/report/changes.js';
+import { TOLD_NONE } from '../../publish/report/changes.js';
 import { parseSpec, withoutCredentials } from '../../subject/spec.js';
-import type { AssessedRelease } from './assess-release.js';
 import { loadOtherSubject, type SubjectOptions } from './load-subject.js';
 import type { PlannedRelease } from './plan-release.js';
 
-type Options = Pick<ReleaseOptions, 'previous' | 'subject'> & SubjectOptions;
+export type PreviousOptions = Pick<ReleaseOptions, 'previous' | 'subject'> & SubjectOptions;
 
 /** `auto`, `none` or a SUBJECT, with the folder that a path is relative to. */
-function wantedBy({ project }: PlannedRelease, { previous }: Options): { spec: string; cwd: string } {
+export function wantedBy(
+  { project }: PlannedRelease,
+  { previous }: PreviousOptions,
+): { spec: string; cwd: string } {
   const { config, configDir, cwd } = project;
   if (previous === undefined && config.previous !== undefined)
     return { spec: config.previous, cwd: configDir };
@@ -35,7 +37,7 @@ function wantedBy({ project }: PlannedRelease, { previous }: Options): { spec: s
 /** For a run. There is no choice at all when the run leaves out the cases that compare. */
 export async function loadPrevious(
   planned: PlannedRelease,
-  options: Options & Selection,
+  options: PreviousOptions & Selection,
 ): Promise<{ choice?: PreviousChoice; previous?: Previous }> {
   const { spec } = wantedBy(planned, options);
   if (!selectsComparison(options)) return {};
@@ -68,7 +70,7 @@ export async function loadPrevious(
 export async function recordedPrevious(
   planned: PlannedRelease,
   plans: readonly Attested<Plan>[],
-  options: Options,
+  options: PreviousOptions,
 ): Promise<PreviousChoice> {
   const { spec, cwd } = wantedBy(planned, options);
   if (spec === 'none') return { reason: TOLD_NONE };
@@ -112,50 +114,6 @@ function withTaggedVersion(choice: PreviousChoice, subject: Subject): PreviousCh
     : choice;
 }
 
-/** For an export: the archives of the releases that its results compared with, as far as they can be had. */
-export async function archivesCompared(
-  assessed: AssessedRelease,
-  options: Options,
-): Promise<{ archives: Subject[]; warnings: string[] }> {
-  const archives: Subject[] = [];
-  for (const release of releasesCompared(resultsThatCount(assessed.assessment, assessed.records.results))) {
-    const archive = await archiveOf(release, assessed, options);
-    if (!archive)
-      return {
-        archives,
-        warnings: [
-          `The archive of ${releaseLabel(release)} cannot be had here, so a replay cannot compare with it.`,
-        ],
-      };
-    archives.push(archive);
-  }
-  return { archives, warnings: [] };
-}
-
-/** The copy that the run kept or, on another machine, the release fetched again. */
-async function archiveOf(
-  release: Release,
-  planned: PlannedRelease,
-  options: Options,
-): Promise<Subject | undefined> {
-  const where = await historyOptions(planned, options);
-  const ways = [
-    () => keptArchive(release, where),
-    async () =>
-      /^(?:auto|none)$/.test(wantedBy(planned, options).spec)
-        ? undefined
-        : (await loadNamed(planned, options)).subject,
-    async () => (await historyOf(planned.subject, where)).fetch(release.version ?? ''),
-  ];
-  for (const way of ways) {
-    const found = await way().catch((error: unknown) => {
-      if (!(error instanceof ProofError) || options.signal?.aborted) throw error;
-    });
-    if (found?.release.digest === release.digest) return { ...found, release };
-  }
-  return undefined;
-}
-
 function findUnnamed(
   { subject, project }: PlannedRelease,
   where: HistoryOptions,
@@ -167,9 +125,9 @@ function findUnnamed(
   });
 }
 
-async function loadNamed(
+export async function loadNamed(
   planned: PlannedRelease,
-  options: Options,
+  options: PreviousOptions,
 ): Promise<{ subject: Subject; bumpedTo?: string }> {
   const { spec, cwd } = wantedBy(planned, options);
   const { scratch, scripts, signal } = options;
@@ -191,7 +149,10 @@ async function loadNamed(
   }
 }
 
-async function historyOptions({ project }: PlannedRelease, options: Options): Promise<HistoryOptions> {
+export async function historyOptions(
+  { project }: PlannedRelease,
+  options: PreviousOptions,
+): Promise<HistoryOptions> {
   const { scratch, signal, subject = '.' } = options;
   const spec = parseSpec(subject, project.cwd);
   return {

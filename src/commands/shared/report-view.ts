@@ -28,6 +28,7 @@ export async function reportViewOf(assessed: AssessedRelease, verifyCommand: str
     release,
     companions: companions.map((companion) => companion.release),
     omitted,
+    comparison: assessed.comparison,
     assessment: { ...assessment, unmet: [...ledgerFaults(reading), ...assessment.unmet] },
     policy,
     tools: assessed.tools,

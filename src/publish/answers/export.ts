@@ -5,6 +5,7 @@ import type { Skipped } from '../../core/run-events.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ToolVersion } from '../report/tools.js';
 import type { AuditAnswer } from './ledger.js';
+import type { WhatChanged } from './release.js';
 
 export interface ExportAnswer {
   /** Whether the gate is open. A release is exported either way. */
@@ -55,6 +56,8 @@ export interface ExportSummary extends Pick<Assessment, 'layers' | 'unmet' | 'wa
   /** The claims whose definition the export lacks, so that nobody can read or replay them. */
   unreplayable: { id: string; host: string }[];
   with: Release[];
+  /** How it differs from the previous release. Absent in an export from before releases were compared. */
+  comparison?: WhatChanged;
   tools: ToolVersion[];
   /** Each host that the cited results ran on, with its system and isolation, in words. */
   environments: string[];

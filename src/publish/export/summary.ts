@@ -3,6 +3,7 @@ import type { ClaimStatus } from '../../core/assessment.js';
 import type { Claim, Result } from '../../core/generated/types.js';
 import type { GateRules } from '../../gate/rules.js';
 import { toolVersions } from '../report/tools.js';
+import { resultsThatCount, whatChanged } from '../report/changes.js';
 import type { Assessed, SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
 import { defines } from './recorded-work.js';
@@ -34,6 +35,9 @@ export function summaryOf(
       .filter((claim) => !works.some((work) => defines(work, claim)))
       .map(({ id, host }) => ({ id, host })),
     with: basis.with,
+    comparison:
+      basis.previous &&
+      whatChanged(basis.previous, resultsThatCount(sound.assessment, sound.records.results)),
     tools: toolVersions(claims, records.results, works),
     environments: [...new Set(claims.flatMap(resultsOf).map(describeEnvironment))].sort(),
     read_backs: sound.records.readBacks,

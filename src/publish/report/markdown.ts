@@ -22,6 +22,7 @@ import { plainDate } from './plain-text.js';
 import { describeSetting } from './setting.js';
 import type { ReportView } from './view.js';
 import * as wording from './wording.js';
+import { changeLists, piecesOf } from './changes.js';
 
 const MARKS: Readonly<Record<Status, string>> = {
   verified: '✅',
@@ -32,7 +33,7 @@ const MARKS: Readonly<Record<Status, string>> = {
 };
 
 /** Characters for each list that can grow. Together they fit GitHub's 125,000 for release notes. */
-const BUDGETS = { attention: 30_000, verified: 70_000, history: 5000, withheld: 2000 };
+const BUDGETS = { attention: 30_000, verified: 58_000, changes: 4000, history: 5000, withheld: 2000 };
 const MOST_FAULTS = 5;
 const MOST_ROWS_UNFOLDED = 25;
 
@@ -46,6 +47,7 @@ export function renderMarkdown(view: ReportView): string {
     facts(view, claims),
     ...section('Unmet requirements', list(view.assessment.unmet.map(text))),
     ...section('Needs attention', attention(claims.filter(({ status }) => status !== 'verified'))),
+    ...section('What changed', changes(view)),
     ...section('Waivers', waivers(view)),
     ...section('Dimensions', dimensions(view, claims)),
     ...section('Verified', verified(claims.filter(({ status }) => status === 'verified'))),
@@ -112,6 +114,16 @@ function attention(claims: readonly CitedClaim[]): string {
   });
   const shown = fitting(items, BUDGETS.attention);
   return shown.join('\n') + leftOut(items, shown);
+}
+
+function changes({ comparison }: ReportView): string {
+  if (!comparison) return '';
+  const lists = changeLists(comparison).flatMap(([heading, lines]) => {
+    const items = lines.map((line) => piecesOf(line, text, code).join(''));
+    const shown = fitting(items, BUDGETS.changes);
+    return [`### ${heading}`, list(shown) + leftOut(items, shown)];
+  });
+  return [excerpt(comparison.summary), ...lists].join('\n\n');
 }
 
 function waivers({ assessment }: ReportView): string {

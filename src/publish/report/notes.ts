@@ -11,6 +11,7 @@ import {
   describeWaiver,
   describePastFailure,
 } from './wording.js';
+import { changeLists } from './changes.js';
 
 /** What JUnit and TAP have no test for, as pairs of a name and a value. */
 export function notesOf(view: ReportView): [string, string][] {
@@ -38,6 +39,10 @@ export function notesOf(view: ReportView): [string, string][] {
     ...view.readBacks.map((seen) => note('read back', describeReadBack(seen))),
     ...view.interrupted.map((run) => note('interrupted run', `${run.date}: ${describeInterruption(run)}`)),
     ...view.withheld.map(({ digest, reason }) => note('withheld', `${shortDigest(digest)}: ${reason}`)),
+    ...(view.comparison ? [note('what changed', view.comparison.summary)] : []),
+    ...changeLists(view.comparison).flatMap(([heading, lines]) =>
+      lines.map((line) => note(heading.toLowerCase(), line)),
+    ),
     note('verify', view.verifyCommand),
   ];
 }

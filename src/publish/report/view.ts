@@ -8,6 +8,7 @@ import type {
 import type { Digest, Policy, ReadBack, Release } from '../../core/generated/types.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { Withheld } from '../../ledger/head.js';
+import type { WhatChanged } from '../answers/release.js';
 import type { ToolVersion } from './tools.js';
 
 /** Everything that a report says. The same view always renders to the same bytes. */
@@ -17,6 +18,7 @@ export interface ReportView {
   companions: readonly Release[];
   assessment: Assessment;
   omitted: Omitted;
+  comparison?: WhatChanged;
   policy: Policy;
   tools?: readonly ToolVersion[];
   /** The results that the claims and the history cite. */

@@ -11,7 +11,15 @@ import type { ReportView } from '../view.js';
 import { matrix } from './matrix.js';
 import { banner, layers, verification } from './overview.js';
 import { ICONS } from './parts.js';
-import { dimensions, earlierFailures, interruptions, policy, waivers, withheld } from './sections.js';
+import {
+  changes,
+  dimensions,
+  earlierFailures,
+  interruptions,
+  policy,
+  waivers,
+  withheld,
+} from './sections.js';
 
 const STYLE = asset('report.css');
 const SCRIPT = asset('report.js');
@@ -40,6 +48,7 @@ export function renderHtml(view: ReportView): string {
     ${banner(view, claims)}
     <main class="page">
     ${layers(view)}
+    ${changes(view)}
     ${matrix(view, claims)}
     ${dimensions(view, claims)}
     ${waivers(view)}

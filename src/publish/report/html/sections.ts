@@ -4,6 +4,7 @@ import { baselineOf, byDimension, type CitedClaim, tally, trialsOf } from '../cl
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ReportView } from '../view.js';
 import { describeInterruption, describePolicy, describeWaiver, describePastFailure } from '../wording.js';
+import { changeLists, piecesOf } from '../changes.js';
 import { bullets, facts, mark, section, table, time } from './parts.js';
 import { record } from './record.js';
 
@@ -21,6 +22,16 @@ export function dimensions(view: ReportView, claims: readonly CitedClaim[]): Con
     markup`<p class="quiet">Counts on these cases, in this setup. They are no success rate in general.</p>
     <div class="card">${table(['Dimension', 'Claims', 'Trials passed', 'Without the release'], rows)}</div>`,
   );
+}
+
+export function changes({ comparison }: ReportView): Content {
+  if (!comparison) return false;
+  const item = (line: string): Content =>
+    piecesOf<Content>(line, String, (name) => markup`<code>${name}</code>`);
+  const lists = changeLists(comparison).map(
+    ([heading, lines]) => markup`<h3>${heading}</h3>${bullets(lines.map(item))}`,
+  );
+  return section('changes', 'What changed', markup`<p>${comparison.summary}</p>${lists}`);
 }
 
 export function waivers({ assessment }: ReportView): Content {

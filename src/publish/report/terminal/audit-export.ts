@@ -14,6 +14,7 @@ import { renderRelease } from './release.js';
 import { renderWarnings, section } from './sections.js';
 import type { Style } from './style.js';
 import { boundaryLines } from './untested.js';
+import { renderChanges } from './changes.js';
 
 const MOST_UNTESTED = 24;
 
@@ -32,6 +33,7 @@ export function renderExportAudit(answer: ExportAuditAnswer, style: Style): stri
     title,
     renderRelease(subject, style),
     ...renderAssessment({ ...summary, claims }, style),
+    ...renderChanges(summary.comparison, style),
     ...section('Planned, but not claimed', unclaimedLines(summary), style),
     ...section('Untested', untestedLines(answer, style), style),
     ...section('Interrupted runs', latest(interruptedLines(answer)), style),
