@@ -1,5 +1,6 @@
 import type { HostType } from '../../../core/ecosystem.js';
 import { promisesTypes, readManifest } from '../read/manifest.js';
+import { readmeWithExamples } from '../read/readme.js';
 import { promisedNodes } from '../read/runtimes.js';
 import { installCases, needsPackage, probeCase } from './cases.js';
 import type { Installer } from './installers/installer.js';
@@ -13,6 +14,9 @@ const npm: HostType = {
     ...installCases(subject, spec, config),
     ...(promisesTypes(readManifest(subject) ?? {}, subject)
       ? [probeCase('types', 'Whether the declarations are true to the code.', config)]
+      : []),
+    ...(readmeWithExamples(subject, subject.release.name)
+      ? [probeCase('examples', 'Whether the examples give the results that they show.', config)]
       : []),
   ],
   load: async (context, spec) => (await import('../host/host.js')).npmHost(context, spec),

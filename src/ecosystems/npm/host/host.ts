@@ -13,6 +13,8 @@ export const PROBES: Partial<Record<HostAction, Probe>> = {
   entries: async (trialFolder, modules) => (await import('./entries.js')).probeEntries(trialFolder, modules),
   bins: async (trialFolder, modules) => (await import('./bins.js')).probeBins(trialFolder, modules),
   types: async (trialFolder, modules) => (await import('./types.js')).probeTypes(trialFolder, modules),
+  examples: async (trialFolder, modules) =>
+    (await import('./examples/probe.js')).probeExamples(trialFolder, modules),
 };
 
 /** The real npm: a consumer's project that installs the archive. */
@@ -35,7 +37,7 @@ export function npmHost(context: RunContext, spec: HostSpec): Host {
         if (!probe) return unsupported('npm', step);
         const probed = await probe(trialFolder, modules);
         const more: Observation[] = [];
-        if (scripts && step.action !== 'types') {
+        if (scripts && (step.action === 'entries' || step.action === 'bins')) {
           const other = await TrialFolder.open(context, testCase, arm, spec.tools);
           more.push(await probeWithoutScripts(other, scripts, probe, probed).finally(() => other.close()));
         }

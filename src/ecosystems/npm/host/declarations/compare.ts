@@ -1,6 +1,7 @@
 // Declarations are never held against each other. A break is a line that compiles with one release and not the next.
 import { type Break, type Changes, joinChanges } from '../../../../core/changes.js';
 import { count } from '../../../../core/text.js';
+import { internalMark } from '../../read/compare-files.js';
 import { entriesOf } from '../../read/entries.js';
 import { WAYS, type Way } from '../../read/exports.js';
 import type { Use } from '../inside/type-uses.cjs';
@@ -12,6 +13,7 @@ import { declarationsAreSame } from './unchanged.js';
 interface Module {
   way: Way;
   specifier: string;
+  subpath: string;
 }
 
 const MOST_LINES = 400;
@@ -47,18 +49,14 @@ export async function compareTypes(previous: Installed, current: Installed): Pro
     what: describe(use, moduleOf(use).specifier),
     usage: use.line,
     detail: `TS${error.code}: ${withoutPaths(error.text)}`,
-    name:
-      use.kind === 'module'
-        ? undefined
-        : use.label
-            .replace(/^new |\(\)/g, '')
-            .split('.')
-            .at(-1),
+    name: use.label.replaceAll(/^new |\(\)/g, '') || undefined,
+    doubt: internalMark(moduleOf(use).subpath),
   }));
   const isCut = before.isCut || suspects.length > tried.length;
+  // A new value shows when the code is loaded, so only what exists in the declarations alone is listed here.
+  const values = new Set(after.uses.filter(({ kind }) => kind === 'value').map(({ label }) => label));
   const added = onlyIn(after.uses, before.uses).filter(
-    ({ kind, label }) =>
-      kind === 'type' && !after.uses.some((other) => other.kind === 'value' && other.label === label),
+    ({ kind, label }) => kind === 'type' && !values.has(label),
   );
   return {
     breaks,
@@ -75,7 +73,7 @@ function modulesOf(previous: Installed, current: Installed): Module[] {
   return WAYS.flatMap((way) =>
     typedSubpaths(previous, way)
       .filter((subpath) => !before.has(way + subpath) || after.has(way + subpath))
-      .map((subpath) => ({ way, specifier: specifierOf(previous, subpath) })),
+      .map((subpath) => ({ way, subpath, specifier: specifierOf(previous, subpath) })),
   );
 }
 
@@ -98,8 +96,7 @@ function onceEach<Item>(items: readonly Item[], keyOf: (item: Item) => string): 
 }
 
 function describe({ kind, label, variant }: Use, specifier: string): string {
-  const name = label.replace(/\bdefault\b/, specifier);
-  const what = label.includes('default') && name !== label ? `\`${name}\`` : `\`${label}\` of ${specifier}`;
+  const what = `\`${label}\` of ${specifier}`;
   switch (kind) {
     case 'module':
       return `TypeScript finds no declarations for ${specifier} any more`;

@@ -6,6 +6,7 @@ import type { Installed } from '../probe/inside.js';
 
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
+const DOC_COMMENT = /^[ \t]*\/\*[^]*?\*\/\s*/gm;
 const FIELDS = ['types', 'typings', 'typesVersions', 'exports', 'imports', 'main', 'type'];
 const IMPORTED = /(?:\bfrom|\bimport|\brequire) ?\(?['"]([^.'"][^'"]*)/g;
 
@@ -31,5 +32,7 @@ function declarationsOf({ subject, manifest }: Installed): Map<string, string> {
   const paths = [...subject.files.keys()].filter(
     (path) => (offersSource ? TYPESCRIPT_FILE : DECLARATION_FILE).test(path) && ships(subject, path),
   );
-  return new Map(paths.map((path) => [path, readFileSync(join(subject.dir, path), 'latin1')]));
+  return new Map(
+    paths.map((path) => [path, readFileSync(join(subject.dir, path), 'latin1').replaceAll(DOC_COMMENT, '')]),
+  );
 }

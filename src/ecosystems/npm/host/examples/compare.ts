@@ -28,11 +28,12 @@ export async function compareExamples(previous: Installed, current: Installed): 
       tryExamples(current, [example]),
     ]);
     if (!ranCleanly(was) || is?.fault === undefined) continue;
+    const heading = example.headings.at(-1);
     breaks.push({
       kind: 'example',
-      what: `The example at line ${example.line} of the previous ${path} no longer runs`,
+      what: `An example of the previous README${heading ? `, under "${heading}",` : ''} no longer runs`,
       usage: lineOf(example, is.fault.line),
-      detail: is.fault.error,
+      detail: `${is.fault.error} (line ${is.fault.line})`,
       path,
       name: is.fault.name,
     });

@@ -19,7 +19,7 @@ export interface Misuse {
 }
 
 const NOT_CALLABLE = / is not a (function|constructor)$| is not a function or its return value/;
-const NEEDS_NEW = /^Class constructor .* cannot be invoked without 'new'|^Cannot call a class as a function/;
+const NEEDS_NEW = /^Class constructor.* cannot be invoked without 'new'|^Cannot call a class as a function/;
 const NO_HOLDER = /^Cannot (?:read properties of undefined \(reading|destructure property) '([^']+)'/;
 const WRONG_TYPE =
   /^(expected|.*\bmust be|.*\bshould be)\b.*\b(string|number|integer|function|object|array|boolean|iterable)\b/i;

@@ -34,7 +34,7 @@ export async function probeExamples(trialFolder: TrialFolder, modules: string): 
     const facts = { error: fault.error, usage: lineOf(example, fault.line) };
     return [finding(code, 'error', facts, { path, line: fault.line })];
   });
-  const tally = `${ran} of ${count(rows.length, 'example')} in ${path} ran`;
+  const tally = `${ran} of ${count(rows.length, 'example')} in ${path} ran${findings.length > 0 ? `, and ${findings.length} of those failed` : ''}`;
   const evidence = rows.map(
     ({ line, skipReason, fault }) =>
       `${path}:${line}: ${[skipReason ?? (fault ? 'failed' : 'ran'), fault?.error].filter(Boolean).join(': ')}\n`,
