@@ -64,6 +64,8 @@ export interface HostType {
   yieldsToCustom?: boolean;
   /** Whether its claims hold whatever Node runs proofledger, so that `require.node` asks for each only once. */
   anyNode?: boolean;
+  /** The host that runs its cases on another Node. Those results fill its cells of `require.node`. */
+  onOtherNodes?: string;
   /** What `all` stands for of this host, as NAME or NAME@VERSION: nothing, unless the release promises to work on it. */
   promised?(subject: Subject): string[];
   /** What of the config belongs to its setup, so that a change to it makes the host's evidence stale. */

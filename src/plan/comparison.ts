@@ -25,12 +25,16 @@ export function addComparison(
   if (release === undefined) return;
   const previous = { digest: release.digest, bumped_to };
   const setups = new Set<string>();
-  for (const { id, layer, setup: digest, host_version } of work.claims.slice()) {
+  for (const { id, layer, setup: digest, host_version, any_node, node_setups } of work.claims.slice()) {
     const setup = work.setups[digest] as Setup;
     const testCase = layer === 'package' ? BY_FILES : ON_HOST;
     const compares = testCase === BY_FILES || hostTypeOf(ecosystems, setup.host)?.compare !== undefined;
     if (!id.startsWith(`${layer}/`) || !compares || setups.has(digest)) continue;
     setups.add(digest);
-    addClaim(work, testCase, { ...setup, previous }).host_version = host_version;
+    // The host `node` does not compare, so one comparison serves for every Node.
+    Object.assign(addClaim(work, testCase, { ...setup, previous }), {
+      host_version,
+      any_node: node_setups ? true : any_node,
+    });
   }
 }

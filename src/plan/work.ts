@@ -8,6 +8,7 @@ import { groupBy } from '../core/group.js';
 import type { Subject } from '../core/subject.js';
 import { userCase } from './behavior.js';
 import { type ChosenHost, chooseHosts, hostLabel } from './hosts.js';
+import { markNodeCells } from './node-cells.js';
 import { type OutsideFaults, packageCases } from './package.js';
 import { hostsFor } from './placement.js';
 
@@ -78,6 +79,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
     }
   }
   tellVersionsApart(work);
+  markNodeCells(work, choice, input);
   return { work, models, hostPaths, omitted, otherHosts: choice.others };
 }
 

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import type { Survey } from './survey.js';
 
-export interface ConfigFacts extends Pick<Survey, 'servers' | 'silent' | 'skill' | 'hasHost'> {
+export interface ConfigFacts extends Pick<Survey, 'servers' | 'silent' | 'skill' | 'hasHost' | 'otherHosts'> {
   /** The user's fingerprint. */
   key: string;
   hasBehavior: boolean;
@@ -42,7 +42,7 @@ const LIMITS = `# Files that must ship, and text that must not.
 
 /** Every setting that is commented out is valid once its `# ` is removed. */
 export function configText(facts: ConfigFacts): string {
-  const { key, hasBehavior, cases, skill, hasHost } = facts;
+  const { key, hasBehavior, cases, skill, hasHost, otherHosts } = facts;
   const blocks = [
     `# How proofledger proves this release. Every key is optional.
 schema_version: 1
@@ -50,7 +50,7 @@ schema_version: 1
     `# What the gate demands, beyond every claim holding.
 require:
   layers: [package, host${hasBehavior ? ', behavior' : ''}]
-  # With a CI matrix, every claim is needed on each system and Node version.
+  # The systems and Node versions that claims are needed on: from a CI matrix, or from hosts such as node@22.
   # os: [linux, darwin]
   # node: [20, 22]
   # How long a pass counts.
@@ -62,10 +62,15 @@ trust:
 `,
     cases && `# The folder cases/ holds other things.\ncases: ${inline(cases)}\n`,
     serversText(facts),
+    otherHosts.length > 0 && !skill && allHostsText(otherHosts),
     hasHost ? (skill ? AGENTS : COMPANIONS) : OWN_HOST,
     LIMITS,
   ];
   return blocks.filter(Boolean).join('\n');
+}
+
+function allHostsText(others: readonly string[]): string {
+  return `# Prove it on all that it promises to serve. That adds ${others.join(', ')}, each downloaded once.\n# hosts: [all]\n`;
 }
 
 function serversText({ servers, silent }: ConfigFacts): string {

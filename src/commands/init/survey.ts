@@ -1,4 +1,5 @@
 import type { Project } from '../../plan/config/project.js';
+import { hostTypesOf } from '../../core/ecosystem.js';
 import type { CaseSource, McpServers } from '../../core/generated/types.js';
 import type { RunEvent } from '../../core/run-events.js';
 import type { Subject } from '../../core/subject.js';
@@ -28,6 +29,8 @@ export interface Survey {
   silent?: { command: string; untested?: string };
   skill?: Skill;
   hasHost: boolean;
+  /** What `hosts: [all]` would add. */
+  otherHosts: string[];
 }
 
 interface SurveyOptions extends SubjectOptions {
@@ -72,6 +75,7 @@ export async function survey(
     serverFault: fault,
     silent: guessed && !served ? { command: guessed.name, untested } : undefined,
     skill: skills[0],
+    otherHosts: hostTypesOf(ECOSYSTEMS).flatMap((type) => type.promised?.(subject) ?? []),
     hasHost: (await defaultHosts(ECOSYSTEMS, subject, project.config)).length > 0,
   };
 }

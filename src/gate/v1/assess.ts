@@ -46,7 +46,9 @@ function claimStatuses(input: GateInput, steps: Steps): ClaimStatus[] {
     const sameIdAndHost = byIdAndHost.get(`${claim.id}\n${claim.host}`) ?? [];
     const related = sameIdAndHost.filter(({ predicate }) => mayBeOwn(claimKeyOf(predicate)));
     const context = { related, isPaired, skipReason: skipReasonOf(claim, systems, input), steps };
-    return cellsOf(claim, policy.require).map((cell) => statusOf(claim, cell, context, input));
+    return cellsOf(claim, policy.require, steps.nodesFor(claim, input)).map((cell) =>
+      statusOf(claim, cell, context, input),
+    );
   }
 
   // A family needs a positive and a negative case.
@@ -75,7 +77,7 @@ function skipReasonOf(
   return undefined;
 }
 
-function cellsOf(claim: Claim, { os = [], node = [] }: Requirements): Cell[] {
+function cellsOf(claim: Claim, { os = [] }: Requirements, node: readonly number[]): Cell[] {
   const systems = os.filter((name) => claim.os?.includes(name) ?? true);
   const orAny = <Side>(sides: readonly Side[]): (Side | undefined)[] =>
     sides.length > 0 ? [...new Set(sides)] : [undefined];

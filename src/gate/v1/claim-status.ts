@@ -27,11 +27,10 @@ export function statusOf(
   const inCell = related.filter(({ predicate: { environment_and_permissions, host_and_version } }) =>
     isInCell({ os: environment_and_permissions.os, node: host_and_version.node }, cell),
   );
-  const current = inCell.filter(
-    ({ predicate }) =>
-      predicate.release_or_commit.digest === input.release.digest &&
-      claimKeyOf(predicate) === claimKey(claim),
-  );
+  const current = [
+    ...inCell.filter(({ predicate }) => claimKeyOf(predicate) === claimKey(claim)),
+    ...steps.standIns(claim, cell, input),
+  ].filter(({ predicate }) => predicate.release_or_commit.digest === input.release.digest);
   const { counted, setAside } = sortTrials(current, input, steps);
   const isInterrupted = wasInterrupted(claim, cell, input);
   const earlier = inCell.map(({ predicate }) => predicate);

@@ -1,7 +1,7 @@
 import { type Assessment, type Attested, claimKeyOf, isBuiltIn } from '../../core/assessment.js';
 import type { Result } from '../../core/generated/types.js';
 import { listSome } from '../../core/text.js';
-import type { GateInput } from '../input.js';
+import { type GateInput, isInCell } from '../input.js';
 import { assess as assessV1 } from '../v1/assess.js';
 import { reviewed } from '../v1/trials.js';
 import { failuresOfEarlierVersions, pastFailureOf } from './history.js';
@@ -12,7 +12,7 @@ export function assess(whole: GateInput): Assessment {
   const superseded = new Set(whole.results.filter((result) => isSuperseded(result, whole)));
   const input = { ...whole, results: whole.results.filter((result) => !superseded.has(result)) };
   const assessment = assessV1(input, STEPS);
-  const unmet = failuresOfUnseenCases(input);
+  const unmet = [...failuresOfUnseenCases(input), ...nodesNotRun(input, assessment)];
   return {
     ...assessment,
     ok: assessment.ok && unmet.length === 0,
@@ -63,4 +63,28 @@ function failuresOfUnseenCases(input: GateInput): string[] {
     `${listSome([...new Set(failed)])} failed on these very bytes, and there is no proof.yaml and no case file under cases/ in ${input.noCasesIn}. ` +
       'Run this from the project\'s folder, or name its config with --config. If you removed every case on purpose, write "cases: []" in proof.yaml.',
   ];
+}
+
+/** Where no claim is split by Node, as when the hosts are pnpm and node@22, some host has to have run on each. */
+function nodesNotRun(input: GateInput, { claims }: Assessment): string[] {
+  if (!input.claims.some(({ any_node }) => any_node)) return [];
+  const onHosts = claims.filter(({ layer }) => layer === 'host');
+  const cited = new Set(onHosts.flatMap(({ records }) => records));
+  const ran = input.results
+    .filter(
+      (result) =>
+        cited.has(result.id) && result.trusted && STEPS.objectionToPass(result, input) === undefined,
+    )
+    .map(({ predicate }) => predicate)
+    .filter(
+      ({ reason, host_and_version: { runtime } }) =>
+        reason !== 'harness' && (runtime?.name ?? 'node') === 'node',
+    )
+    .map((result) => ({ os: result.environment_and_permissions.os, node: result.host_and_version.node }));
+  return (input.policy.require.node ?? [])
+    .filter(
+      (node) =>
+        !onHosts.some((claim) => claim.node === node) && !ran.some((place) => isInCell(place, { node })),
+    )
+    .map((node) => `Node ${node} is required, and no host has run on it. Add node@${node} to the hosts.`);
 }

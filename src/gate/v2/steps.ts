@@ -1,6 +1,6 @@
 import { isBuiltIn } from '../../core/assessment.js';
 import type { Result } from '../../core/generated/types.js';
-import type { GateInput } from '../input.js';
+import { type GateInput, isInCell } from '../input.js';
 import { whyItFailed } from '../v1/claim-status.js';
 import { type Steps, STEPS as V1 } from '../v1/steps.js';
 
@@ -13,6 +13,21 @@ export const STEPS: Steps = {
 
   // It has to be verified, or else keep the gate shut by itself.
   completesPair: ({ statuses }) => statuses.some(({ status, blocks }) => status === 'verified' || blocks),
+
+  nodesFor: (claim, input) => (claim.any_node ? [] : V1.nodesFor(claim, input)),
+
+  // The host `node` runs npm's cases on another Node.
+  standIns: ({ case: digest, node_setups }, cell, { results }) =>
+    node_setups === undefined || cell.node === undefined
+      ? []
+      : results.filter(
+          ({
+            predicate: { case_id_or_command, host_and_version: host, environment_and_permissions: where },
+          }) =>
+            case_id_or_command.digest === digest &&
+            node_setups.includes(host.setup) &&
+            isInCell({ os: where.os, node: host.node }, cell),
+        ),
 
   objectionToPass(pass, input) {
     const { date, release_or_commit, host_and_version } = pass.predicate;

@@ -75,6 +75,7 @@ function environmentOf({
   const lockfile = evidence?.['lockfile'];
   return new Map([
     ...Object.entries({ os, arch, node: host.node, isolation, ...host.validators }),
+    ...(host.runtime ? [[host.runtime.name, host.runtime.version] as const] : []),
     ...(host.version === null ? [] : [[`host ${host.name}`, host.version] as const]),
     ...(lockfile === undefined ? [] : [['dependencies', `lockfile ${shortDigest(lockfile)}`] as const]),
   ]);

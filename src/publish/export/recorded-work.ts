@@ -58,11 +58,16 @@ export function defines({ cases, setups, fixtures }: Work, claim: Claim): boolea
 function take(claim: Claim, own: Work | undefined, work: Work, grants: Grants): string | undefined {
   const [testCase, setup] = [own?.cases[claim.case], own?.setups[claim.setup]];
   if (!own || !testCase || !setup) return 'its definition was withheld, or had a secret masked in it';
-  const { version } = setup.host;
+  const { name, version, network } = setup.host;
   // The version goes to npm, which would also take an address or another package there.
-  if (version !== undefined && !setup.host.commands && valid(version) !== version)
+  if (
+    version !== undefined &&
+    !setup.host.commands &&
+    valid(version) !== version &&
+    !(name === 'node' && /^\d+$/.test(version))
+  )
     return 'its host has no exact version';
-  const obstacle = obstacleTo(testCase, grants);
+  const obstacle = obstacleTo({ ...testCase, network: network || testCase.network }, grants);
   if (obstacle) return obstacle;
   addClaim(work, testCase, setup);
   if (testCase.fixture) work.fixtures[testCase.fixture] = own.fixtures[testCase.fixture] ?? [];

@@ -7,6 +7,7 @@ import { resultsThatCount, whatChanged } from '../report/changes.js';
 import type { Assessed, SoundExport } from './check.js';
 import type { Comparison } from './held-subject.js';
 import { defines } from './recorded-work.js';
+import { runtimeOf } from '../report/claims.js';
 import { testName } from './statement.js';
 
 /** What an auditor needs besides the statuses, to know how far they reach. */
@@ -72,11 +73,9 @@ export function citedResults({ records }: SoundExport): (claim: ClaimStatus) => 
   return (claim) => claim.records.flatMap((id) => byId.get(id) ?? []);
 }
 
-function describeEnvironment({
-  environment_and_permissions: { os, arch, isolation },
-  host_and_version: host,
-  model_if_relevant: model,
-}: Result): string {
+function describeEnvironment(result: Result): string {
+  const { host_and_version: host, model_if_relevant: model } = result;
+  const { os, arch, isolation } = result.environment_and_permissions;
   const program = host.version === null || host.name === 'tree' ? host.name : `${host.name} ${host.version}`;
-  return `${program}${model ? ` with the model ${model.name}` : ''}: ${os} ${arch}, Node ${host.node}, isolation ${isolation}`;
+  return `${program}${model ? ` with the model ${model.name}` : ''}: ${os} ${arch}, ${runtimeOf(result)}, isolation ${isolation}`;
 }

@@ -1,4 +1,5 @@
 import { type ClaimStatus, hostOfClaim, type SignedResult, WORST_FIRST } from '../../core/assessment.js';
+import type { Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { describeFinding } from './wording.js';
 import type { ReportView } from './view.js';
@@ -111,4 +112,29 @@ export function byDimension(view: ReportView, claims: readonly CitedClaim[]): [s
   return [...new Set([...groups.keys(), ...(view.policy.require.dimensions ?? [])])]
     .filter((dimension) => dimension !== undefined)
     .map((dimension) => [dimension, groups.get(dimension) ?? []]);
+}
+
+/** What ran a result's JavaScript, such as "Node 22.1.0" or "Bun 1.2.0". */
+export function runtimeOf({ host_and_version: { node, runtime } }: Result): string {
+  const { name, version } = runtime ?? { name: 'node', version: node };
+  return `${name.charAt(0).toUpperCase()}${name.slice(1)} ${version}`;
+}
+
+/** The same for results that went wrong for one reason. Each installer and runtime has its own words for what is missing. */
+export function causeOf({ result, observed_evidence: { findings, checks, detail } }: Result): string {
+  const found = findings.map(({ severity, code, path, message, fix }) =>
+    [severity, code, path, /^load-missing-(package|file)$/.test(code) ? fix : message].join(),
+  );
+  return JSON.stringify([result, [...new Set(found)].sort(), checks.filter(({ ok }) => ok !== true), detail]);
+}
+
+/** Groups the claims of one case that have one status for one reason, whatever their hosts. */
+export function byCause(claims: readonly CitedClaim[]): [CitedClaim, ...CitedClaim[]][] {
+  const keyOf = (claim: CitedClaim): string => {
+    const telling = claim.status === 'failed' ? tellingResult(claim)?.predicate : undefined;
+    return [claim.id, claim.status, telling ? causeOf(telling) : claim.reason, baselineOf([claim])].join(
+      '\n',
+    );
+  };
+  return [...groupBy(claims, keyOf).values()] as [CitedClaim, ...CitedClaim[]][];
 }

@@ -6,6 +6,7 @@ import { count } from '../../core/text.js';
 import {
   baselineOf,
   byDimension,
+  byCause,
   cellOf,
   type CitedClaim,
   citedClaims,
@@ -99,16 +100,17 @@ function facts(view: ReportView, claims: readonly CitedClaim[]): string {
 }
 
 function attention(claims: readonly CitedClaim[]): string {
-  const items = claims.map((claim) => {
+  const items = byCause(claims).map((alike) => {
+    const [claim] = alike;
     const faults = faultsOf(claim);
     const baseline = baselineOf([claim]);
     const details = [
       ...faults.slice(0, MOST_FAULTS),
       ...(faults.length > MOST_FAULTS ? ['More faults are in the record.'] : []),
       ...(baseline ? [`Without the release, ${baseline} passed.`] : []),
-      `Untested: ${claim.untested.join(' ')}`,
+      `Untested: ${untestedOf(alike).join(' ')}`,
     ];
-    const where = `${code(claim.id)} on ${text(cellOf(claim).join(', '))}`;
+    const where = `${code(claim.id)} on ${text(alike.length > 1 ? describeCells(alike) : cellOf(claim).join(', '))}`;
     const first = `- ${MARKS[claim.status]} ${where}: ${excerpt(statusAboveFaults(claim))}`;
     return [first, ...details.map((detail) => `  - ${excerpt(detail)}`)].join('\n');
   });

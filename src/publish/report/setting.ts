@@ -1,6 +1,7 @@
 import type { Result } from '../../core/generated/types.js';
+import { groupBy } from '../../core/group.js';
 import { releaseLabel } from '../../core/subject.js';
-import type { CitedClaim } from './claims.js';
+import { type CitedClaim, runtimeOf } from './claims.js';
 import { describeTools } from './tools.js';
 import { describeReadBack } from './read-back.js';
 import type { ReportView } from './view.js';
@@ -11,8 +12,11 @@ export function describeSetting(
   claims: readonly CitedClaim[],
 ): [string, string][] {
   const results = claims.flatMap((claim) => claim.results.map(({ predicate }) => predicate));
-  const distinct = (describe: (result: Result) => string | false, separator = ', '): string =>
-    [...new Set(results.map(describe).filter((text) => text !== false))].sort().join(separator);
+  const distinct = (describe: (result: Result) => string | false): string =>
+    [...new Set(results.map(describe).filter((text) => text !== false))].sort().join(', ');
+  const machines = [...groupBy(results, (result) => describeMachine(result, '')).values()].map((own) =>
+    describeMachine(own[0] as Result, [...new Set(own.map(runtimeOf))].sort().join(', ')),
+  );
   const setting: [string, string][] = [
     [
       'Hosts',
@@ -23,7 +27,7 @@ export function describeSetting(
     ],
     ['With', companions.map(releaseLabel).join(', ')],
     ['Tools', describeTools(tools)],
-    ['Ran on', distinct(describeMachine, '; ')],
+    ['Ran on', machines.sort().join('; ')],
     [
       'Models',
       distinct(({ model_if_relevant: model }) => model !== null && `${model.name} (${model.endpoint})`),
@@ -33,8 +37,8 @@ export function describeSetting(
   return setting.filter(([, value]) => value !== '');
 }
 
-function describeMachine({ environment_and_permissions: where, host_and_version: { node } }: Result): string {
+function describeMachine({ environment_and_permissions: where }: Result, runtimes: string): string {
   const isolation =
     where.isolation === 'bubblewrap' ? 'in a bubblewrap sandbox' : 'with files and network not confined';
-  return `${where.os} ${where.arch}, Node ${node}, ${isolation}`;
+  return `${where.os} ${where.arch}, ${runtimes}, ${isolation}`;
 }

@@ -9,6 +9,7 @@ const npm: HostType = {
   name: 'npm',
   versions: 'exact',
   runs: ['exec'],
+  onOtherNodes: 'node',
   refusal: needsPackage('npm'),
   cases: (subject, spec, config) => [
     ...installCases(subject, spec, config),

@@ -1,7 +1,7 @@
-import { WORST_FIRST } from '../../../core/assessment.js';
+import { type ClaimStatus, WORST_FIRST } from '../../../core/assessment.js';
 import { groupBy } from '../../../core/group.js';
 import { count } from '../../../core/text.js';
-import { cellOf, type CitedClaim, faultsOf, tellingResult } from '../claims.js';
+import { byCause, cellOf, describeCells, type CitedClaim, faultsOf, tellingResult } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { plainLine } from '../plain-text.js';
 import type { ReportView } from '../view.js';
@@ -21,11 +21,13 @@ export function matrix(view: ReportView, claims: readonly CitedClaim[]): Markup 
   const groups = groupBy(rows, ({ worst }) =>
     worst.status === 'verified' ? LAYERS[worst.layer].title : 'Needs attention',
   );
+  // Every group has the same columns, in the order of the plan, so that together they read as one matrix.
+  const hosts = new Map(view.assessment.claims.map((claim) => [columnOf(claim), cellOf(claim)]));
   return section(
     'cases',
     'Cases',
     markup`${filters(claims)}
-    ${[...groups].map(([title, members]) => group(title, members, view))}
+    ${[...groups].map(([title, members]) => group(title, members, hosts, view))}
     <p id="no-match" class="quiet" hidden>No case matches these filters.</p>`,
   );
 }
@@ -64,11 +66,16 @@ function filters(claims: readonly CitedClaim[]): Markup {
     <p id="shown" class="quiet" role="status"></p>`;
 }
 
-function group(title: string, rows: readonly CaseRow[], view: ReportView): Markup {
-  const cells = new Map(
-    rows.flatMap(({ claims }) => claims.map((claim) => [columnOf(claim), cellOf(claim)])),
-  );
-  const columns = [...cells.keys()].sort();
+function group(
+  title: string,
+  rows: readonly CaseRow[],
+  hosts: ReadonlyMap<string, string[]>,
+  view: ReportView,
+): Markup {
+  const used = new Set(rows.flatMap(({ claims }) => claims.map(columnOf)));
+  const isTree = (column: string): boolean => hosts.get(column)?.[0] === 'tree';
+  const isOnHosts = [...used].some((column) => !isTree(column));
+  const columns = [...hosts.keys()].filter((column) => used.has(column) || (isOnHosts && !isTree(column)));
   const layout =
     columns.length > MOST_COLUMNS
       ? 'chips'
@@ -77,7 +84,7 @@ function group(title: string, rows: readonly CaseRow[], view: ReportView): Marku
         : 'grid';
   const headings = columns.map(
     (column) =>
-      markup`<span class="cell">${cells.get(column)?.map((part) => markup`<span>${part}</span>`)}</span>`,
+      markup`<span class="cell">${hosts.get(column)?.map((part) => markup`<span>${part}</span>`)}</span>`,
   );
   return markup`<div class="group ${layout}">
     <div class="group-head"><h3>${title} <span class="quiet">${count(rows.length, 'case')}</span></h3>
@@ -86,14 +93,14 @@ function group(title: string, rows: readonly CaseRow[], view: ReportView): Marku
     </div>\n`;
 }
 
-function columnOf(claim: CitedClaim): string {
+function columnOf(claim: ClaimStatus): string {
   return cellOf(claim).join(' · ');
 }
 
 function row(caseRow: CaseRow, columns: readonly string[], view: ReportView): Markup {
   const { worst, claims } = caseRow;
   const tags = [worst.kind === 'negative' && 'negative', worst.dimension, warningsOf(claims)].filter(Boolean);
-  const why = worst.status !== 'verified' && plainLine(explanationOf(worst));
+  const why = worst.status !== 'verified' && plainLine(explanationOf(worst) + hostsHit(claims));
   const cells = columns.map((column) => cell(claims.find((claim) => columnOf(claim) === column)));
   return markup`<details class="case" id="case-${encodeURI(plainLine(worst.id))}">
     <summary><span class="case-name"><code>${worst.id}</code>
@@ -105,6 +112,11 @@ function row(caseRow: CaseRow, columns: readonly string[], view: ReportView): Ma
 
 function explanationOf(claim: CitedClaim): string {
   return (claim.status === 'failed' ? faultsOf(claim)[0] : undefined) ?? claim.reason;
+}
+
+/** Where the worst claim's cause shows, if the case has more than one cell. */
+function hostsHit(claims: readonly CitedClaim[]): string {
+  return claims.length > 1 ? ` (on ${describeCells(byCause(claims)[0] ?? [])})` : '';
 }
 
 function warningsOf(claims: readonly CitedClaim[]): string | false {

@@ -3,6 +3,7 @@ import { shortDigest } from '../../../core/digest.js';
 import { formatDuration } from '../../../core/duration.js';
 import type { Check, Finding, Observed, Result } from '../../../core/generated/types.js';
 import { count } from '../../../core/text.js';
+import { runtimeOf } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { outputsOf, type ShownOutput } from '../outputs.js';
 import type { ReportView } from '../view.js';
@@ -88,7 +89,7 @@ function circumstances({ id, index, signer, predicate }: SignedResult): Markup {
   return facts([
     [
       'Host',
-      `${host.name} ${host.version ?? '(did not start)'}, on ${where.os} ${where.arch} with Node ${host.node}`,
+      `${host.name} ${host.version ?? '(did not start)'}, on ${where.os} ${where.arch} with ${runtimeOf(predicate)}`,
     ],
     ['Isolation', `${where.isolation}, network ${where.network ? 'allowed' : 'not requested'}`],
     ['Control', control && CONTROLS[control]],

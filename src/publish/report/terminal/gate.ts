@@ -49,6 +49,14 @@ function renderBasis({ ok, trust, checkpoint, ledger, claims, trusted }: GateAns
       ? style.yellow('This gate is advisory: it accepted any signer, so it is no proof for a release.')
       : style.dim(`Trust came from ${trust.source}.`),
     ...(ok ? [style.dim('`proofledger report --format md` lists what these claims leave untested.')] : []),
-    ...(lacksEvidence ? ['Next: `proofledger run`, on the same subject.'] : []),
+    ...(lacksEvidence ? [`Next: \`proofledger run${hostFlags(claims)}\`, on the same subject.`] : []),
   ];
+}
+
+/** Where all that is missing is npm on other versions of Node, the host `node` can supply it. */
+function hostFlags(claims: GateAnswer['claims']): string {
+  const missing = claims.filter(({ status, blocks }) => blocks && status === 'unverified');
+  const own = Number.parseInt(process.versions.node, 10);
+  if (!missing.every(({ host, node = own }) => host === 'npm' && node !== own)) return '';
+  return [...new Set(missing.map(({ node }) => ` --host node@${node}`))].join('');
 }

@@ -3,6 +3,7 @@ import { claimKeyOf, countTrials, hostOfClaim, RELEASE_LAYERS } from '../../../c
 import type { Layer, Result } from '../../../core/generated/types.js';
 import { groupBy } from '../../../core/group.js';
 import { count, listSome } from '../../../core/text.js';
+import { causeOf, runtimeOf } from '../claims.js';
 import { plainLine } from '../plain-text.js';
 import { LAYERS } from '../wording.js';
 import { renderRelease, shownLedger } from './release.js';
@@ -69,16 +70,23 @@ function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style:
     0,
     ...listed.map(({ telling }) => Math.min(telling.case_id_or_command.id.length, 40)),
   );
-  // One cause, such as a failed install, often explains many cases.
-  const explained = new Map<string, { id: string; host: string }>();
-  const lines = listed.flatMap((row) => {
+  // One cause, such as a failed install, often hits several hosts and explains many cases.
+  const explained = new Map<string, string>();
+  const causes = groupBy(listed, (row) =>
+    isQuiet(row) || row.trials.length > 1 || row.baseline.length > 0
+      ? row
+      : row.telling.case_id_or_command.id + causeOf(row.telling),
+  );
+  const lines = [...causes.values()].flatMap((alike) => {
+    const [row] = alike as [Row];
     const { id } = row.telling.case_id_or_command;
     const why = explain(row.telling, outputs, style);
     const earlier = why.length > 0 ? explained.get(why.join('\n')) : undefined;
-    if (earlier === undefined) explained.set(why.join('\n'), { id, host: row.telling.host_and_version.name });
-    const pointer = earlier && (earlier.id === id ? `as on ${earlier.host}` : `as for ${earlier.id}`);
-    const said = pointer === undefined ? why : [style.dim(plainLine(pointer))];
-    return [headOf(row, width, style), ...said.map((line) => `         ${line}`)];
+    if (earlier === undefined) explained.set(why.join('\n'), id);
+    const said =
+      earlier === undefined ? why : [style.dim(plainLine(earlier === id ? 'as above' : `as for ${earlier}`))];
+    const hosts = alike.map(({ telling }) => hostOf(telling)).join(', ');
+    return [headOf(row, hosts, width, style), ...said.map((line) => `         ${line}`)];
   });
   const counted = quiet > MOST_PASSES ? [`${style.green('pass   ')}  ${count(quiet, 'case')}`] : [];
   return section(
@@ -88,14 +96,26 @@ function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style:
   );
 }
 
-function headOf({ word, telling, trials, baseline }: Row, width: number, style: Style): string {
+/** Bun and Deno may only have installed the release, and then the Node that ran the case is named too. */
+function hostOf(result: Result): string {
+  const { name, version, runtime } = result.host_and_version;
+  if (name === 'tree') return '';
+  const isOther = runtime !== undefined && runtime.name !== name && /^(bun|deno)$/.test(name);
+  return [name, version, isOther ? `on ${runtimeOf(result)}` : ''].join(' ').trim();
+}
+
+function headOf(
+  { word, telling, trials, baseline }: Row,
+  hosts: string,
+  width: number,
+  style: Style,
+): string {
   const paint = { pass: style.green, fail: style.red, flaky: style.red, partial: style.yellow }[word];
-  const { name, version } = telling.host_and_version;
   const tally = (results: Result[]): string =>
     `${results.filter(({ result }) => result === 'pass').length} of ${results.length}`;
   const notes = [
     word === 'partial' && telling.reason,
-    name !== 'tree' && [name, version].join(' ').trim(),
+    hosts,
     (trials.length > 1 || baseline.length > 0) && `${tally(trials)} passed`,
     baseline.length > 0 && `baseline ${tally(baseline)}`,
   ].filter(Boolean);

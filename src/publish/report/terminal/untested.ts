@@ -13,9 +13,13 @@ const EMPTY_LAYER: Partial<Record<Layer, string>> = {
 };
 
 /** What a run did not test: whole layers and skipped cases, then each `untested` note once, the user's own first. */
-export function renderUntested({ records, skipped, empty_layers }: RunAnswer, style: Style): string[] {
+export function renderUntested(
+  { records, skipped, empty_layers, other_hosts }: RunAnswer,
+  style: Style,
+): string[] {
   const [first] = records;
   const { os, arch } = first?.environment_and_permissions ?? {};
+  const nodes = [...new Set(records.map(({ host_and_version }) => host_and_version.node))].sort();
   const boundaries = records
     .toSorted((a, b) => Number(a.layer !== 'behavior') - Number(b.layer !== 'behavior'))
     .flatMap(({ case_id_or_command: { id }, untested_boundary }) =>
@@ -26,7 +30,8 @@ export function renderUntested({ records, skipped, empty_layers }: RunAnswer, st
     ...[...groupBy(skipped, ({ reason }) => reason)].map(([reason, own]) =>
       plainLine(`${listSome([...new Set(own.map(({ id }) => id))], 8)}: unverified, since ${reason}.`),
     ),
-    ...(first ? [`Any system but ${os} ${arch}, and any Node but ${first.host_and_version.node}.`] : []),
+    ...(first ? [`Any system but ${os} ${arch}, and any Node but ${nodes.join(', ')}.`] : []),
+    ...(other_hosts ? [`Other hosts that fit: ${other_hosts.join(', ')}. \`--host all\` adds them.`] : []),
     ...boundaryLines(boundaries, style),
   ];
   const rest = lines.length - MOST_LINES;
