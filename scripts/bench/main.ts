@@ -10,6 +10,7 @@ import { fileRows } from './rows/files.js';
 import { goalRows } from './rows/goals.js';
 import { appendRows, auditRows, gateRows } from './rows/ledger.js';
 import { versionRows } from './rows/version.js';
+import { workspaceRows } from './rows/workspace.js';
 import { formatRow, HEADER, isMissed, type Row } from './table.js';
 
 const GROUPS: Record<string, (bench: Bench) => Promise<Row[]>> = {
@@ -21,6 +22,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   version: versionRows,
   files: fileRows,
   goal: goalRows,
+  workspace: workspaceRows,
 };
 
 const command = new Command('npm run bench --')

@@ -40,7 +40,7 @@ export function printError(thrown: unknown, json: boolean): void {
   if (process.env['PROOFLEDGER_DEBUG']) console.error(thrown);
 }
 
-function complain({ message, next }: ErrorFields): void {
+export function complain({ message, next }: ErrorFields): void {
   const style = styleFor(process.stderr);
   printLine(`${style.red('error:')} ${printable(message)}\n${printable(next)}`, process.stderr);
   process.exitCode ??= 2;

@@ -1,23 +1,6 @@
-import { statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import { REPORT_FORMATS, type ReportAnswer, type ReportFormat } from '../publish/answers/report.js';
-import { ProofError } from '../core/errors.js';
-import { findCheckout, slashedPath } from '../core/folders.js';
-import { listOf } from '../core/option-checks.js';
 import type { AssessOptions } from '../core/options.js';
-import { isPublicSource } from '../core/subject.js';
-import { commandLine } from '../core/process/shell.js';
-import { renderAnnotations } from '../publish/report/annotations.js';
-import { headlineOf } from '../publish/report/headline.js';
-import { renderHtml } from '../publish/report/html/page.js';
-import { renderJunit } from '../publish/report/junit.js';
-import { renderMarkdown } from '../publish/report/markdown.js';
-import { renderTap } from '../publish/report/tap.js';
-import type { ReportView } from '../publish/report/view.js';
-import { ARCHIVE_ENDING, withoutCredentials } from '../subject/spec.js';
-import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
-import { reportViewOf, sealOf } from './shared/report-view.js';
+import type { ReportAnswer, ReportFormat } from '../publish/answers/report.js';
+import { outputOf, saveReport, viewOf, withText } from './shared/render-report.js';
 
 export interface ReportOptions extends AssessOptions {
   /** Default: by the ending of `out`, else `md`. */
@@ -26,79 +9,10 @@ export interface ReportOptions extends AssessOptions {
   out?: string;
 }
 
-/** `folder` leads from the repository's root to the project. */
-const RENDERERS: Readonly<Record<ReportFormat, (view: ReportView, folder: string) => string>> = {
-  md: renderMarkdown,
-  html: renderHtml,
-  junit: renderJunit,
-  tap: renderTap,
-  github: renderAnnotations,
-};
-
-const BY_ENDING: readonly [RegExp, ReportFormat][] = [
-  [/\.html?$/i, 'html'],
-  [/\.xml$/i, 'junit'],
-  [/\.tap$/i, 'tap'],
-];
-
 /** Renders what the gate decides about a release. It runs no case, and resolves whatever the verdict is. */
 export async function report(options: ReportOptions = {}): Promise<ReportAnswer> {
-  const format = formatOf(options);
-  const out = options.out === undefined ? null : targetOf(options.out, options.cwd);
-  return withAssessedRelease(options, async (assessed) => {
-    const { dir } = assessed.project;
-    const view = await reportViewOf(assessed, gateCommand(assessed, options));
-    const text = RENDERERS[format](view, slashedPath(findCheckout(dir) ?? dir, dir));
-    if (out !== null) {
-      await mkdir(dirname(out), { recursive: true });
-      await writeFile(out, text);
-    }
-    return { subject: view.release, format, verdict: headlineOf(view).title, out, text };
-  });
-}
-
-function formatOf({ format, out = '' }: ReportOptions): ReportFormat {
-  if (format === undefined) return BY_ENDING.find(([ending]) => ending.test(out))?.[1] ?? 'md';
-  if (REPORT_FORMATS.includes(format)) return format;
-  throw new ProofError(
-    'usage',
-    `there is no format named ${format}`,
-    `The formats are ${REPORT_FORMATS.join(', ')}.`,
-  );
-}
-
-function targetOf(out: string, cwd = '.'): string {
-  const path = resolve(cwd, out);
-  const isFolder = /[\\/]$/.test(out) || statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  if (!isFolder && !ARCHIVE_ENDING.test(out)) return path;
-  throw new ProofError(
-    'usage',
-    `--out ${out} is ${isFolder ? 'a folder' : 'named as an archive'}`,
-    'Name the file itself, such as --out report.html. `proofledger export` writes a folder or an archive.',
-  );
-}
-
-/** The `gate` command that a report offers its reader. It names no path of this machine. */
-function gateCommand(
-  { subject, records }: AssessedRelease,
-  { subject: spec = '.', host, with: companions, previous, advisory }: ReportOptions,
-): string {
-  const { source } = subject.release;
-  const named = isPublicSource(source) ? [source] : ARCHIVE_ENDING.test(spec) ? [basename(spec)] : [];
-  const signer = sealOf(records.reading)?.signer;
-  const trust = advisory ? ['--advisory'] : signer ? ['--trust', signer] : [];
-  return commandLine([
-    'proofledger',
-    'gate',
-    ...named,
-    ...(listOf(host) ?? []).flatMap((name) => ['--host', name]),
-    ...(listOf(companions) ?? []).flatMap((name) => [
-      '--with',
-      isAbsolute(name) ? basename(name) : withoutCredentials(name),
-    ]),
-    ...(previous === undefined
-      ? []
-      : ['--previous', isAbsolute(previous) ? basename(previous) : withoutCredentials(previous)]),
-    ...trust,
-  ]);
+  const { format, out } = outputOf(options);
+  const answer = withText(await viewOf(options), format, out);
+  await saveReport(out, answer.text);
+  return answer;
 }

@@ -2,9 +2,11 @@ import { Option } from 'commander';
 import type { ExportOptions } from '../../commands/export.js';
 import { type Command, subjectArgument, withGateFlags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
-import { printAnswer } from '../print.js';
+import { complain, printAnswer } from '../print.js';
 import { printOneOrMany } from '../workspace.js';
 import { REPORT_FORMATS, type ReportAnswer } from '../../publish/answers/report.js';
+import type { ErrorFields } from '../../core/errors.js';
+import { plainLine } from '../../publish/report/plain-text.js';
 import { printable } from '../../core/text.js';
 import type { ReportOptions } from '../../commands/report.js';
 
@@ -59,15 +61,18 @@ export function declareReport(program: Command): void {
     .addArgument(subjectArgument())
     .addOption(new Option('--format <FORMAT>', "default: by --out's ending, else md").choices(REPORT_FORMATS))
     .option('--out <FILE>', 'write it there, and not to stdout')
+    .sharedFlags('workspaces', 'workspace')
     .addHelpText('after', REPORT_HELP)
     .action(async (subject: string | undefined, options: ReportOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
-      const { report } = await import('../../commands/report.js');
+      const { report } = await import('../../commands/workspace/report.js');
       const answer = await report({ ...options, subject, signal });
+      if (answer.notice) process.stderr.write(`${plainLine(answer.notice)}\n`);
       // Annotations are our own orders to the CI system.
-      if (answer.format === 'github' && answer.out === null && !options.json)
+      if (answer.format === 'github' && answer.out === null && !options.json) {
         process.stdout.write(answer.text);
-      else printAnswer(answer, options, renderReport);
+        if ('error' in answer && answer.error) complain(answer.error as ErrorFields);
+      } else printAnswer(answer, options, renderReport);
     });
 }
 

@@ -38,7 +38,9 @@ export async function withMembers<Options extends MembersOptions, Answer>(
 ): Promise<Answer> {
   const cwd = resolve(options.cwd ?? '.');
   const { workspace, packedIn } = await locateWorkspace(cwd, options.subject);
-  const chosen = choose(workspace, listOf(options.workspace), cwd);
+  // An empty list, as a script may compute one, must not mean every member.
+  const filters = options.workspace === undefined ? undefined : (listOf(options.workspace) ?? []);
+  const chosen = choose(workspace, filters, cwd);
   const archives = packedIn === undefined ? new Map<string, string>() : archivesIn(packedIn, workspace, cwd);
   const unpacked = packedIn === undefined ? [] : chosen.filter(({ dir }) => !archives.has(dir));
   if (unpacked.length > 0) {

@@ -14,6 +14,7 @@ import { type GateTest, gateTestsOf, notesOf } from './notes.js';
 import { outputsOf } from './outputs.js';
 import { plainLine, plainText } from './plain-text.js';
 import type { ReportView } from './view.js';
+import { type MemberReport, workspaceTitle } from './workspace.js';
 
 interface TestCase {
   suite: string;
@@ -33,21 +34,41 @@ const builder = new XmlBuilder({
 
 /** One suite a layer. Only a verified claim passes, and only what the user chose to accept is skipped. */
 export function renderJunit(view: ReportView): string {
-  const cases = [
-    ...gateTestsOf(view).map(gateCase),
-    ...citedClaims(view).map((claim) => caseOf(claim, view)),
-  ];
-  const property = notesOf(view).map(([name, value]) => ({ '@name': name, '@value': plainLine(value) }));
-  const testsuite = [...groupBy(cases, ({ suite }) => suite)].map(([name, members], index) => ({
+  return documentOf(`${releaseLabel(view.release)}: ${headlineOf(view).title}`, [
+    { cases: casesOf(view), view },
+  ]);
+}
+
+/** One suite for each layer of each member. */
+export function renderWorkspaceJunit(members: readonly MemberReport[]): string {
+  const parts = members.map(({ label, headline, view }) => {
+    const cases = view ? casesOf(view) : [gateCase({ type: 'unmet', name: headline.summary })];
+    return { cases: cases.map((each) => ({ ...each, suite: plainLine(`${label} ${each.suite}`) })), view };
+  });
+  return documentOf(workspaceTitle(members), parts);
+}
+
+function casesOf(view: ReportView): TestCase[] {
+  return [...gateTestsOf(view).map(gateCase), ...citedClaims(view).map((claim) => caseOf(claim, view))];
+}
+
+function documentOf(title: string, parts: readonly { cases: TestCase[]; view?: ReportView }[]): string {
+  const testsuite = parts.flatMap(({ cases, view }) => suitesOf(cases, view));
+  const totals = totalsOf(parts.flatMap(({ cases }) => cases));
+  const xml = builder.build({ testsuites: { '@name': plainLine(title), ...totals, testsuite } });
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${xml}`;
+}
+
+function suitesOf(cases: readonly TestCase[], view?: ReportView): object[] {
+  const property =
+    view && notesOf(view).map(([name, value]) => ({ '@name': name, '@value': plainLine(value) }));
+  return [...groupBy(cases, ({ suite }) => suite)].map(([name, members], index) => ({
     '@name': name,
     ...totalsOf(members),
-    '@timestamp': view.evaluatedAt.slice(0, 19),
-    ...(index === 0 && { properties: { property } }),
+    '@timestamp': view?.evaluatedAt.slice(0, 19),
+    ...(index === 0 && property && { properties: { property } }),
     testcase: members.map(elementOf),
   }));
-  const name = plainLine(`${releaseLabel(view.release)}: ${headlineOf(view).title}`);
-  const xml = builder.build({ testsuites: { '@name': name, ...totalsOf(cases), testsuite } });
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${xml}`;
 }
 
 function gateCase({ type, name, skipReason }: GateTest): TestCase {

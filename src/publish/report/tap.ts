@@ -3,6 +3,7 @@ import { type CitedClaim, citedClaims, claimLabel, faultsOf, statusAndReason } f
 import { gateTestsOf, notesOf } from './notes.js';
 import { plainLine } from './plain-text.js';
 import type { ReportView } from './view.js';
+import type { MemberReport } from './workspace.js';
 
 interface Point {
   ok: boolean;
@@ -14,14 +15,35 @@ interface Point {
 
 /** Version 13, which every parser takes. Only a verified claim is `ok`, and nothing is skipped. */
 export function renderTap(view: ReportView): string {
-  const points = [
+  return streamOf(pointsOf(view), notesOf(view));
+}
+
+/** One stream, in which each name starts with its member's. */
+export function renderWorkspaceTap(members: readonly MemberReport[]): string {
+  const points = members.flatMap(({ label, headline, view }) =>
+    (view ? pointsOf(view) : [{ ok: false, name: headline.summary }]).map((point) => ({
+      ...point,
+      name: `${label} ${point.name}`,
+    })),
+  );
+  const notes = members.flatMap(({ label, view }) =>
+    (view ? notesOf(view) : []).map(([name, value]) => [plainLine(`${label} ${name}`), value] as const),
+  );
+  return streamOf(points, notes);
+}
+
+function pointsOf(view: ReportView): Point[] {
+  return [
     ...gateTestsOf(view).map(({ name, skipReason }) => ({ ok: false, name, todo: skipReason })),
     ...citedClaims(view).map(pointOf),
   ];
+}
+
+function streamOf(points: readonly Point[], notes: readonly (readonly [string, string])[]): string {
   const lines = [
     'TAP version 13',
     `1..${points.length}`,
-    ...notesOf(view).map(([name, value]) => `# ${name}: ${plainLine(value)}`),
+    ...notes.map(([name, value]) => `# ${name}: ${plainLine(value)}`),
     ...points.flatMap((point, index) => linesOf(point, index + 1)),
   ];
   return `${lines.join('\n')}\n`;

@@ -31,23 +31,22 @@ const SECURITY_POLICY: Markup = {
 
 /** One file that stands alone. The script only adds filters: everything can be read without it. */
 export function renderHtml(view: ReportView): string {
-  const claims = citedClaims(view);
-  return markup`<!doctype html>
-    <html lang="en">
-    <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${SECURITY_POLICY}">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta name="color-scheme" content="light dark">
-    <title>${headlineOf(view).title}: ${releaseLabel(view.release)}</title>
-    <link rel="icon" href="data:,">
-    <style>${STYLE}</style>
-    </head>
-    <body>
-    ${ICONS}
-    ${banner(view, claims)}
+  const { banner: top, sections } = contentOf(view);
+  return pageOf(
+    `${headlineOf(view).title}: ${releaseLabel(view.release)}`,
+    markup`${top}
     <main class="page">
-    ${layers(view)}
+    ${sections}
+    </main>
+    <script>${SCRIPT}</script>`,
+  );
+}
+
+export function contentOf(view: ReportView): { banner: Markup; sections: Markup } {
+  const claims = citedClaims(view);
+  return {
+    banner: banner(view, claims),
+    sections: markup`${layers(view)}
     ${changes(view)}
     ${matrix(view, claims)}
     ${dimensions(view, claims)}
@@ -56,9 +55,25 @@ export function renderHtml(view: ReportView): string {
     ${interruptions(view)}
     ${withheld(view)}
     ${policy(view)}
-    ${verification(view)}
-    </main>
-    <script>${SCRIPT}</script>
+    ${verification(view)}`,
+  };
+}
+
+export function pageOf(title: string, body: Markup): string {
+  return markup`<!doctype html>
+    <html lang="en">
+    <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${SECURITY_POLICY}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta name="color-scheme" content="light dark">
+    <title>${title}</title>
+    <link rel="icon" href="data:,">
+    <style>${STYLE}</style>
+    </head>
+    <body>
+    ${ICONS}
+    ${body}
     </body>
     </html>\n`.source;
 }
