@@ -5,6 +5,7 @@ import type { Observation, Outcome, PartialCause } from '../core/observation.js'
 import type { Arm, Environment, Host, Workspace } from './workspace/host.js';
 import { commandLine } from '../core/process/shell.js';
 import type { Cleaner } from '../core/redact/cleaner.js';
+import { blamingMachine, fullDisk } from './machine-faults.js';
 
 /** A case, run once in a workspace of its own. Its observations are raw. */
 export interface Attempt {
@@ -17,6 +18,8 @@ export interface Attempt {
 export interface TrialContext {
   host: Host;
   clean: Cleaner;
+  /** The folder that holds the workspaces, when they are not the user's own. */
+  scratch?: string;
   signal?: AbortSignal;
 }
 
@@ -26,7 +29,7 @@ type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
 export async function attempt(
   testCase: Case,
   arm: Arm,
-  { host, clean, signal }: TrialContext,
+  { host, clean, scratch, signal }: TrialContext,
   perform: Performer = (workspace, step) => workspace.perform(step),
 ): Promise<Attempt> {
   const steps: StepOutcome[] = [];
@@ -42,7 +45,10 @@ export async function attempt(
       steps.push(done);
       if (done.failed || done.partialReason) break;
     }
-    return { steps, outcome: evaluate(testCase, steps), environment: workspace.environment };
+    const outcome = blamingMachine(evaluate(testCase, steps), () =>
+      scratch ? fullDisk(scratch, steps) : undefined,
+    );
+    return { steps, outcome, environment: workspace.environment };
   } catch (error) {
     signal?.throwIfAborted();
     const outcome = {

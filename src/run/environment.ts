@@ -68,6 +68,7 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
   ];
   return {
     isolation: sandbox.level,
+    scratch,
     hostFor: (setup) => hosts.get(setup) as Host,
     ...cleaningFor({ projectDir, scratch, variables }),
   };

@@ -12,6 +12,7 @@ import { statementSubject } from '../ledger/records/statement.js';
 import { attempt } from './attempt.js';
 import type { Cleaning } from './cleaning.js';
 import { applyControl } from './control.js';
+import { blamingMachine, unmetNeed } from './machine-faults.js';
 import { type DraftPlan, draftPlan, type RunRequest } from './plan.js';
 import { Recorder } from './recorder.js';
 import { type FinishedTrial, type PerformedCase, recordableOf } from './result.js';
@@ -20,6 +21,8 @@ import type { Trial } from './select.js';
 /** Where a run's cases are performed. */
 export interface RunEnvironment extends Cleaning {
   isolation: Isolation;
+  /** The folder that holds the workspaces. Goals have none, since they run in the working tree. */
+  scratch?: string;
   /** By the digest of its setup. */
   hostFor: (setup: Digest) => Host;
 }
@@ -104,14 +107,16 @@ function slowestFirst(trials: readonly Trial[]): Trial[] {
 export async function performCase(
   testCase: Case,
   { setup, arm }: { setup: Digest; arm: Arm },
-  { hostFor, clean }: RunEnvironment,
+  { hostFor, clean, scratch }: RunEnvironment,
   signal?: AbortSignal,
 ): Promise<PerformedCase> {
-  const trialContext = { host: hostFor(setup), clean, signal };
+  const trialContext = { host: hostFor(setup), clean, scratch, signal };
   const started = performance.now();
   const attempted = await attempt(testCase, arm, trialContext);
   const durationMs = performance.now() - started;
-  const controlled = arm === 'subject' ? await applyControl(testCase, attempted.outcome, trialContext) : {};
+  // A control is expected to fail, so only this attempt can blame the machine for an unmet need.
+  const outcome = blamingMachine(attempted.outcome, () => unmetNeed(testCase, attempted.steps));
+  const controlled = arm === 'subject' ? await applyControl(testCase, outcome, trialContext) : { outcome };
   return { ...attempted, ...controlled, testCase, durationMs };
 }
 

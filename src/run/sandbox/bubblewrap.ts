@@ -5,6 +5,7 @@ import { HarnessError } from '../../core/errors.js';
 import type { Exited } from '../../core/observation.js';
 import { launchScript, quoted, type Reporting } from '../../core/process/launcher.js';
 import { invocationOf } from '../../core/process/shell.js';
+import { findNpm } from '../../core/process/npm.js';
 import { type Launch, type Running, startProcess } from '../../core/process/spawn.js';
 import { which } from '../../core/process/which.js';
 import type { Reach, Sandbox, SandboxDriver, SandboxOptions } from '../../core/sandbox.js';
@@ -66,6 +67,8 @@ function faultOf(sandbox: Sandbox): Promise<string | undefined> {
 /** With `launcher`, a command without input is started by a shell that stays running, which is quicker. */
 function sandboxOf(bwrap: string, launcher: boolean, { dir, path, hidden }: SandboxOptions): Sandbox {
   const system = [...systemMounts(join(dir, 'etc'), hidden), ...readOnly(dir)];
+  // The system shows npm already, and Debian's as a link, on which nothing can be mounted.
+  const npm = findNpm()?.dir;
 
   function start(launch: Launch, reach: Reach): Running {
     const options = [
@@ -74,7 +77,7 @@ function sandboxOf(bwrap: string, launcher: boolean, { dir, path, hidden }: Sand
       ...(reach.tmp ? ['--bind', reach.tmp, '/tmp'] : ['--tmpfs', '/tmp']),
       ...system,
       ...(reach.network ? ['--share-net', ...networkMounts()] : []),
-      ...reach.readable.flatMap(readOnly),
+      ...reach.readable.filter((folder) => folder !== npm).flatMap(readOnly),
       ...reach.writable.flatMap((folder) => ['--bind', folder, folder]),
       ...(reach.frozen ? readOnly(reach.frozen) : []),
       ...Object.entries(launch.env).flatMap(([name, value = '']) => ['--setenv', name, value]),

@@ -56,6 +56,28 @@ table('main, types and their like', inspectEntries, [
   ['TypeScript for Expo', pkg({ main: 'a.ts', peerDependencies: { expo: '*' } }, { 'a.ts': '' }), []],
   ['no module beside a main', pkg({ module: 'gone.js' }), ['entry-missing?']],
   ['no module and no other entry', pkg({ module: 'gone.js' }, { 'a.css': '' }), ['entry-missing']],
+  [
+    'sources alone, for browsers',
+    pkg({ module: 'dist/a.js', browser: 'dist/b.js' }),
+    ['entry-missing', 'entry-missing'],
+  ],
+  ['no build for browsers in a map', pkg({ browser: { './index.js': './gone.js' } }), ['entry-missing']],
+  [
+    'no build for browsers, but a module',
+    pkg({ module: 'index.js', browser: 'gone.js' }),
+    ['entry-missing?'],
+  ],
+  [
+    'no target for browsers',
+    pkg({ exports: { browser: './gone.js', default: './index.js' } }),
+    ['entry-missing'],
+  ],
+  [
+    'no target for a tool of the author',
+    pkg({ exports: { source: './gone.ts', default: './index.js' } }),
+    ['entry-missing?'],
+  ],
+  ['a main that node-gyp builds', pkg({ main: 'build/Release/a.node' }, { 'binding.gyp': '' }), []],
   ['no declarations', pkg({ types: 'gone.d.ts' }), ['types-missing']],
   ['declarations beside main', { ...pkg({ types: 'gone.d.ts' }), 'index.d.ts': '' }, ['types-missing?']],
   [
@@ -202,6 +224,60 @@ table('imports', inspectImports, [
     esm('export const f = () => readFileSync(new URL("./a", import.meta.url))'),
     ['asset-missing?'],
   ],
+]);
+
+const under = (condition, source, files) =>
+  pkg(
+    { exports: { [condition]: './other.js', default: './index.js' } },
+    { 'index.js': '', 'other.js': source, ...files },
+  );
+const BROKEN = 'export const a = ;';
+const everyFile = (files) => pkg({ exports: { './*': './*' } }, files);
+table('syntax, for whatever runtime', inspectImports, [
+  ['a build for browsers', under('browser', BROKEN), ['syntax-error']],
+  ['a file that it imports', under('deno', 'import "./a.js"', { 'a.js': 'let a; let a;' }), ['syntax-error']],
+  [
+    'one that it only tries',
+    under('bun', 'import("./a.js").catch(f)', { 'a.js': BROKEN }),
+    ['syntax-error?'],
+  ],
+  [
+    'a bundle that is cut short',
+    under('browser', `(function () {${'f();'.repeat(50_000)}`),
+    ['syntax-error'],
+  ],
+  ['types that were left in', under('browser', 'export const a: number = 1;'), ['syntax-error']],
+  ['the module field', cjs('', { 'm.js': BROKEN }, { module: 'm.js' }), ['syntax-error']],
+  ['a file behind a pattern', everyFile({ 'lib/a.js': BROKEN }), ['syntax-error']],
+  ['a fixture behind it', everyFile({ 'test/a.js': BROKEN }), ['syntax-error?']],
+  ['JSX', under('browser', 'export const a = <b />;'), []],
+  ['Flow for React Native', under('react-native', 'export const a: T = f<T>();'), []],
+  ['a broken file for React Native', under('react-native', BROKEN), ['syntax-error']],
+  ['a file that node-gyp builds', cjs('require("./build/Release/a")', { 'binding.gyp': '' }), []],
+]);
+
+const styled = (source, files) => pkg({ exports: { './a.css': './a.css' } }, { 'a.css': source, ...files });
+const ELSEWHERE = `/* url(a.png) */ @namespace url(a); @import "tailwindcss"; @import url(//cdn.invalid/a.css);
+  a { content: "url(a.png)"; b: url("data:a;url(b)"), url(#a), url(/a.png), url(~other/a.png), url() }`;
+table('style sheets', inspectImports, [
+  [
+    'files that shipped',
+    styled('@import "b"; a { b: URL( "c%20d.eot?#a" ) }', { 'b.css': '', 'c d.eot': '' }),
+    [],
+  ],
+  ['what is not a file of the package', styled(ELSEWHERE), []],
+  ['files that did not', styled('@import"t/b.css"; a{b:url(./c.woff2)}'), ['style-missing', 'style-missing']],
+  [
+    'in an imported sheet',
+    styled('@import url(t/b.css);', { 't/b.css': 'a{b:url(../c.png)}' }),
+    ['style-missing'],
+  ],
+  [
+    'in one that a script imports',
+    esm('import "./a.css"', { 'a.css': 'a{b:url(c.png)}' }),
+    ['style-missing'],
+  ],
+  ['in one that nothing names', cjs('', { 'a.css': 'a{b:url(c.png)}' }), ['style-missing?']],
 ]);
 
 const on = (node, source) => esm(source, { 'a.json': '1' }, { engines: { node } });

@@ -6,7 +6,7 @@ import { textsOf } from '../../../core/json.js';
 import { listSome } from '../../../core/text.js';
 import type { NpmProgram } from '../../../core/process/npm.js';
 import { SET_UP_CASE } from '../../../run/workspace/host.js';
-import { wantedNetwork } from '../../../run/workspace/no-network.js';
+import { installWantedNetwork } from '../../../run/workspace/no-network.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { manifestIn } from '../read/manifest.js';
 import type { Fetched, LockedPackage } from './fetch.js';
@@ -98,9 +98,10 @@ export function compilerVariables(trialFolder: TrialFolder): Record<string, stri
 }
 
 /** `names` are the packages whose scripts ran, for when the output does not say which one failed. */
-export function explainScriptFailure({ timedOut }: Exited, output: string, names: string): Observation {
+export function explainScriptFailure({ exit, timedOut }: Exited, output: string, names: string): Observation {
   const name = /^npm (?:error|ERR!) path .*node_modules\/(.+)$/m.exec(output)?.[1] ?? names;
-  if (wantedNetwork(output)) {
+  const command = /^npm (?:error|ERR!) command (?:sh -c )(.+)$/m.exec(output)?.[1];
+  if (installWantedNetwork(command ?? '', exit, output)) {
     const detail = `the install script of ${name} needs the network, which it does not get`;
     return {
       partialReason: {
@@ -116,7 +117,6 @@ export function explainScriptFailure({ timedOut }: Exited, output: string, names
       partialReason: { reason: 'harness', detail, next: 'Install python3, make and a C++ compiler.' },
     };
   }
-  const command = /^npm (?:error|ERR!) command (?:sh -c )(.+)$/m.exec(output)?.[1];
   const failed = finding(
     'install-script-failed',
     'error',

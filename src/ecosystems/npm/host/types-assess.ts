@@ -10,6 +10,7 @@ import { isCommandOnly } from '../read/main.js';
 import type { Installed } from './probe/inside.js';
 import { finding } from './wording.js';
 import type { Diagnostic } from './types-compile.js';
+import { isMissingForAll, saysMissing } from './types-missing.js';
 
 /** A file that imports one specifier on each line. */
 export interface ImportingFile {
@@ -33,14 +34,14 @@ const UNPARSED = new Set([1002, 1003, 1005, 1010, 1109, 1110, 1127, 1128, 1131, 
 const OWN_FILE = /^(\.|[@~]\/|#|src\/)/;
 const NOT_CODE = /\.(json|css|scss|less|svg|png|vue|svelte|astro|wasm|node|html|md)$/;
 
-/** Whether the compiler failed to resolve an entry, or a file that the subject's own declarations import. */
-export function isResolutionFault(installed: Installed, diagnostic: Diagnostic): boolean {
-  if (!UNRESOLVED.has(diagnostic.code)) return false;
+/** Whether the subject's declarations have a fault that more lenient settings may or may not cure. */
+export function needsSecondCompile(installed: Installed, diagnostic: Diagnostic): boolean {
   const isOwn = pathInSubject(installed, diagnostic) !== undefined;
+  if (!UNRESOLVED.has(diagnostic.code)) return isOwn && saysMissing(diagnostic);
   return diagnostic.file.startsWith('consumer.') || (isOwn && OWN_FILE.test(specifierIn(diagnostic)));
 }
 
-/** Type errors are left alone: they depend on the consumer's settings, and most users skip them. */
+/** Reports what does not resolve or does not exist. Other type errors depend on the consumer's settings. */
 export function assessTypes(
   installed: Installed,
   consumers: readonly ImportingFile[],
@@ -61,19 +62,30 @@ export function assessTypes(
   const persists = ({ file, line }: Diagnostic): boolean =>
     lenient.some((other) => other.file === file && other.line === line && UNRESOLVED.has(other.code));
   const unresolved = [...strict, ...lenient].filter(({ code }) => UNRESOLVED.has(code));
-  return {
-    findings: unresolved.flatMap((diagnostic) => {
-      const consumer = consumers.find(({ file }) => file === diagnostic.file);
-      if (consumer === undefined) return assessImport(installed, diagnostic, persists(diagnostic));
-      const specifier = consumer.specifiers[diagnostic.line - 1] ?? '';
-      const inEveryWay = consumers.every(
-        ({ file, specifiers }) =>
-          !specifiers.includes(specifier) ||
-          persists({ ...diagnostic, file, line: specifiers.indexOf(specifier) + 1 }),
-      );
-      return [assessEntry(installed, `${consumer.way}("${specifier}")`, diagnostic, inEveryWay)];
-    }),
-  };
+  const findings = unresolved.flatMap((diagnostic) => {
+    const consumer = consumers.find(({ file }) => file === diagnostic.file);
+    if (consumer === undefined) return assessImport(installed, diagnostic, persists(diagnostic));
+    const specifier = consumer.specifiers[diagnostic.line - 1] ?? '';
+    const inEveryWay = consumers.every(
+      ({ file, specifiers }) =>
+        !specifiers.includes(specifier) ||
+        persists({ ...diagnostic, file, line: specifiers.indexOf(specifier) + 1 }),
+    );
+    return [assessEntry(installed, `${consumer.way}("${specifier}")`, diagnostic, inEveryWay)];
+  });
+  return { findings: [...findings, ...assessMissing(installed, compiled)] };
+}
+
+function assessMissing(installed: Installed, { strict, lenient }: Compiled): Finding[] {
+  const keyOf = ({ file, line, text }: Diagnostic): string => `${file}:${line}:${/'[^']+'/.exec(text)?.[0]}`;
+  const underNode = new Set(strict.filter(saysMissing).map(keyOf));
+  return lenient.flatMap((diagnostic) => {
+    const path = pathInSubject(installed, diagnostic);
+    if (path === undefined || !saysMissing(diagnostic) || !underNode.has(keyOf(diagnostic))) return [];
+    if (!isMissingForAll(installed, diagnostic, lenient)) return [];
+    const error = `TS${diagnostic.code}: ${diagnostic.text.replaceAll(/[^'"]*node_modules\//g, '')}`;
+    return [finding('types-name-missing', 'error', { path, error }, { path, line: diagnostic.line })];
+  });
 }
 
 function assessEntry(

@@ -29,7 +29,8 @@ export async function compile(
   const compilerOptions = {
     module: resolution === 'bundler' ? 'preserve' : resolution,
     moduleResolution: resolution,
-    lib: ['es2022'],
+    // The second compile is the most lenient consumer's, who has every library.
+    lib: resolution === 'bundler' ? ['esnext', 'dom', 'webworker', 'scripthost'] : ['es2022'],
     types: [],
     strict: true,
     noEmit: true,

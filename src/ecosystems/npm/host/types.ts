@@ -9,7 +9,7 @@ import { declarationBeside } from '../read/manifest.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { installedIn, specifierOf, type Installed } from './probe/inside.js';
 import { compile } from './types-compile.js';
-import { assessTypes, isResolutionFault, type ImportingFile } from './types-assess.js';
+import { assessTypes, needsSecondCompile, type ImportingFile } from './types-assess.js';
 
 const MOST_SUBPATHS = 300;
 const STATEMENTS: Readonly<Record<Way, (name: string, specifier: string) => string>> = {
@@ -28,7 +28,7 @@ export async function probeTypes(trialFolder: TrialFolder, modules: string): Pro
   const command = 'tsc, on a new project that imports each entry with declarations';
 
   const strict = await compile(trialFolder, files, 'nodenext');
-  const lenient = strict?.some((each) => isResolutionFault(installed, each))
+  const lenient = strict?.some((each) => needsSecondCompile(installed, each))
     ? await compile(trialFolder, files, 'bundler')
     : strict;
   if (strict === undefined || lenient === undefined) {

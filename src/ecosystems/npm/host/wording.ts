@@ -166,6 +166,10 @@ export const WORDING = {
     message: `An import in ${path} resolves under "moduleResolution": "bundler" but not under "nodenext".`,
     fix: 'Give relative imports their .js extension in the source.',
   }),
+  'types-name-missing': ({ path, error }: { path: string; error: string }): Words => ({
+    message: `${path} names something that does not exist, under any settings. ${error}`,
+    fix: 'Export or import that declaration, or stop the build from stripping it. Users get this error, or `any` under skipLibCheck.',
+  }),
   'types-syntax': ({ path, error }: { path: string; error: string }): Words => ({
     message: `TypeScript cannot parse ${path}: ${error}`,
     fix: 'Correct the declaration. skipLibCheck does not hide this from users.',

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../../core/generated/types.js';
+import { textOf, textsOf } from '../../../core/json.js';
 import { platformOf } from '../read/audience.js';
 import { entriesOf } from '../read/entries.js';
 import { subpathsOf } from '../read/exports.js';
@@ -7,7 +8,7 @@ import { findFile, ships, tidyPath } from '../read/files.js';
 import { isCommandOnly, whyMainIsUnused } from '../read/main.js';
 import { DECLARATION_FILE, declarationBeside } from '../read/manifest.js';
 import { missingTarget } from './missing-target.js';
-import type { Package } from './package.js';
+import { isBuiltByGyp, type Package } from './package.js';
 import { finding } from './wording.js';
 
 export const BUNDLER_EXTENSIONS = [
@@ -30,7 +31,7 @@ export function checkFields(pkg: Package): Finding[] {
     ...checkMain(pkg),
     ...checkCompiled(pkg),
     ...['types', 'typings'].flatMap((field) => checkTypes(pkg, field)),
-    ...['module', 'browser'].flatMap((field) => checkBundlerField(pkg, field)),
+    ...(['module', 'browser'] as const).flatMap((field) => checkBundlerField(pkg, field)),
   ];
 }
 
@@ -38,7 +39,8 @@ function checkMain(pkg: Package): Finding[] {
   const { main } = pkg.manifest;
   if (typeof main !== 'string' || main === '') return [];
   const extensions = platformOf(pkg.manifest) === undefined ? undefined : BUNDLER_EXTENSIONS;
-  if (findFile(pkg.tree, tidyPath(main), extensions) !== undefined) return [];
+  if (findFile(pkg.tree, tidyPath(main), extensions) !== undefined || isBuiltByGyp(pkg, tidyPath(main)))
+    return [];
   const harmless = whyMainIsUnused(pkg.manifest, pkg.tree);
   return [
     missingTarget(pkg, 'entry-missing', { field: 'main', target: main, harmless }, pkg.placeOf('main')),
@@ -83,11 +85,29 @@ function whyTypesAreUnused({ manifest, tree }: Package): string | undefined {
   return found === undefined ? undefined : `TypeScript falls back to ${found}`;
 }
 
-function checkBundlerField(pkg: Package, field: string): Finding[] {
-  const target = pkg.manifest[field];
-  if (typeof target !== 'string' || target === '') return [];
-  if (findFile(pkg.tree, tidyPath(target), BUNDLER_EXTENSIONS) !== undefined) return [];
-  const isOnlyEntry = pkg.manifest.exports === undefined && entriesOf(pkg.manifest, pkg.tree).length === 0;
-  const harmless = isOnlyEntry ? undefined : 'Node does not read that field, though bundlers do';
+/** A bundler goes on to the next field when a file is absent, so it takes all of a consumer's entries to fail it. */
+function checkBundlerField(pkg: Package, field: 'module' | 'browser'): Finding[] {
+  const { manifest, tree } = pkg;
+  const targets = { module: textOf(manifest.module), browser: browserEntry(pkg) };
+  const exists = (path?: string): boolean =>
+    Boolean(path && findFile(tree, tidyPath(path), BUNDLER_EXTENSIONS));
+  const target = targets[field];
+  if (!target || exists(target)) return [];
+  // `main` serves a bundler too, unless the package says that browsers need a build of their own.
+  const hasEntry = exists(targets.module) || exists(targets.browser) || (!targets.browser && exists('.'));
+  const harmless = manifest.exports
+    ? 'bundlers read "exports" instead'
+    : hasEntry
+      ? 'a bundler can fall back to another field'
+      : undefined;
   return [missingTarget(pkg, 'entry-missing', { field, target, harmless }, pkg.placeOf(field))];
+}
+
+/** `browser` names the entry for browsers, or maps files to their replacements, the main one among them. */
+function browserEntry({ manifest: { browser }, tree }: Package): string | undefined {
+  const main = findFile(tree, '.');
+  const replacement = [...textsOf(browser)].find(
+    ([file]) => main !== undefined && findFile(tree, tidyPath(file)) === main,
+  )?.[1];
+  return textOf(browser) ?? (replacement?.startsWith('.') ? replacement : undefined);
 }

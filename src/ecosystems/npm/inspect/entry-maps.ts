@@ -15,7 +15,7 @@ import { ships, tidyPath } from '../read/files.js';
 import type { FileTree } from '../../../core/subject.js';
 import { declarationBeside } from '../read/manifest.js';
 import { missingTarget } from './missing-target.js';
-import type { Package } from './package.js';
+import { isBuiltByGyp, type Package } from './package.js';
 import { finding } from './wording.js';
 
 /** One key of `exports` or `imports`. */
@@ -24,6 +24,17 @@ interface Subpath {
   key: string;
   targets: Target[];
 }
+
+/** The conditions of consumers other than Node. None of them falls back past a target whose file is absent. */
+const OTHER_CONSUMERS = [
+  ['browser', 'module'],
+  ['browser', 'worker', 'workerd', 'edge-light'],
+  ['react-native'],
+  ['deno', 'node'],
+  ['bun', 'node'],
+  ['style'],
+];
+const NAMES_CONSUMER = new Set(OTHER_CONSUMERS.flat());
 
 export function checkExports(pkg: Package): Finding[] {
   const subpaths = subpathsOf(pkg.manifest) ?? new Map<string, unknown>();
@@ -50,7 +61,13 @@ function checkTarget(pkg: Package, subpath: Subpath, target: Target): Finding[] 
   const { map, key } = subpath;
   const { value, conditions } = target;
   const namesPackage = map === 'imports' && typeof value === 'string' && !/^[./]/.test(value);
-  if (value === null || namesPackage || (isValidTarget(value) && hasFile(pkg.tree, key, target))) return [];
+  if (
+    value === null ||
+    namesPackage ||
+    isBuiltByGyp(pkg, tidyPath(String(value))) ||
+    (isValidTarget(value) && hasFile(pkg.tree, key, target))
+  )
+    return [];
 
   const field = [`${map}["${key}"]`, ...conditions].join('.');
   const place = pkg.placeOf(map, key, ...conditions, value);
@@ -86,8 +103,13 @@ function whyUnused({ tree }: Package, { map, key, targets }: Subpath, target: Ta
   const chosenWith = (...more: string[]): (Target | undefined)[] =>
     WAYS.map((way) => chooseTarget(targets, [...nodeConditions(way, 'older'), ...more]));
   if (!isForTypes(target)) {
-    const isError = [...chosenWith(), ...chosenWith('module-sync')].includes(target);
-    return isError ? undefined : 'Node does not choose that target';
+    const isForNode = [...chosenWith(), ...chosenWith('module-sync')].includes(target);
+    const isPromised = OTHER_CONSUMERS.some((conditions) =>
+      WAYS.some((way) => chooseTarget(targets, [way, 'default', ...conditions]) === target),
+    );
+    return isForNode || (isPromised && target.conditions.some((each) => NAMES_CONSUMER.has(each)))
+      ? undefined
+      : 'no consumer chooses that target by default';
   }
   const scripts = chosenWith();
   const isOffered = (index: number): boolean => scripts[index] !== undefined || !scripts.some(Boolean);

@@ -7,6 +7,7 @@ import { locate } from '../../../subject/locate.js';
 import { declares, hasDependencies, platformOf } from '../read/audience.js';
 import { nodeConditions, privateImportsOf, resolveSubpath, subpathsOf } from '../read/exports.js';
 import {
+  filePartOf,
   findFile,
   findIgnoringCase,
   NODE_EXTENSIONS,
@@ -16,7 +17,7 @@ import {
   tidyPath,
 } from '../read/files.js';
 import { BUNDLER_EXTENSIONS } from './entry-fields.js';
-import type { Package } from './package.js';
+import { isBuiltByGyp, type Package } from './package.js';
 import type { Reach, Visit } from './reach.js';
 import type { Reference } from './references.js';
 import { finding } from './wording.js';
@@ -57,19 +58,14 @@ function besideScript({ path, specifier, how }: Site): string {
   return tidyPath(posix.dirname(path), how === 'import' ? filePartOf(specifier) : specifier);
 }
 
-/** An ES import is a URL, which may have a query and escapes. */
-function filePartOf(url: string): string {
-  const path = url.replace(/[?#].*/, '');
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
-}
-
 function followRead(pkg: Package, site: Site): Followed {
   const target = besideScript(site);
-  if (locate(pkg.tree, target).kind !== 'missing' || target.includes('node_modules')) return {};
+  if (
+    locate(pkg.tree, target).kind !== 'missing' ||
+    target.includes('node_modules') ||
+    isBuiltByGyp(pkg, target)
+  )
+    return {};
   // A file that is read on demand is often one that the package wrote itself, such as a cache.
   const isError = isOnLoad(site.reach) && !pkg.buildsOnInstall;
   return {
@@ -98,6 +94,7 @@ function followPath(pkg: Package, site: Site, target: string): Followed {
       path: lookalike,
       fault: finding('import-case', errorIf(isError), { ...facts, lookalike }, place),
     };
+  if (isBuiltByGyp(pkg, target)) return {};
   // These are made by an install, or belong to the consumer or to a sibling package.
   const mayAppear = pkg.buildsOnInstall || /\.node$|(^|\/)node_modules\//.test(target);
   const isSure = !mayAppear && (site.reach !== 'later' || !target.startsWith('..'));

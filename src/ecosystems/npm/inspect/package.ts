@@ -34,6 +34,12 @@ export async function withPackage(
   return inspect({ tree, manifest, buildsOnInstall, placeOf: (...words) => placeIn(text, words) });
 }
 
+/** Whether an install compiles this file. npm runs node-gyp for a binding.gyp, even with no install script. */
+export function isBuiltByGyp({ tree }: Package, path: string): boolean {
+  const folder = /^(.*?)\b(build|out)\/(Release|Debug)\//.exec(path)?.[1];
+  return folder !== undefined && tree.files.has(`${folder}binding.gyp`);
+}
+
 function placeIn(text: string, words: readonly unknown[]): Place {
   let at = 0;
   for (const word of words) at = Math.max(at, text.indexOf(JSON.stringify(word), at));

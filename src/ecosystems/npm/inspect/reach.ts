@@ -1,9 +1,8 @@
-import { isBundlerOnly } from '../read/audience.js';
+import { isBundlerOnly, platformOf } from '../read/audience.js';
 import { entriesOf } from '../read/entries.js';
-import { chooseTarget, subpathsOf, targetsIn } from '../read/exports.js';
-import { findFile, tidyPath } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
 import { installScriptFiles } from './install-scripts.js';
+import type { Offered } from './offered.js';
 import type { Package } from './package.js';
 import type { Timing } from './timing.js';
 
@@ -19,34 +18,47 @@ export interface Visit {
   reach: Reach;
   /** Whose rules resolve its imports. */
   resolver: 'node' | 'bundler';
+  /** Some consumer, of whatever runtime, loads it without a guard. So its syntax has to be sound. */
+  isOffered: boolean;
+  /** That consumer compiles it first, so it may be in a dialect such as Flow. */
+  isCompiled: boolean;
 }
+
+const NAMES_SOURCE = /react-native|source|src|flow/;
 
 export function furtherReach(reach: Reach, timing: Timing): Reach {
   if (timing === 'guarded' || reach === 'maybe') return 'maybe';
   return timing === 'later' ? 'later' : reach;
 }
 
-export function startingPoints(pkg: Package): Visit[] {
+export function startingPoints(pkg: Package, offered: readonly Offered[]): Visit[] {
   const { manifest, tree } = pkg;
   const resolver = isBundlerOnly(manifest) ? 'bundler' : 'node';
+  const isCompiled = platformOf(manifest) !== undefined;
+  const chosen = new Set(offered.filter(({ isIncidental }) => !isIncidental).map(({ path }) => path));
   const programs = [...binsOf(manifest, tree).values(), ...installScriptFiles(pkg)];
+  const entries = [...entriesOf(manifest, tree), ...entriesOf(manifest, tree, 'older')];
   return [
-    ...programs.map((path): Visit => ({ path, reach: 'root', resolver: 'node' })),
-    ...[...entriesOf(manifest, tree), ...entriesOf(manifest, tree, 'older')].map(({ path, rank }): Visit => ({
+    ...programs.map((path): Visit => ({
+      path,
+      reach: 'root',
+      resolver: 'node',
+      isOffered: true,
+      isCompiled: false,
+    })),
+    ...entries.map(({ path, rank }): Visit => ({
       path,
       reach: rank === 'exposed' ? 'maybe' : rank,
       resolver,
+      isOffered: rank === 'root' || chosen.has(path),
+      isCompiled,
     })),
-    ...otherBuilds(pkg).map((path): Visit => ({ path, reach: 'maybe', resolver: 'bundler' })),
+    ...offered.map(({ path, conditions }): Visit => ({
+      path,
+      reach: 'maybe',
+      resolver: 'bundler',
+      isOffered: chosen.has(path),
+      isCompiled: isCompiled || conditions.some((condition) => NAMES_SOURCE.test(condition)),
+    })),
   ];
-}
-
-function otherBuilds({ manifest, tree }: Package): string[] {
-  const conditions = ['browser', 'module', 'import', 'default'];
-  const exported = [...(subpathsOf(manifest)?.values() ?? [])].map(
-    (value) => chooseTarget(targetsIn(value), conditions)?.value,
-  );
-  return (manifest.exports ? exported : [manifest.module, manifest.browser])
-    .filter((target) => typeof target === 'string')
-    .flatMap((target) => findFile(tree, tidyPath(target)) ?? []);
 }

@@ -55,6 +55,22 @@ export const IMPORT_WORDING = {
     message: `${from} has an import with "assert { type }", which is a syntax error from Node 22 on.`,
     fix: 'Write "with { type }", which Node reads from 18.20 and 20.10, or read the file with createRequire.',
   }),
+  'syntax-error': ({ path, reason }: { path: string; reason: string }): Words => ({
+    message: `${path} is not valid JavaScript: ${reason}.`,
+    fix: 'Correct the file, or the build that writes it. Compile types and other extensions away before you pack.',
+  }),
+  'style-missing': ({
+    from,
+    target,
+    isImport,
+  }: {
+    from: string;
+    target: string;
+    isImport: boolean;
+  }): Words => ({
+    message: `${from} has ${isImport ? 'an @import' : 'a url()'} of ${target}, which is not in the archive.`,
+    fix: `Ship the file, or correct the path. ${SHIP_IT}.`,
+  }),
   'asset-missing': ({ from, specifier, when }: Import): Words => ({
     message: `${from} reads ${specifier} ${when}, but it is not in the archive.`,
     fix: 'Add it to "files", or have the build copy it to where the code looks.',

@@ -67,3 +67,13 @@ export function packageOf(specifier: string): string {
     .slice(0, specifier.startsWith('@') ? 2 : 1)
     .join('/');
 }
+
+/** An ES import, like an address in CSS, is a URL, which may have a query and escapes. */
+export function filePartOf(url: string): string {
+  const path = url.replace(/[?#].*/, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

@@ -10,6 +10,8 @@ export type Manifest = Readonly<Record<string, unknown>>;
 
 export const DECLARATION_FILE = /\.d\.([cm]|\w+\.)?ts$/;
 const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
+/** A package can have thousands of entries, and the format of each depends on a package.json. */
+const readBefore = new WeakMap<FileTree, Map<string, Manifest | undefined>>();
 
 export interface ManifestFile extends ReturnType<typeof parseJsonFile> {
   text: string;
@@ -34,7 +36,10 @@ export function manifestIn(dir: string): Manifest | undefined {
 /** A package.json that shipped. Undefined when it is absent or broken; `package/manifest` says which. */
 export function readManifest(tree: FileTree, path = 'package.json'): Manifest | undefined {
   const file = tree.files.get(path);
-  return file && file.link === undefined ? manifestIn(join(tree.dir, path, '..')) : undefined;
+  if (file === undefined || file.link !== undefined) return undefined;
+  const known = readBefore.get(tree) ?? new Map<string, Manifest | undefined>();
+  if (!known.has(path)) readBefore.set(tree, known.set(path, manifestIn(join(tree.dir, path, '..'))));
+  return known.get(path);
 }
 
 /** Each command that npm would link, with its file, whether or not that file shipped. */
