@@ -11,6 +11,7 @@ const SAYS_FULL = /\bE(NOSPC|DQUOT)\b|No space left on device|not enough space/i
 const SAYS_OVER_QUOTA = /\bEDQUOT\b|Disk quota exceeded/i;
 const SAYS_OFFLINE =
   /\b(EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution|network is unreachable/i;
+const SAYS_TOO_MANY_MODULES = /\bE[MN]FILE: [^\n]*open '[^'\n]*node_modules[^'\n]*\.[cm]?js'/;
 const FULL_BELOW_BYTES = 2 ** 20;
 /** A program that met a full disk has often removed what it had written by the time it ends. */
 const NEARLY_FULL_BELOW_BYTES = 2 ** 30;
@@ -43,6 +44,13 @@ export function unmetNeed(testCase: Case, steps: readonly StepOutcome[]): Partia
       reason: 'harness',
       detail: `the case failed without ${listSome(unset)}, which its pass_env asks for`,
       next: `Set ${listSome(unset)}, then run again. If the case does not need it, take it out of pass_env.`,
+    };
+  }
+  if (SAYS_TOO_MANY_MODULES.test(printedIn(steps))) {
+    return {
+      reason: 'harness',
+      detail: 'Node opened more modules at once than this machine allows',
+      next: 'Raise the limit on open files (`ulimit -n`), then run again.',
     };
   }
   if (testCase.layer === 'goal' || !testCase.network || !SAYS_OFFLINE.test(printedIn(steps)))

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { needs } from '../support/needs.js';
 import { caseFile, notes, outcomes } from '../support/releases.js';
+import { npmPackage } from '../support/packages.js';
 import { CLI, world } from '../support/world.js';
 
 const READ = 'test -f "$PROOF_SUBJECT/notes.txt"';
@@ -83,3 +84,24 @@ t.test(
     );
   },
 );
+
+t.test('a package of more modules than may be open at once is not at fault', async (t) => {
+  const names = Array.from({ length: 600 }, (_, index) => `m${index}.js`);
+  const user = world(t, {
+    ...npmPackage(
+      { type: 'module', files: ['*.js'] },
+      Object.fromEntries(names.map((name) => [name, 'export {};'])),
+    ),
+    'index.js': names.map((name) => `import './${name}';`).join('\n'),
+    'cases/a.yaml': caseFile({ load: { run: ['node', '--input-type=module', '-e', 'import "demo"'] } }),
+  });
+  const limited = ['-c', 'ulimit -n 256 && exec "$@"', 'sh', process.execPath, CLI, 'run', '--json'];
+  const { json } = await user.exec('sh', limited);
+  const { 'a/load': own, ...builtIn } = outcomes(json);
+  t.strictSame([...new Set(Object.values(builtIn))], ['pass']);
+  t.notMatch(
+    JSON.stringify(json.records.map(({ observed_evidence }) => observed_evidence.findings)),
+    /EMFILE/,
+  );
+  t.match(own, /^(harness|pass)$/, 'a case of its own passes only on a Node that reads one module at a time');
+});

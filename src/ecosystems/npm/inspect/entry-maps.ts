@@ -61,13 +61,9 @@ function checkTarget(pkg: Package, subpath: Subpath, target: Target): Finding[] 
   const { map, key } = subpath;
   const { value, conditions } = target;
   const namesPackage = map === 'imports' && typeof value === 'string' && !/^[./]/.test(value);
-  if (
-    value === null ||
-    namesPackage ||
-    isBuiltByGyp(pkg, tidyPath(String(value))) ||
-    (isValidTarget(value) && hasFile(pkg.tree, key, target))
-  )
-    return [];
+  const isThere =
+    isValidTarget(value) && (hasFile(pkg.tree, key, target) || isBuiltByGyp(pkg, tidyPath(value)));
+  if (value === null || namesPackage || isThere) return [];
 
   const field = [`${map}["${key}"]`, ...conditions].join('.');
   const place = pkg.placeOf(map, key, ...conditions, value);

@@ -1,9 +1,10 @@
 // Runs in the sandbox, beside the release's code, so it uses only Node. probe/inside.ts reads what it writes.
-const { writeSync } = require('node:fs') as typeof import('node:fs');
+const { promises, writeSync } = require('node:fs') as typeof import('node:fs');
 const Module = require('node:module') as { _resolveFilename: (...args: unknown[]) => string };
 
 const MARK = '@@proofledger-report ';
 const LONGEST_TEXT = 2000;
+const MOST_OPEN_MODULES = 64;
 let missed: string[] = [];
 
 // Code that catches a failed `require` often throws its own error, which hides the cause.
@@ -15,6 +16,18 @@ Module._resolveFilename = function (request, ...rest) {
     missed.push(String(request));
     throw error;
   }
+};
+
+// Node 20 opens all the modules that a file imports at once, by their URLs, which can be more than this machine
+// allows. That says nothing about the release, so those reads take turns.
+const readFile = promises.readFile as (...args: unknown[]) => Promise<unknown>;
+const turns = Array.from({ length: MOST_OPEN_MODULES }, (): Promise<unknown> => Promise.resolve());
+let reads = 0;
+(promises as { readFile: unknown }).readFile = (...args: unknown[]): Promise<unknown> => {
+  if (!(args[0] instanceof URL) || !/\.[cm]?js$/.test(args[0].pathname)) return readFile(...args);
+  const read = (): Promise<unknown> => readFile(...args);
+  const turn = reads++ % MOST_OPEN_MODULES;
+  return (turns[turn] = (turns[turn] as Promise<unknown>).then(read, read));
 };
 
 function failureOf(thrown: unknown): object {
