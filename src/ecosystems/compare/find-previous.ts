@@ -2,6 +2,7 @@ import { ProofError } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import { releaseLabel, type Subject } from '../../core/subject.js';
 import { readManifest } from '../npm/read/manifest.js';
+import { differences } from '../npm/read/publication.js';
 import { type History, historyOf, type HistoryOptions } from './history.js';
 import { isPrerelease, realVersion, releasesBelow } from './versions.js';
 
@@ -35,9 +36,9 @@ export async function findPrevious(subject: Subject, options: HistoryOptions): P
 
 async function pickFrom(
   history: History,
-  { release }: Subject,
+  subject: Subject,
 ): Promise<Extract<Found, { subject: Subject }> | undefined> {
-  const stated = realVersion(release.version);
+  const stated = realVersion(subject.release.version);
   let own = stated ?? history.own;
   // Users already have this version. Unless these are its very bytes, they are its successor, not yet numbered.
   const taken = own ?? releasesBelow(history.versions)[0];
@@ -48,12 +49,12 @@ async function pickFrom(
     !isPrerelease(taken)
   ) {
     const released = await history.fetch(taken);
-    if (released?.release.digest === release.digest) own = taken;
+    if (released && differences(released, subject).length === 0) own = taken;
     else if (released) return { subject: released };
   }
   for (const version of releasesBelow(history.versions, own).slice(0, MOST_TRIES)) {
-    const subject = await history.fetch(version);
-    if (subject) return { subject, bumpedTo: own };
+    const lower = await history.fetch(version);
+    if (lower) return { subject: lower, bumpedTo: own };
   }
   return undefined;
 }

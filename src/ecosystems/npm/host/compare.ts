@@ -16,6 +16,7 @@ import { compareExamples } from './examples/compare.js';
 import { npmInstaller, type SharedInstall } from './install.js';
 import { nodeSide } from './load-shapes.js';
 import { type Installed, installedIn } from './probe/inside.js';
+import { installsAlike, reuseInstall } from './reuse-install.js';
 
 /** A release as npm installed it, and which install scripts that ran. */
 type Ready = Installed & Pick<SharedInstall, 'scripts'>;
@@ -57,7 +58,14 @@ export async function withBothInstalled(
   async function install(context: RunContext): Promise<SharedInstall & { trialFolder: TrialFolder }> {
     const trialFolder = await TrialFolder.open(context, SET_UP_CASE, 'subject', tools);
     folders.push(trialFolder);
-    return { ...(await npmInstaller(context, version).shareWith(trialFolder, 'subject')), trialFolder };
+    const isAlike = context === previous && installsAlike(previous.subject, current.subject);
+    const reused = isAlike
+      ? reuseInstall(trialFolder, await npmInstaller(current, version).installed())
+      : undefined;
+    return {
+      ...(reused ?? (await npmInstaller(context, version).shareWith(trialFolder, 'subject'))),
+      trialFolder,
+    };
   }
   try {
     const [before, after] = await Promise.allSettled([install(previous), install(current)]);

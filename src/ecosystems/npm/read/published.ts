@@ -1,9 +1,9 @@
-// What a registry holds of one package, asked with the user's registry settings.
-import { readdir } from 'node:fs/promises';
+// What a registry holds of one package, asked with the user's registry settings. It starts no program.
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HarnessError } from '../../../core/errors.js';
-import { parseJson, textsIn, textsOf } from '../../../core/json.js';
-import { askRegistry } from './ask-registry.js';
+import { textsOf } from '../../../core/json.js';
+import type { Upstream } from './upstream.js';
 
 export interface RegistryOptions {
   /** The folder whose registry settings count. */
@@ -14,55 +14,65 @@ export interface RegistryOptions {
 }
 
 /** A registry that is silent for this long is given up on, with no second try. */
-const IMPATIENT = ['--fetch-retries=0', '--fetch-timeout=4000'];
-/** Nothing here may read as an option, a path or an address to npm. */
+const SILENCE_MS = 5000;
+/** Nothing here may read as a path or an address. */
 const PACKAGE_NAME = /^(?:@[\w~][\w.~-]*\/[\w.~-]+|[A-Za-z\d][\w.~-]*)$/;
-const NOT_THERE = /^(?:E404|ETARGET|ENOVERSIONS)$/;
+
+/** A download follows a listing, and need not ask for it again. */
+const lastAsked = new WeakMap<RegistryOptions, Upstream>();
 
 /** Every version, in no order; none if the package was never published. It throws if the registry does not say. */
-export async function publishedVersions(name: string, options: RegistryOptions): Promise<string[]> {
-  if (!PACKAGE_NAME.test(name)) return [];
-  const stdout = await ask(name, ['view', `${name}@*`, 'versions', '--json'], options);
-  return textsIn([parseJson(stdout ?? '')].flat(2));
+export function publishedVersions(name: string, options: RegistryOptions): Promise<string[]> {
+  lastAsked.delete(options);
+  return ask(name, options, async (registry) => [
+    ...((await registry.listing(name))?.versions.keys() ?? []),
+  ]).then((versions) => versions ?? []);
 }
 
-/** Downloads a version into the empty folder `out`. Resolves to its archive, or to undefined if it is not there. */
+/** Downloads a version into the folder `out`. Resolves to its archive, or to undefined if it is not there. */
 export async function fetchPublished(
   name: string,
   version: string,
   out: string,
   options: RegistryOptions,
 ): Promise<string | undefined> {
-  const flags = ['--pack-destination', out, '--ignore-scripts', '--prefer-offline'];
-  await ask(name, ['pack', `${name}@${version}`, ...flags], options);
-  const [file] = await readdir(out);
-  return file === undefined ? undefined : join(out, file);
+  const bytes = await ask(name, options, async (registry) => {
+    const dist = textsOf((await registry.listing(name))?.versions.get(version)?.dist);
+    const address = dist.get('tarball');
+    return address === undefined ? undefined : registry.archive(name, address, dist.get('integrity'));
+  });
+  if (bytes === undefined) return undefined;
+  const path = join(out, `${name}-${version}.tgz`.replace(/^@/, '').replaceAll(/[\\/]/g, '-'));
+  await writeFile(path, bytes);
+  return path;
 }
 
-async function ask(
+async function ask<T>(
   name: string,
-  args: readonly string[],
   options: RegistryOptions,
-): Promise<string | undefined> {
-  const { ok, stdout, code } = await askRegistry(options, [
-    ...args,
-    ...IMPATIENT,
-    ...registryFlags(name, options.publishConfig),
-  ]);
-  if (ok) return stdout;
-  if (NOT_THERE.test(code ?? '')) return undefined;
-  throw new HarnessError(
-    `the registry did not answer for ${name}${code === undefined ? '' : ` (${code})`}`,
-    'Check the network, and the registry and login that `npm config list` shows.',
-  );
-}
-
-/** As in `npm publish`, a registry for the package's scope comes before the general one. */
-export function registryFlags(name: string, publishConfig: unknown): string[] {
-  return [...textsOf(publishConfig)]
-    .filter(
-      ([key, url]) =>
-        ['registry', `${name.split('/')[0]}:registry`].includes(key) && /^https?:\/\//.test(url),
-    )
-    .map(([key, url]) => `--${key}=${url}`);
+  question: (registry: Upstream) => Promise<T>,
+): Promise<T | undefined> {
+  if (!PACKAGE_NAME.test(name)) return undefined;
+  const { projectDir, publishConfig, signal } = options;
+  // As in `npm publish`, a registry for the package's scope comes before the general one.
+  const registries = [...textsOf(publishConfig)].filter(([key]) => /^(?:@[^:]+:)?registry$/.test(key));
+  const settings = {
+    ...Object.fromEntries(registries),
+    'fetch-retries': '0',
+    'fetch-timeout': String(SILENCE_MS),
+  };
+  try {
+    const { upstreamOf } = await import('./upstream.js');
+    const registry = lastAsked.get(options) ?? upstreamOf(projectDir, signal, { settings, isStrict: true });
+    lastAsked.set(options, registry);
+    return await question(registry);
+  } catch (error) {
+    signal?.throwIfAborted();
+    const code = textsOf({ ...((error as Error).cause as object) }).get('code');
+    throw new HarnessError(
+      `the registry did not answer for ${name}${code === undefined ? '' : ` (${code})`}`,
+      'Check the network, and the registry and login that `npm config list` shows.',
+      { cause: error },
+    );
+  }
 }

@@ -6,7 +6,7 @@ import { textsOf } from '../../../../core/json.js';
 import type { Subject } from '../../../../core/subject.js';
 import { hasDependencies } from '../../read/audience.js';
 import { binsOf, installScriptsOf, type Manifest, readManifest } from '../../read/manifest.js';
-import { type Listing, upstreamOf } from './upstream.js';
+import { type Listing, upstreamOf } from '../../read/upstream.js';
 
 /** The user's registries as they will be once the release, and everything of `with`, is published. */
 export interface Catalog {

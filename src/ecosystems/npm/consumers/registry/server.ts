@@ -8,7 +8,7 @@ import { messageOf } from '../../../../core/errors.js';
 import { textsOf } from '../../../../core/json.js';
 import { installScriptsOf, type Manifest } from '../../read/manifest.js';
 import type { Catalog } from './catalog.js';
-import type { Listing } from './upstream.js';
+import type { Listing } from '../../read/upstream.js';
 
 /** What an installer got from the registry. */
 export interface Served {
