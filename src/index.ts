@@ -32,6 +32,8 @@ export { evaluateMission, type EvaluateMissionOptions } from './goals/commands/m
 export { missionValidate, type MissionValidateOptions } from './goals/commands/mission-validate.js';
 export { pack } from './commands/workspace/pack.js';
 export type { PackOptions } from './commands/pack.js';
+export type { PublishOptions } from './commands/publish.js';
+export { publish } from './commands/workspace/publish.js';
 export { replay, type ReplayOptions } from './commands/replay.js';
 export { report, type ReportOptions } from './commands/report.js';
 export { review, type ReviewOptions } from './commands/review.js';
@@ -53,6 +55,7 @@ export type {
   WithholdAnswer,
 } from './publish/answers/ledger.js';
 export type { MissionEvalAnswer, MissionValidateAnswer } from './goals/answers/mission.js';
+export type { PublishAnswer } from './publish/answers/publish.js';
 export type { GateAnswer, PackAnswer, ReviewAnswer, RunAnswer } from './publish/answers/release.js';
 export type { LintAnswer, ReportAnswer } from './publish/answers/report.js';
 

@@ -13,7 +13,7 @@ const PROMISED = {
   '.': {
     values: words(`
       ProofError addKey audit evaluateMission export exportRelease gate goalBless goalCheck goalContract
-      goalJudge goalStatus init lint log merge missionValidate pack removeKey replay report review run show
+      goalJudge goalStatus init lint log merge missionValidate pack publish removeKey replay report review run show
       showKey withhold`),
     types: words(`
       AddKeyOptions AuditAnswer AuditOptions ClaimStatus EvaluateMissionOptions ExportAnswer ExportAuditAnswer
@@ -21,7 +21,7 @@ const PROMISED = {
       GoalCheckOptions GoalContractAnswer GoalContractOptions GoalJudgeAnswer GoalJudgeOptions GoalReport
       GoalStatusOptions InitAnswer InitOptions KeyChangeAnswer LedgerFinding LintAnswer LintOptions LogAnswer
       LogOptions MergeAnswer MergeOptions MissionEvalAnswer MissionValidateAnswer MissionValidateOptions
-      PackAnswer PackOptions Release RemoveKeyOptions ReplayAnswer ReplayOptions ReportAnswer ReportOptions
+      PackAnswer PackOptions PublishAnswer PublishOptions Release RemoveKeyOptions ReplayAnswer ReplayOptions ReportAnswer ReportOptions
       Result ReviewAnswer ReviewOptions RunAnswer RunEvent RunOptions ShowAnswer ShowKeyAnswer ShowKeyOptions
       ShowOptions WithholdAnswer WithholdOptions`),
   },

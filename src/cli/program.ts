@@ -10,6 +10,7 @@ import { declareKey } from './commands/key.js';
 import { declareLog, declareMerge, declareReview, declareShow, declareWithhold } from './commands/ledger.js';
 import { declareLint, declareMcp, declareMission } from './commands/work.js';
 import { declarePack } from './commands/pack.js';
+import { declarePublish } from './commands/publish.js';
 import { declareRun } from './commands/run.js';
 import { Command } from './flags.js';
 import { printError } from './print.js';
@@ -21,6 +22,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   declareAudit,
   declareReplay,
   declarePack,
+  declarePublish,
   declareExport,
   declareReport,
   declareLog,
