@@ -84,6 +84,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       work,
       trials,
       shard,
+      hasConfig: project.configFile !== undefined,
     };
     const { run: id, results } = await execute(request, environment, { writer, jobs, signal, onEvent });
 

@@ -21,6 +21,8 @@ export interface Subject {
   sources?: Sources;
   /** For a package with siblings: those, as NAME@VERSION, that the registry supplies in place of the local ones. */
   fromRegistry?: string[];
+  /** Whether it holds files that git ignores, such as a build's output, so that no commit says what is in them. */
+  shipsIgnored?: boolean;
   /** The git tags on its commit, where it was packed from a clean checkout. */
   tags: readonly string[];
   /** What packing noticed, such as a script that it does not run. */

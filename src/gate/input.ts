@@ -1,5 +1,5 @@
 import type { Attested, UnfinishedWork } from '../core/assessment.js';
-import type { Claim, Digest, Policy, Release, Result, Verdict } from '../core/generated/types.js';
+import type { Claim, Digest, Plan, Policy, Release, Result, Verdict } from '../core/generated/types.js';
 
 /** Everything that the gate decides on. */
 export interface GateInput {
@@ -18,6 +18,7 @@ export interface GateInput {
   staleBuilds?: Readonly<Record<Digest, string>>;
   /** Since version 2. Set where no config and no case file was found: the place where they were looked for. */
   noCasesIn?: string;
+  plans?: readonly Attested<Plan>[];
 }
 
 /** One place in the required matrix. Where a side is not required, any will do. */

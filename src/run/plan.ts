@@ -31,6 +31,7 @@ export interface RunRequest {
   work: Work;
   trials: readonly Trial[];
   shard?: string;
+  hasConfig?: boolean;
 }
 
 export interface DraftPlan {
@@ -68,6 +69,7 @@ export function draftPlan(
     claims: work.claims.length,
     results: trials.length,
     shard: request.shard,
+    configured: request.hasConfig || undefined,
     evidence: Object.fromEntries(Object.entries(evidence).map(([label, text]) => [label, sha256(text)])),
   };
   return { plan, files: Object.values(evidence) };

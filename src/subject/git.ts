@@ -6,9 +6,11 @@ export interface GitState {
   commit: string | null;
   dirty: boolean | null;
   tags: string[];
+  /** What git ignores, relative to the folder. A folder ends in a slash. */
+  ignored: string[];
 }
 
-const NO_GIT: GitState = { commit: null, dirty: null, tags: [] };
+const NO_GIT: GitState = { commit: null, dirty: null, tags: [], ignored: [] };
 
 /** What git tracks or would track below `dir`; a nested repository is one path. Undefined where git does not manage it. */
 export async function gitPaths(dir: string, signal?: AbortSignal): Promise<string[] | undefined> {
@@ -52,11 +54,12 @@ export async function gitState(
   const isIgnored = lines.some((line) => line.startsWith('! ') && prefix.startsWith(line.slice(2)));
   if (commit === undefined || isIgnored) return NO_GIT;
 
+  const ignored = lines.filter((line) => line.startsWith('! ')).map((line) => line.slice(2 + prefix.length));
   const changed = lines.flatMap((line) => /^(?:\?|1(?: \S+){7}|u(?: \S+){9}) (.*)$/s.exec(line)?.[1] ?? []);
   if (matters(changed.map((path) => path.slice(prefix.length))).length > 0)
-    return { commit, dirty: true, tags: [] };
+    return { commit, dirty: true, tags: [], ignored };
   const tags = await git(['tag', '--no-column', '--points-at', commit], options);
-  return { commit, dirty: false, tags: tags.stdout.split('\n').filter((tag) => tag !== '') };
+  return { commit, dirty: false, tags: tags.stdout.split('\n').filter((tag) => tag !== ''), ignored };
 }
 
 /** A package can be packed where git is not installed; its commit is then unknown. */

@@ -6,7 +6,7 @@ import type { Subject } from '../core/subject.js';
 import { fetchFromGit } from './fetch-git.js';
 import { gitState } from './git.js';
 import { openArchive } from './open-archive.js';
-import { casesFolderOf, separateOwnFiles } from './own-files.js';
+import { casesFolderOf, leaveOut, separateOwnFiles } from './own-files.js';
 import { type FolderOptions, openCopy, packFolder } from './pack-folder.js';
 import { scanSources } from './sources.js';
 import { type GitSpec, parseSpec, type RegistrySpec, SUBJECT_FORMS } from './spec.js';
@@ -44,11 +44,12 @@ async function fromFolder(dir: string, context: Context): Promise<Subject> {
     ...separateOwnFiles(dir, changed, [...context.ownFiles, ...subject.leftOut]).kept,
     ...changed.filter((path) => subject.files.has(path)),
   ];
-  const { tags, ...state } = await gitState(dir, matters, context.signal);
+  const { tags, ignored, ...state } = await gitState(dir, matters, context.signal);
   const isBuilt = subject.isBuilt === true && !context.isFetched;
   const sources = isBuilt ? await scanSources(dir, context) : undefined;
+  const shipsIgnored = leaveOut([...subject.files.keys()], ignored).leftOut.length > 0;
   const release = { ...subject.release, ...state, source: 'folder' };
-  return { ...subject, release, projectDir: dir, tags, isBuilt, sources };
+  return { ...subject, release, projectDir: dir, tags, isBuilt, sources, shipsIgnored };
 }
 
 async function fromRegistry(spec: RegistrySpec, context: Context): Promise<Subject> {

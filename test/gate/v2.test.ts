@@ -16,6 +16,12 @@ const waiving = (host, more) => ({
 
 const TABLE = [
   [
+    'a waiver of a version that was printed with more',
+    [npmFailure('v10.9.0 (beta)')],
+    waiving('npm@10.9.0'),
+    'waived waived',
+  ],
+  [
     'a machine that could not show it, then a pass',
     [record('not-shown', on(10)), pass()],
     {},
@@ -216,6 +222,20 @@ t.test('with no config and no case files, a failure of a case on these bytes shu
   t.equal(opens(pass()), true);
   t.equal(opens(fail({ arm: 'baseline' })), true);
   t.equal(opens(fail({ release: { digest: 'other' } })), true);
+});
+
+t.test('so does the failure of a built-in case on the terms of a config', async (t) => {
+  const builtIn = claim({ id: 'package/files', case: 'files' });
+  const strict = { of: { ...builtIn, case: 'strict' } };
+  function opens(results, configured) {
+    const plans = results.map(({ predicate }) => ({ id: predicate.run, predicate: { configured } }));
+    return gate([...results, pass({ of: builtIn })], { claims: [builtIn], noCasesIn: '/elsewhere', plans })
+      .ok;
+  }
+  t.equal(opens([fail(strict)], true), false);
+  t.equal(opens([fail({ of: { ...builtIn, host: 'pnpm', setup: 'pnpm' } })], true), false);
+  t.equal(opens([fail(strict), pass({ of: builtIn })], true), true, 'unless a later config passed');
+  t.equal(opens([fail(strict)]), true, 'and not on the terms of a flag or an older proofledger');
 });
 
 t.test('a new version does not hide a failing case that was removed or edited', async (t) => {

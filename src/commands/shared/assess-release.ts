@@ -24,6 +24,7 @@ export interface AssessedRelease extends PlannedRelease {
   input: GateInput;
   assessment: Assessment;
   tools: ToolVersion[];
+  buildWarnings: string[];
   trust: TrustBasis;
   now: Date;
   previous: PreviousChoice;
@@ -62,7 +63,7 @@ export async function withAssessedRelease<Answer>(
     addComparison(planned.work, ECOSYSTEMS, previous);
     const now = new Date();
     const changes = await changesSince(planned, records);
-    const { release, staleBuilds } = await checkBuilds(planned, records);
+    const { release, staleBuilds, warnings: buildWarnings } = await checkBuilds(planned, records);
     const place = showPaths ? project.dir : 'the folder that was assessed';
     const noCasesIn = lacksCases(planned) ? place : undefined;
     const input = { ...records, release, policy, claims, now, advisory, changes, staleBuilds, noCasesIn };
@@ -78,6 +79,7 @@ export async function withAssessedRelease<Answer>(
       input,
       assessment,
       tools,
+      buildWarnings,
       trust,
       now,
       previous,

@@ -13,6 +13,7 @@ export interface CheckedBuilds {
   /** The subject's release, with the commit that was built, which need not be the one that is checked out. */
   release: Release;
   staleBuilds: Record<Digest, string>;
+  warnings: string[];
 }
 
 /** The gate runs no build, so it packs what the last one left. That is the release only while its sources are the same. */
@@ -20,7 +21,7 @@ export async function checkBuilds(
   { subject, companions, project }: PlannedRelease,
   records: ReleaseRecords,
 ): Promise<CheckedBuilds> {
-  const checked: CheckedBuilds = { release: subject.release, staleBuilds: {} };
+  const checked: Omit<CheckedBuilds, 'warnings'> = { release: subject.release, staleBuilds: {} };
   for (const folder of [subject, ...companions].filter(({ sources }) => sources)) {
     const { digest } = folder.release;
     const builds = [
@@ -39,7 +40,26 @@ export async function checkBuilds(
       ? `the sources of ${label} changed since it was built (${whatChanged(latest, folder)})`
       : `${label} passed as an archive, and nothing shows that the folder's sources still build it. Name that archive, or run on the folder`;
   }
-  return checked;
+  if (subject.shipsIgnored && !subject.isBuilt) {
+    // Its author builds by hand. A later run on the same bytes may have had an old build, so the first one is named.
+    const runs = (await recordedBuilds(project.ledger, subject.release.digest, records)).map(
+      ({ release }) => release,
+    );
+    const { commit, dirty } = runs.findLast((run) => run.dirty === false) ?? runs.at(-1) ?? subject.release;
+    checked.release = { ...subject.release, commit, dirty };
+  }
+  return { ...checked, warnings: movedOn(checked.release, subject) };
+}
+
+function movedOn(built: Release, { release: now, isBuilt }: Subject): string[] {
+  const hasMoved = built.commit !== now.commit || (now.dirty === true && built.dirty === false);
+  if (!hasMoved || built.commit === null) return [];
+  const since = `these bytes were proved at commit ${built.commit.slice(0, 7)}, and the checkout has changed since.`;
+  return isBuilt
+    ? [`${since} The folder's own sources are the same. If the build reads others that changed, run again.`]
+    : [
+        `${since} They hold files that git ignores and packing does not build. If their sources changed, build and run again.`,
+      ];
 }
 
 function whatChanged({ release: built, sources }: Build, { release, sources: now }: Subject): string {

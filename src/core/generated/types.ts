@@ -1098,6 +1098,10 @@ export interface Plan {
    */
   from_registry?: string[];
   /**
+   * Set when the run had a config file.
+   */
+  configured?: true;
+  /**
    * I/N.
    */
   shard?: string;

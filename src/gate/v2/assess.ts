@@ -1,18 +1,17 @@
-import { type Assessment, type Attested, claimKeyOf, isBuiltIn } from '../../core/assessment.js';
+import { type Assessment, type Attested, claimKeyOf } from '../../core/assessment.js';
 import type { Result } from '../../core/generated/types.js';
-import { listSome } from '../../core/text.js';
 import { type GateInput, isInCell } from '../input.js';
 import { assess as assessV1 } from '../v1/assess.js';
-import { reviewed } from '../v1/trials.js';
 import { failuresOfEarlierVersions, pastFailureOf } from './history.js';
 import { isTransient, STEPS } from './steps.js';
+import { failuresOutOfSight } from './wrong-folder.js';
 
 /** Version 2 of the gate's rules: version 1, with the steps of steps.ts and what is added here. */
 export function assess(whole: GateInput): Assessment {
   const superseded = new Set(whole.results.filter((result) => isSuperseded(result, whole)));
   const input = { ...whole, results: whole.results.filter((result) => !superseded.has(result)) };
   const assessment = assessV1(input, STEPS);
-  const unmet = [...failuresOfUnseenCases(input), ...nodesNotRun(input, assessment)];
+  const unmet = [...failuresOutOfSight(input, assessment.claims), ...nodesNotRun(input, assessment)];
   return {
     ...assessment,
     ok: assessment.ok && unmet.length === 0,
@@ -45,24 +44,6 @@ function isSuperseded({ predicate: failure }: Attested<Result>, input: GateInput
       STEPS.objectionToPass(attested, input) === undefined
     );
   });
-}
-
-/** A gate that is run in the wrong folder finds no cases, and must not take that for their removal. */
-function failuresOfUnseenCases(input: GateInput): string[] {
-  if (input.noCasesIn === undefined) return [];
-  const failed = input.results
-    .filter(
-      ({ trusted, predicate }) => trusted && predicate.release_or_commit.digest === input.release.digest,
-    )
-    .map(({ predicate }) => predicate)
-    .filter((result) => !result.arm && reviewed(result, input).result === 'fail')
-    .map(({ case_id_or_command }) => case_id_or_command.id)
-    .filter((id) => !isBuiltIn(id));
-  if (failed.length === 0) return [];
-  return [
-    `${listSome([...new Set(failed)])} failed on these very bytes, and there is no proof.yaml and no case file under cases/ in ${input.noCasesIn}. ` +
-      'Run this from the project\'s folder, or name its config with --config. If you removed every case on purpose, write "cases: []" in proof.yaml.',
-  ];
 }
 
 /** Where no claim is split by Node, as when the hosts are pnpm and node@22, some host has to have run on each. */

@@ -56,7 +56,8 @@ export const STEPS: Steps = {
   namesHost(host, claim, trials) {
     if (!host.startsWith(`${claim.host}@`)) return host === claim.host;
     const wanted = host.slice(claim.host.length + 1);
-    const fits = (version?: string | null): boolean => `${version}.`.startsWith(`${wanted}.`);
+    const fits = (version?: string | null): boolean =>
+      version === wanted || `${version?.match(/\d[\w.+-]*/)?.[0]}.`.startsWith(`${wanted}.`);
     const faulty = trials.filter(({ result }) => result !== 'pass');
     const seen = (faulty.length > 0 ? faulty : trials).map(({ record }) => record.host_and_version.version);
     return fits(claim.host_version) || (seen.length > 0 && seen.every(fits));

@@ -33,8 +33,12 @@ t.test('a dependency that is published late, and then moves', needs('bwrap'), as
   publish('core');
   const rerun = await cli('run');
   t.equal(rerun.code, 0, rerun.stderr);
-  const { ok, history } = (await cli('gate', '--json')).json;
+  const { ok, history, claims } = (await cli('gate', '--json')).json;
   t.strictSame([ok, [...new Set(history.map(({ why }) => why))]], [true, ['superseded']]);
+  t.match(
+    claims.find(({ id }) => id === 'use/loads').untested.join(),
+    'in a range may resolve otherwise later',
+  );
 
   const proof = join(user.root, 'proof');
   await cli('export', '--out', proof);

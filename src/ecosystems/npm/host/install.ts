@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { textsOf } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
 import { isPublicSource, releaseLabel } from '../../../core/subject.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../../core/process/npm.js';
@@ -143,9 +144,15 @@ export class NpmInstaller {
   }
 }
 
-/** `with` stands in for the registry, where a user has to find these same packages. */
-export function unpublished({ companions }: RunContext): string[] {
-  return companions
+/** What a user's install may find otherwise: the registry changes, and `with` only stands in for it. */
+export function unpublished({ subject, companions }: RunContext): string[] {
+  const manifest = readManifest(subject);
+  const hasDependencies = ['dependencies', 'optionalDependencies', 'peerDependencies'].some(
+    (field) => textsOf(manifest?.[field]).size > 0,
+  );
+  const supplied = companions
     .filter(({ release }) => !isPublicSource(release.source))
     .map(({ release }) => `Whether users can get ${releaseLabel(release)}, which \`with\` supplied.`);
+  const ranges = 'Other versions of its dependencies: one in a range may resolve otherwise later.';
+  return hasDependencies ? [...supplied, ranges] : supplied;
 }
