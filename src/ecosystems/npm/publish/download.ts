@@ -2,7 +2,7 @@ import { mkdtemp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { releaseLabel } from '../../../core/subject.js';
 import { askRegistry, causeOf, registryFailure } from '../read/ask-registry.js';
-import { registryFlags } from '../read/published.js';
+import { publishRegistries } from '../read/published.js';
 import type { Outgoing } from './upload.js';
 
 /** `corrupt` is an archive that npm refuses, since it does not match the registry's own checksum. */
@@ -18,7 +18,7 @@ export async function downloadAfresh(outgoing: Outgoing, scratch: string): Promi
   const answer = await askRegistry(outgoing, [
     'pack',
     label,
-    ...registryFlags(release.name, manifest?.['publishConfig']),
+    ...publishRegistries(manifest?.['publishConfig']).map(([key, url]) => `--${key}=${url}`),
     // These can name a registry too. Of two flags for one setting, npm takes the last.
     ...npmArgs,
     `--pack-destination=${out}`,

@@ -47,6 +47,11 @@ export async function fetchPublished(
   return path;
 }
 
+/** The settings of `publishConfig` that name a registry. As in npm, one for the package's scope comes first. */
+export function publishRegistries(publishConfig: unknown): [key: string, url: string][] {
+  return [...textsOf(publishConfig)].filter(([key]) => /^(?:@[^:]+:)?registry$/.test(key));
+}
+
 async function ask<T>(
   name: string,
   options: RegistryOptions,
@@ -54,10 +59,8 @@ async function ask<T>(
 ): Promise<T | undefined> {
   if (!PACKAGE_NAME.test(name)) return undefined;
   const { projectDir, publishConfig, signal } = options;
-  // As in `npm publish`, a registry for the package's scope comes before the general one.
-  const registries = [...textsOf(publishConfig)].filter(([key]) => /^(?:@[^:]+:)?registry$/.test(key));
   const settings = {
-    ...Object.fromEntries(registries),
+    ...Object.fromEntries(publishRegistries(publishConfig)),
     'fetch-retries': '0',
     'fetch-timeout': String(SILENCE_MS),
   };
