@@ -87,6 +87,10 @@ const CHANGES = [
     'export interface Result { a: 1; hook?(a: 1): void }',
     'export interface Result { a: 1; b: 1; hook?(a: 1, b: 1): void }',
   ],
+  [
+    "import type { ListenOptions } from 'node:net'; export interface Listen extends ListenOptions { port?: 1 } export function listen(options: Listen): void;",
+    "import type { ListenOptions } from 'node:net'; export interface Listen extends ListenOptions {} export function listen(options: Listen): void;",
+  ],
   ['export type List<T> = T[];', 'export type List<T, U = 1> = T[];'],
   ['', 'export interface Fresh {} export function fresh(): void;'],
 ];

@@ -19,6 +19,7 @@ interface Module {
 const MOST_LINES = 400;
 /** The compiler gave up on a type, which says nothing of the line. */
 const GAVE_UP = new Set([2321, 2589, 2590, 2859]);
+const LACKING_TYPE = /(?:does not exist [io]n|in common with) type '([\w$]+)/;
 const UNFINISHED = 'The declarations: the compiler did not finish comparing them within its time and memory.';
 
 export async function compareTypes(previous: Installed, current: Installed): Promise<Changes> {
@@ -42,7 +43,8 @@ export async function compareTypes(previous: Installed, current: Installed): Pro
 
   const broken = tried.flatMap((use, index) => {
     const error = now[index];
-    return then[index] === null && error && !GAVE_UP.has(error.code) ? { use, error } : [];
+    if (then[index] !== null || !error || GAVE_UP.has(error.code)) return [];
+    return after.open.includes(LACKING_TYPE.exec(error.text)?.[1] ?? '.') ? [] : { use, error };
   });
   const breaks = onceEach(broken, ({ use }) => faultOf(use, moduleOf(use))).map(({ use, error }): Break => ({
     kind: 'types',

@@ -4,7 +4,7 @@ import { entriesOf } from '../../read/entries.js';
 import { packageOf } from '../../read/files.js';
 import type { Failure } from '../probe/failure.js';
 import type { Installed } from '../probe/inside.js';
-import { isInOtherBuild, isTypeName, mayNeedBrowser, resolvesInBundlers } from './elsewhere.js';
+import { isInOtherBuild, isTypeName, resolvesInBundlers, whereItMayWork } from './elsewhere.js';
 import type { Import } from './imports.js';
 import { announcesError, isDisowned, isPlaceholder } from './intent.js';
 import { aroseIn, misuseOf, positionIn } from './misuse.js';
@@ -30,14 +30,14 @@ export interface Verdict {
 
 const NOT_FOUND = /^(ERR_)?MODULE_NOT_FOUND$|^ERR_(PACKAGE_PATH_NOT_EXPORTED|UNSUPPORTED_DIR_IMPORT)$/;
 const IMPORT_ONLY = /^ERR_(PACKAGE_PATH_NOT_EXPORTED|REQUIRE_(ESM|ASYNC_MODULE))$/;
-const NEEDS: readonly [RegExp, string][] = [
-  [/\b(ENOENT|EISDIR|ENOTDIR)\b/, 'needs files'],
-  [/\b(EROFS|EACCES|EPERM|ERR_ACCESS_DENIED|ERR_DLOPEN_DISABLED)\b/, 'needs more than the sandbox allows'],
-];
+const NO_FILE = /^(ENOENT|EISDIR|ENOTDIR)$/;
+const DENIED = /^(EROFS|EACCES|EPERM|ERR_ACCESS_DENIED|ERR_DLOPEN_DISABLED)$/;
+const NOT_ALLOWED = 'needs more than the sandbox allows';
 
 export function assessRun(installed: Installed, run: Run): Verdict {
   const verdict = assessImports(installed, run) ?? assessCode(installed, run);
-  if (verdict.fault && verdict.skipReason === undefined && isDisowned(run.example, installed.subject.release))
+  if (verdict.fault === undefined || verdict.skipReason !== undefined) return verdict;
+  if (isDisowned(run.example, installed.subject.release))
     return { ...verdict, skipReason: 'shown as wrong, or as belonging to another version' };
   return verdict;
 }
@@ -75,6 +75,7 @@ function assessUnloadable(
   { way, specifier, line }: Import,
   failure?: Failure,
 ): Verdict {
+  if (DENIED.test(failure?.code ?? '')) return { skipReason: NOT_ALLOWED };
   const subpath = subpathOf(specifier);
   const faultOf = (error: string): Fault => ({ kind: 'import', line, error });
   const ways = entriesOf(installed.manifest, installed.subject)
@@ -96,42 +97,48 @@ function subpathOf(specifier: string): string {
 
 function assessCode(installed: Installed, run: Run): Verdict {
   const { example, threw, printed, wants } = run;
-  const failure = threw ?? printed;
-  const position = failure && positionIn(failure, example);
-  const line = example.line + (position?.line ?? 1) - 1;
-  const fault: Fault | undefined = failure && { kind: 'throw', line, error: describe(failure) };
-  const misuse = failure && misuseOf(run, failure, installed.subject.release.name);
-  const isAnnounced = announcesError(example, position?.line);
-  if (misuse && !isAnnounced) {
-    if (run.differsInBundlers) return { fault, skipReason: 'needs a bundler' };
-    return misuse.name && mayNeedBrowser(installed, misuse.name)
-      ? { fault, skipReason: 'needs a browser' }
-      : { fault };
-  }
+  // An example that prints an error and then exits has failed of that error.
+  const failure = wants.includes('exit') ? (printed ?? threw) : (threw ?? printed);
+  const lack = whatWasLacking(run, failure);
+  if (failure === undefined)
+    return { skipReason: lack ?? (example.isCut ? 'has a syntax error' : undefined) };
 
-  const other = [...run.unloadable, ...run.missing][0]?.specifier;
-  if (other !== undefined)
-    return {
-      skipReason: /^[./~#]|^@\//.test(other) ? 'needs files' : `needs the package ${packageOf(other)}`,
-    };
-  if (!run.started) return { skipReason: threw ? 'not plain JavaScript' : 'not reached in time' };
-  if (wants.includes('network') || wantedNetwork(failure?.message ?? ''))
-    return { skipReason: 'needs the network' };
-  if (wants.includes('exit')) return { skipReason: 'ends the process' };
-  if (failure === undefined) return example.isCut ? { skipReason: 'has a syntax error' } : {};
-
-  const need = NEEDS.find(([pattern]) => pattern.test(`${failure.code} ${failure.message}`))?.[1];
-  if (need !== undefined && !need.endsWith('files')) return { skipReason: need };
-  const global = /^(\S+) is not defined$/.exec(failure.message)?.[1];
-  const isBrowsers =
-    global !== undefined &&
-    global in globals.browser &&
-    /^(window|document|navigator|self|location|[A-Z]|\w+Storage)/.test(global);
-  if (global !== undefined && aroseIn(failure, example))
-    return { skipReason: isBrowsers ? 'needs a browser' : 'a fragment' };
-  if (need !== undefined || isBrowsers) return { fault, skipReason: need ?? 'needs a browser' };
-  if (threw === undefined) return {};
+  const line = positionIn(failure, example)?.line;
+  const fault: Fault = { kind: 'throw', line: example.line + (line ?? 1) - 1, error: describe(failure) };
+  const misuse = misuseOf(run, failure, installed.subject.release.name);
+  const isAnnounced = announcesError(example, line, misuse?.name !== undefined);
+  if (misuse && !isAnnounced) return { fault, skipReason: whereItMayWork(installed, run, misuse) };
+  if (lack !== undefined) return { skipReason: lack };
+  if (threw === undefined && !NO_FILE.test(failure.code)) return {};
+  if (NO_FILE.test(failure.code)) return { fault: threw && fault, skipReason: 'needs files' };
+  if (needsBrowser(failure)) return { fault, skipReason: 'needs a browser' };
   return { fault, skipReason: isAnnounced ? 'throws, as it says' : 'throws, for a cause that is not plain' };
+}
+
+/** What stopped an example that no release of the package could have given it. */
+function whatWasLacking(
+  { example, started, unloadable, missing, wants }: Run,
+  failure?: Failure,
+): string | undefined {
+  const other = [...unloadable, ...missing][0]?.specifier;
+  if (other !== undefined)
+    return /^[./~#]|^@\//.test(other) ? 'needs files' : `needs the package ${packageOf(other)}`;
+  if (!started) return failure ? 'not plain JavaScript' : 'not reached in time';
+  if (wants.includes('network') || wantedNetwork(failure?.message ?? '')) return 'needs the network';
+  if (wants.includes('exit')) return 'ends the process';
+  if (failure === undefined) return undefined;
+  if (DENIED.test(failure.code)) return NOT_ALLOWED;
+  if (failure.name !== 'ReferenceError' || !aroseIn(failure, example)) return undefined;
+  return needsBrowser(failure) ? 'needs a browser' : 'a fragment';
+}
+
+function needsBrowser({ message }: Failure): boolean {
+  const name = /^(\S+) is not defined$/.exec(message)?.[1] ?? '';
+  // Browsers also define everyday words, such as `name` and `event`, which in an example are the reader's variables.
+  return (
+    Object.hasOwn(globals.browser, name) &&
+    /^(window|document|navigator|self|location|[A-Z]|\w+Storage)/.test(name)
+  );
 }
 
 /** The error in one line, with no path of this machine. */

@@ -7,7 +7,10 @@ import { entriesOf } from '../../read/entries.js';
 import { fillStar, matchKey, subpathsOf, targetsIn } from '../../read/exports.js';
 import { findFile, ships, tidyPath } from '../../read/files.js';
 import { DECLARATION_FILE } from '../../read/manifest.js';
+import { wrongNode } from '../probe/engines.js';
 import type { Installed } from '../probe/inside.js';
+import type { Misuse } from './misuse.js';
+import type { Run } from './run.js';
 
 const SCRIPT_FILE = /\.[cm]?js$/;
 const BUNDLERS_EXTENSIONS = ['.js', '.mjs', '.jsx', '.ts', '.tsx', '.json', '.vue', '.d.ts'];
@@ -36,15 +39,19 @@ export function isInOtherBuild(installed: Installed, subpath: string, name: stri
   return someHolds(installed, builds, `\\b${escapeRegExp(name)}\\b|export ?\\*`);
 }
 
-/** A package for browsers may define a member only once it finds a document. */
-export function mayNeedBrowser(installed: Installed, name: string): boolean {
+/** Why a misuse may be none where the README's reader runs the example. */
+export function whereItMayWork(installed: Installed, run: Run, { name }: Misuse): string | undefined {
   const { manifest, subject } = installed;
-  if (!speaksOfBrowsers(manifest) && platformOf(manifest) === undefined) return false;
   const scripts = [...subject.files.keys()].filter((path) => SCRIPT_FILE.test(path));
-  return (
-    someHolds(installed, scripts, `\\.${escapeRegExp(name)} ?=[^=]`) &&
-    someHolds(installed, scripts, 'typeof (window|document|self)')
-  );
+  const holds = (pattern: string): boolean => someHolds(installed, scripts, pattern);
+  if (wrongNode(installed)) return 'needs another version of Node';
+  const isImport = run.example.imports.some(({ local }) => local === name);
+  if (run.differsInBundlers && (name === undefined || isImport || holds(`\\b${escapeRegExp(name)}\\b`)))
+    return 'needs a bundler';
+  // A package for browsers may define a member only once it finds a document.
+  const isForBrowsers = speaksOfBrowsers(manifest) || platformOf(manifest) !== undefined;
+  const mayDefineIt = name !== undefined && isForBrowsers && holds(`\\.${escapeRegExp(name)} ?=[^=]`);
+  return mayDefineIt && holds('typeof (window|document|self)') ? 'needs a browser' : undefined;
 }
 
 /** Whether anything but Node could resolve a subpath: a style sheet, a folder, a file for another condition. */

@@ -1,5 +1,6 @@
 import { copyFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HarnessError } from '../../../../core/errors.js';
 import { packageOf } from '../../read/files.js';
 import type { Job } from '../inside/examples.cjs';
 import type { Want } from '../inside/surroundings.cjs';
@@ -28,6 +29,7 @@ export interface Run {
 
 const PROCESS_TIMEOUT_MS = 20_000;
 const MOST_PROCESSES = 4;
+const HEAP_MIB = 1024;
 const RUNNER_FILES = ['examples.cjs', 'surroundings.cjs', 'report.cjs'];
 
 /** The name of an example's file, as a stack trace shows it. */
@@ -58,14 +60,29 @@ async function runInOneProcess(installed: Installed, examples: readonly Example[
     writeFileSync(file, scriptOf(example));
     return { file, imports: example.imports, promisers: promisersOf(example, subject.release.name) };
   });
-  const command = ['node', ...confiningFlags(installed), join(scripts, 'examples.cjs')];
-  const { stderr } = await trialFolder.run(command, {
+  const command = [
+    'node',
+    `--max-old-space-size=${HEAP_MIB}`,
+    ...confiningFlags(installed),
+    join(scripts, 'examples.cjs'),
+  ];
+  const { stderr, timedOut } = await trialFolder.run(command, {
     cwd,
     stdin: JSON.stringify(jobs),
     timeoutMs: PROCESS_TIMEOUT_MS,
   });
-  const { reports } = splitReports(stderr.text);
+  const { reports, printed } = splitReports(stderr.text);
   const reached = reports.filter(({ kind }) => kind === 'started').length;
+  if (reached === 0 && !timedOut) {
+    const cause = printed.trim().split('\n')[0];
+    throw new HarnessError(
+      `Node did not start the README's examples: ${cause}`,
+      'Run again with --keep, and try them in the workspace.',
+    );
+  }
+  // A crash leaves no time to report, and is put down to the example that had started last.
+  if (!timedOut && !reports.some(({ kind }) => kind === 'ended'))
+    reports.push({ index: reached - 1, kind: 'wants', topic: 'exit' });
   return examples.slice(0, reached).map((example, at) =>
     runOf(
       example,

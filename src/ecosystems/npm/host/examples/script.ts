@@ -15,7 +15,7 @@ export function scriptOf({ code, program, imports }: Example): string {
       edits.push([node.start, node.end, '$meta']);
   });
 
-  let body = code.slice(0, program.end);
+  let body = code.slice(0, program.end).replace(/^#!/, '//');
   for (const [start, end, text] of edits) {
     const blank = body.slice(start, end).replaceAll(/[^\n]/g, ' ');
     body = body.slice(0, start) + text + blank.slice(text.length) + body.slice(end);

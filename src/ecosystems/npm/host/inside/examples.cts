@@ -115,6 +115,7 @@ async function startAll(): Promise<void> {
     (error) => tell('printed', undefined, error),
   );
   process.on('uncaughtException', fail).on('unhandledRejection', fail);
+  process.on('exit', () => report({ kind: 'ended' }));
   for (const [index, job] of jobs.entries()) if (!(await current.run(index, start, job))) exit(0);
   wait(() => exit(0), LAST_MS).unref();
 }

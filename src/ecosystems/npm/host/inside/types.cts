@@ -1,4 +1,5 @@
 // Runs in the sandbox. Asks the compiler about the installed release, and writes the answer to a file.
+import type { InterfaceDeclaration } from 'typescript/ast';
 import type { Program, Symbol as Declared, Type } from 'typescript/sync';
 import type { Use } from './type-uses.cjs';
 const { readFileSync, writeFileSync } = require('node:fs') as typeof import('node:fs');
@@ -16,6 +17,8 @@ export interface Listing {
   uses: Use[];
   /** Set when there were too many members to list. */
   isCut: boolean;
+  /** Interfaces that extend a type which is not installed here, such as one of Node's, and so have unknown members. */
+  open: string[];
 }
 
 /** For each line, its first error, or null. */
@@ -71,6 +74,16 @@ function list(api: Api, modules: readonly { way: Way; specifier: string }[]): Li
     modules.map(({ way, specifier }) => ({ way, line: head + JSON.stringify(specifier) })),
   );
   const { checker } = program.getProject();
+  const open = new Set<string>();
+  const isOpen = (type: Type): boolean => {
+    if (type.isIntersectionType()) return type.getTypes().some(isOpen);
+    const symbol = type.getSymbol();
+    if (symbol === undefined || !(symbol.flags & api.SymbolFlags.Interface) || !isOwn(symbol)) return false;
+    return symbol.declarations
+      .flatMap((each) => [...((each.resolve() as InterfaceDeclaration).heritageClauses ?? [])])
+      .flatMap(({ types }) => checker.getTypeAtLocation([...types]))
+      .some((base) => base.isErrorType() || isOpen(base));
+  };
   const known = new Map<Type, Declared[]>();
   const membersOf = (type: Type): Declared[] => {
     const isObject = type.isObjectType() || type.isIntersectionType();
@@ -79,6 +92,8 @@ function list(api: Api, modules: readonly { way: Way; specifier: string }[]): Li
       (isObject ? type.getProperties() : []).filter(
         (each) => !/^(#|__[@#]|prototype$)/.test(each.name) && isOwn(each),
       );
+    if (!known.has(type) && isObject && isOpen(type))
+      open.add(type.getAliasSymbol()?.name ?? type.getSymbol()?.name ?? '');
     known.set(type, members);
     return members;
   };
@@ -95,7 +110,7 @@ function list(api: Api, modules: readonly { way: Way; specifier: string }[]): Li
     listed.add(specifier);
   }
   for (const listMembers of useList.pending) if (useList.uses.length < MOST_USES) listMembers();
-  return { uses: useList.uses, isCut: useList.uses.length >= MOST_USES };
+  return { uses: useList.uses, isCut: useList.uses.length >= MOST_USES, open: [...open] };
 }
 
 function check(api: Api, lines: readonly { way: Way; line: string }[]): Errors {
