@@ -1,5 +1,5 @@
 import type { Ecosystem, HostType } from '../../core/ecosystem.js';
-import { lifecycleCases } from '../../plan/host-cases.js';
+import { agentCases } from './cases.js';
 import { hostsOf, PLUGIN_MANIFESTS, readPlugins } from './read/plugins.js';
 
 /** `defaultVersion` is the one that is installed unless another is asked for. */
@@ -9,7 +9,7 @@ function agentHost(name: string, defaultVersion: string, runs: HostType['runs'])
     versions: 'exact',
     defaultVersion,
     runs,
-    cases: (_subject, spec) => lifecycleCases(spec),
+    cases: agentCases,
     load: async (context, spec, model) =>
       (await import('./host/agent-host.js')).agentHost(context, spec, model),
   };

@@ -9,6 +9,7 @@ import { checkCoverage, checkRows, linkTo, skillText, treeOf } from '../../suppo
 const valid = skillText('a');
 const skill = (text) => ({ 'skills/a/SKILL.md': text });
 const described = (description) => skill(valid.replace('Use when asked.', description));
+const telling = (body) => skill(skillText('a', '', body));
 const long = 'a'.repeat(65);
 const grouped = (folder, skills) => ({
   [`${folder}/plugin.json`]: { name: 'a', skills },
@@ -35,14 +36,28 @@ const SKILLS = [
   ['no name', skill(valid.replace('name: a\n', '')), ['skill-name-missing']],
   ['a number for a name', { 'skills/1/SKILL.md': skillText('1') }, ['skill-name-missing']],
   ['no description', described(''), ['skill-description-missing']],
-  ['a name unlike its folder', skill(skillText('b')), ['skill-name-mismatch']],
+  ['a name unlike its folder', skill(skillText('b')), ['skill-name-mismatch?']],
   ['upper case', { 'skills/A/SKILL.md': skillText('A') }, ['skill-name-invalid']],
   ['a doubled hyphen', { 'skills/a--b/SKILL.md': skillText('a--b') }, ['skill-name-invalid']],
   ['a long name', { [`skills/${long}/SKILL.md`]: skillText(long) }, ['skill-field-too-long']],
   ['1,024 characters', described('😀'.repeat(1024)), []],
   ['1,025 characters', described('a'.repeat(1025)), ['skill-field-too-long']],
   ['a huge frontmatter', described('a'.repeat(70_000)), ['skill-too-large', 'skill-field-too-long']],
-  ['an unknown key', skill(skillText('a', 'colour: red\n')), ['skill-key-unknown']],
+  ['an unknown key', skill(skillText('a', 'colour: red\n')), ['skill-key-unknown?']],
+  [
+    'files to use that did not ship',
+    telling('To write it, run `python3 scripts/a.py`. If stuck, read references/b.md.'),
+    ['skill-file-missing?', 'skill-file-missing?'],
+  ],
+  ['a command in a block', telling('```sh\n"${CLAUDE_SKILL_DIR}/a.sh" x\n```'), ['skill-file-missing?']],
+  ['a file that shipped', { ...telling('Run scripts/a.py.'), 'skills/a/scripts/a.py': '' }, []],
+  [
+    "files that are not the skill's",
+    telling(
+      'Read src/a.js and save it as assets/b.js. Run your scripts/c.sh.\n```json\n"run scripts/d.sh"\n```',
+    ),
+    [],
+  ],
   ["a host's own keys", skill(skillText('a', 'argument-hint: x\nmodel: y\n')), ['skill-key-unportable?']],
   ['a list of tools', skill(skillText('a', 'allowed-tools: [Read]\n')), ['skill-field-type?']],
   ['no instructions', skill(skillText('a', '', '')), ['skill-body-empty?']],
@@ -64,10 +79,10 @@ const SKILLS = [
   ['a link out of the release', { ...skill(valid), 'skills/b': linkTo('../../b') }, ['skill-link-broken']],
   [
     'in an ordinary package',
-    { ...skill(skillText('b')), 'package.json': { main: 'a.js' } },
-    ['skill-name-mismatch?'],
+    { ...described(''), 'package.json': { main: 'a.js' } },
+    ['skill-description-missing?'],
   ],
-  ['in a package of skills', { ...skill(skillText('b')), 'package.json': {} }, ['skill-name-mismatch']],
+  ['in a package of skills', { ...described(''), 'package.json': {} }, ['skill-description-missing']],
 ];
 
 const head = { name: 'a', version: '1.0.0' };
@@ -149,6 +164,52 @@ const PLUGINS = [
 
   ['no owner', market({ owner: undefined }), ['plugin-field-missing']],
   ['a reserved name', market({ name: 'claude-plugins-official' }), ['catalog-name-reserved']],
+  [
+    'a reserved name of its owner',
+    market({ name: 'claude-plugins-official', owner: { name: 'Anthropic' } }),
+    [],
+  ],
+  [
+    "a copy of the owner's catalog",
+    market({ name: 'claude-plugins-official', owner: { name: 'Anthropic' } }),
+    ['catalog-name-reserved'],
+    { release: { name: 'a', source: 'git+https://example.com/a.git' } },
+  ],
+  [
+    'a relative URL that leads nowhere',
+    market({}, { source: { source: 'url', url: './gone' } }),
+    ['catalog-source-missing'],
+  ],
+  [
+    'commands and agents that Claude Code reads',
+    {
+      ...claude({}),
+      'commands/a.md': 'Hi.',
+      'commands/b.md': '---\nargument-hint: [a] [b]\n---\n',
+      'commands/c.toml': '"',
+      'agents/a.md': valid.replace('when', 'when: it is'),
+    },
+    [],
+  ],
+  [
+    'broken frontmatter',
+    {
+      ...claude({}),
+      'commands/a/b.md': '---\ndescription: "a\nmodel: b\n---\n',
+      'agents/a.md': '---\nname: a\n',
+    },
+    ['command-invalid', 'agent-invalid'],
+  ],
+  [
+    'a command for Gemini',
+    { ...gemini({}), 'commands/a.toml': '\ufeffprompt = "Hi."\r\n', 'agents/a.md': valid },
+    [],
+  ],
+  [
+    'what Gemini drops',
+    { ...gemini({}), 'commands/a.toml': 'prompt = a', 'commands/b.toml': '', 'agents/a.md': 'Hi.' },
+    ['command-invalid', 'command-invalid', 'agent-invalid'],
+  ],
   ['one entry twice', market({ plugins: [twice, twice] }), ['catalog-entry-duplicate']],
   ['a missing source', market({}, { source: './gone' }), ['catalog-source-missing']],
   ['a source that climbs', market({}, { source: '../a' }), ['catalog-source-invalid']],

@@ -209,6 +209,10 @@ const catalog = (version, source) => ({
   },
 });
 const tooling = { 'package.json': { name: 'tools', version: '0.1.0', private: true } };
+const bundledServer = (root) => ({
+  [`${root}package.json`]: { name: 'its-server', version: '0.0.1' },
+  [`${root}.mcp.json`]: { s: { command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/s.js'] } },
+});
 table('versions', inspectVersions, [
   [
     'all agree',
@@ -223,6 +227,21 @@ table('versions', inspectVersions, [
     { ...npm, ...plugin('3.0.0', 'p/'), ...catalog('3.0.0', './p') },
     [],
     { tags: ['v1.2.0'] },
+  ],
+  [
+    "a bundled server's package",
+    { ...plugin('3.0.0', 'p/'), ...catalog('3.0.0', './p'), ...bundledServer('p/') },
+    [],
+  ],
+  [
+    'a plugin that ships in the package of its server',
+    { ...plugin('3.0.0'), ...bundledServer('') },
+    ['version-mismatch?'],
+  ],
+  [
+    'whose entry lags',
+    { ...plugin('3.0.0'), ...catalog('2.0.0', './'), ...bundledServer('') },
+    ['version-mismatch?', 'version-mismatch'],
   ],
   ['its entry lags', { ...plugin('3.0.0', 'p/'), ...catalog('2.0.0', './p') }, ['version-mismatch']],
   [

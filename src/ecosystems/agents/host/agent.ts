@@ -1,8 +1,10 @@
 import type { Permission } from '../../../core/generated/types.js';
 import type { Observation } from '../../../core/observation.js';
 import type { DeclaredServer } from '../../mcp/read/servers.js';
+import type { Part } from '../read/parts.js';
 import type { Plugin } from '../read/plugins.js';
 import type { Skill } from '../read/skills.js';
+import type { Conversation } from './model/conversation.js';
 import type { Reply, Wire } from './model/wire.js';
 import type { Session } from './session.js';
 
@@ -16,6 +18,8 @@ export interface Agent {
   files?: Record<string, string>;
   /** How the release's plugins and skills are installed on this host. */
   channels(session: Session): Channel[];
+  /** The host's own validator, where it is not its `discover` step already. */
+  validator?: { name: string; run(session: Session): Promise<StepResult> };
   /** Left out by a host that only installs. */
   talk?: Talk;
 }
@@ -45,6 +49,29 @@ export interface HostedServer extends DeclaredServer {
   owner: string;
 }
 
+/** A command or an agent, with the name and the folder of its plugin. */
+export interface HostedPart extends Part {
+  owner: string;
+  root: string;
+}
+
+export interface PartStatus {
+  part: HostedPart;
+  /** Undefined when the host shows neither. */
+  isLoaded?: boolean;
+  /** What the host said against it. */
+  reason?: string;
+}
+
+/** An installed plugin that has hooks. */
+export interface HookedPlugin {
+  plugin: Plugin;
+  /** The folder that it was installed into. */
+  root: string;
+  /** The events, in lower case, for which the host loaded a hook of it. Undefined when its answer cannot be read. */
+  events?: string[];
+}
+
 /**
  * One way to install on a host, such as a marketplace. `discover`, `installed` and `list` resolve to the units that
  * the host shows. Each method throws a Refusal when the host rejects the release, and is left out if the host has none.
@@ -54,6 +81,9 @@ export interface Channel {
   plugins?: Plugin[];
   skills: HostedSkill[];
   servers?: HostedServer[];
+  parts?: HostedPart[];
+  /** The folders of all the plugins that this way installs, those outside the case included. */
+  pluginRoots?: string[];
   untested?: string[];
   discover?: () => Promise<Unit[]>;
   install(): Promise<void>;
@@ -61,6 +91,7 @@ export interface Channel {
   installed(): Promise<Unit[]>;
   list?: () => Promise<Unit[]>;
   remove(): Promise<void>;
+  hookedPlugins?(): Promise<HookedPlugin[]>;
 }
 
 /** What one step of a lifecycle showed. */
@@ -86,6 +117,8 @@ export interface Talk {
   triggerFor(skill: HostedSkill, session: Session): Trigger | undefined;
   /** If `text` is the host's message that loads this skill, the skill's body as the host sent it. */
   unwrap(text: string, skill: HostedSkill): string | undefined;
+  /** Which commands and agents the host loaded. `first` is the probe's first conversation. */
+  partsLoaded?(session: Session, first: Conversation, talk: Talk): PartStatus[] | Promise<PartStatus[]>;
   /** How the names of a server's tools begin. */
   toolPrefix?(server: HostedServer): string;
 }

@@ -11,18 +11,27 @@ import {
   splitTools,
   type Toolbox,
 } from './agent.js';
-import { marketplace } from './channels/marketplace.js';
+import { type Dialect, marketplace } from './channels/marketplace.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { folderNameOf, skillFolder } from './channels/skill-folder.js';
+import { CLAUDE_VALIDATOR, validateWithClaude } from './claude-validator.js';
 import { native } from './open-session.js';
+import { partsInClaude } from './probe/parts.js';
+import { unreadable } from './session.js';
 
 const PLATFORM = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
-const DIALECT = {
+const DIALECT: Dialect = {
   host: 'claude-code',
   catalogPath: '.claude-plugin/marketplace.json',
   install: 'install',
   uninstall: 'uninstall',
-} as const;
+  async loadedHooks(session, id, root) {
+    const exited = await session.read(['plugin', 'details', id], { mayFail: true });
+    if (root === undefined) throw unreadable('claude plugin list', exited);
+    const events = /^ *Hooks \(\d+\)([^(\n]*)/m.exec(exited.stdout.text)?.[1];
+    return { root, events: events?.toLowerCase().split(/[\s,]+/) };
+  },
+};
 const TOOLS: Toolbox = {
   read: ['Read', 'Glob', 'Grep'],
   write: ['Edit', 'Write', 'NotebookEdit'],
@@ -80,6 +89,7 @@ const talk: Talk = {
     const isItsFolder = skill.folder === skill.plugin || folder.split(/[\\/]/).at(-1) === folderNameOf(skill);
     return header && isItsFolder ? text.slice(header.length).replace(/\n\nARGUMENTS: [^]*$/, '') : undefined;
   },
+  partsLoaded: partsInClaude,
   toolPrefix,
 };
 
@@ -99,10 +109,11 @@ export const claudeCode: Agent = {
     MCP_CONNECT_TIMEOUT_MS: '30000',
   },
   channels: (session) =>
-    withBareSkills(session.subject, marketplace(session, DIALECT), (skills) => {
+    withBareSkills(session, marketplace(session, DIALECT), (skills) => {
       const byFolderName = skills.map((skill) => ({ ...skill, handle: folderNameOf(skill) }));
       return skillFolder(session, '.claude/skills', byFolderName);
     }),
+  validator: { name: CLAUDE_VALIDATOR, run: validateWithClaude },
   talk,
 };
 

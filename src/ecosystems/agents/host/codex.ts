@@ -6,17 +6,19 @@ import { MODEL_ADDRESS } from './model/conversation.js';
 import { jsonLines, textAt, valueAt } from './model/json.js';
 import { responses } from './model/wires/responses.js';
 import type { Agent, Talk, Transcript } from './agent.js';
-import { marketplace } from './channels/marketplace.js';
+import { type Dialect, marketplace } from './channels/marketplace.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { byOwnName, folderNameOf, skillFolder } from './channels/skill-folder.js';
+import { hooksInCodex } from './hooks/codex.js';
 import { between } from './probe/body.js';
 
-const DIALECT = {
+const DIALECT: Dialect = {
   host: 'codex',
   catalogPath: '.agents/plugins/marketplace.json',
   install: 'add',
   uninstall: 'remove',
-} as const;
+  loadedHooks: hooksInCodex,
+};
 const SKILLS = '.agents/skills';
 const TOOL_ITEMS = ['command_execution', 'file_change', 'mcp_tool_call', 'collab_tool_call', 'web_search'];
 
@@ -88,7 +90,7 @@ export const codex: Agent = {
   program: { command: 'codex', package: '@openai/codex', files: ['@openai/codex/bin/codex.js'] },
   files: { '.codex/config.toml': CONFIG },
   channels: (session) =>
-    withBareSkills(session.subject, marketplace(session, DIALECT), (skills) =>
+    withBareSkills(session, marketplace(session, DIALECT), (skills) =>
       skillFolder(session, SKILLS, byOwnName(skills)),
     ),
   talk,

@@ -4,6 +4,8 @@ import { findingMaker, type Wording } from '../../../core/wording.js';
 const CHECK_FRONTMATTER =
   'Read what package/skills says of it: hosts drop a skill with such a fault silently.';
 
+const CHECK_PART = 'Read what package/plugins says of this file. Each host has its own format for it.';
+
 export const WORDING = {
   'nothing-to-install': () => ({
     message: 'the release has no skill, plugin or catalog that this host takes',
@@ -58,6 +60,34 @@ export const WORDING = {
     fix:
       "Check that it starts, and that this host can read its path: Claude Code's is ${CLAUDE_PLUGIN_ROOT}, " +
       'Gemini\'s is ${extensionPath}, and Codex needs a relative one with "cwd": ".".',
+  }),
+  'command-not-loaded': ({ name, reason }: { name: string; reason?: string }) => ({
+    message: `the host does not load the command /${name}${reason ? `: ${reason}` : ''}`,
+    fix: CHECK_PART,
+  }),
+  'agent-not-loaded': ({ name, reason }: { name: string; reason?: string }) => ({
+    message: `the host does not load the agent ${name}${reason ? `: ${reason}` : ''}`,
+    fix: CHECK_PART,
+  }),
+  'host-validator': ({ field, said }: { field: string; said: string }) => ({
+    message: `the host's validator says${field && ` of ${field}`}: ${said}`,
+    fix: 'Fix what it names. To see it yourself, run `claude plugin validate` on the folder.',
+  }),
+  'hook-not-loaded': ({ event }: { event: string }) => ({
+    message: `the host loads no hook for the event ${event}, so this one never runs`,
+    fix: "Check the event's name and its letter case, and what package/plugins says of this file.",
+  }),
+  'hook-crashed': ({ event, how }: { event: string; how: string }) => ({
+    message: `the ${event} hook fails on a sample of its event (${how})`,
+    fix: 'Read its output in the evidence `hooks`. It should exit with 0, or with 2 to refuse.',
+  }),
+  'hook-refusal-ignored': ({ event, how }: { event: string; how: string }) => ({
+    message: `the ${event} hook seems to refuse with another exit code than 2 (${how}), which hosts may take for an error`,
+    fix: 'Exit with 2 to block.',
+  }),
+  'hook-slow': ({ event, seconds }: { event: string; seconds: number }) => ({
+    message: `the ${event} hook had not ended after ${seconds} s`,
+    fix: 'Let it end sooner, or raise its `timeout`: the session waits for a hook, and stops one that is late.',
   }),
 } satisfies Wording;
 

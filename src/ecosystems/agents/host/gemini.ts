@@ -7,6 +7,7 @@ import { type Agent, type Talk, type Transcript, splitTools, type Toolbox } from
 import { geminiExtensions, geminiSkills } from './channels/gemini.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { between } from './probe/body.js';
+import { partsInGemini } from './probe/parts.js';
 
 const TOOLS: Toolbox = {
   read: ['read_file', 'read_many_files', 'list_directory', 'grep_search', 'glob'],
@@ -48,6 +49,7 @@ const talk: Talk = {
     text.startsWith(`<activated_skill name="${handle}">`)
       ? between(text, '<instructions>', '</instructions>')
       : undefined,
+  partsLoaded: partsInGemini,
   toolPrefix: ({ name }) => `${name.startsWith('mcp_') ? '' : 'mcp_'}${name}_`,
 };
 
@@ -60,7 +62,7 @@ export const gemini: Agent = {
   env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' },
   files: { '.gemini/settings.json': JSON.stringify(SETTINGS) },
   channels: (session) =>
-    withBareSkills(session.subject, geminiExtensions(session), (skills) => geminiSkills(session, skills)),
+    withBareSkills(session, geminiExtensions(session), (skills) => geminiSkills(session, skills)),
   talk,
 };
 

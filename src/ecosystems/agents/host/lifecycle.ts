@@ -4,6 +4,7 @@ import { unsupported } from '../../../run/workspace/host.js';
 import type { Channel, StepResult, Unit } from './agent.js';
 import { leftOut } from './channels/plugin-parts.js';
 import { finding } from './findings.js';
+import { checkHooks } from './hooks/check.js';
 import { hasNothingToInvoke, withoutInvoking } from './probe/nothing-to-invoke.js';
 import { probeAbsence, probePresence } from './probe/probe.js';
 import { Refusal, type Session } from './session.js';
@@ -26,6 +27,12 @@ export async function runStep(session: Session, step: HostStep): Promise<StepRes
 
 async function observe(session: Session, step: HostStep): Promise<StepResult> {
   const { channels, agent } = session;
+  if (step.action === 'validate' && agent.validator) {
+    session.recordValidator(agent.validator.name);
+    return agent.validator.run(session);
+  }
+  if (session.plugin === '' && channels.every(({ units }) => units.length === 0))
+    return addCatalog(session, step);
   if (channels.length === 0 && step.present)
     return { findings: [finding('nothing-to-install', 'error', {})] };
   switch (step.action) {
@@ -36,16 +43,29 @@ async function observe(session: Session, step: HostStep): Promise<StepResult> {
     case 'list':
       return expectUnits(session, 'list', 'listed', 'not-listed');
     case 'invoke':
-      if (!agent.talk || hasNothingToInvoke(session)) {
+      if (!agent.talk || hasNothingToInvoke(session, step.present)) {
         return step.present ? withoutInvoking(session) : stillInstalled(channels);
       }
       return step.present ? probePresence(session, agent.talk) : probeAbsence(session, agent.talk);
+    case 'hooks':
+      return checkHooks(session);
     case 'remove':
       for (const channel of channels) await channel.remove();
       return stillInstalled(channels);
     default:
       return unsupported(session.name, step);
   }
+}
+
+/** All that is left of a catalog's lifecycle when each of its plugins has one of its own. */
+async function addCatalog({ channels }: Session, { action }: HostStep): Promise<StepResult> {
+  if (action !== 'discover') return {};
+  for (const channel of channels) await channel.discover?.();
+  return {
+    present: true,
+    saw: 'added the catalog',
+    untested: channels.flatMap(({ untested = [] }) => untested),
+  };
 }
 
 async function install(session: Session): Promise<StepResult> {

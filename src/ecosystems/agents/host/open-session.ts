@@ -32,7 +32,7 @@ export async function openSession(
     // Hosts look for skills and instructions as far up as the root of the repository that they are in.
     if (context.sandbox.level !== 'bubblewrap')
       await trialFolder.run(['git', 'init', '--quiet', trialFolder.root]);
-    return new Session(spec.name, trialFolder, agent, program);
+    return new Session(spec.name, trialFolder, agent, program, testCase.plugin);
   } catch (error) {
     await trialFolder.close();
     throw error;

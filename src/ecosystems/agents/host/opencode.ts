@@ -1,6 +1,5 @@
-import { parseJson } from '../../../core/json.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { jsonLines, listAt, textAt } from './model/json.js';
+import { jsonLines, textAt } from './model/json.js';
 import { chatCompletions } from './model/wires/chat-completions.js';
 import { type Agent, type Talk, type Transcript, splitTools, type Toolbox } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
@@ -66,11 +65,11 @@ export const opencode: Agent = {
   ],
   env: Object.fromEntries(SWITCHED_OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])),
   channels: (session) =>
-    withBareSkills(session.subject, undefined, (skills) => {
+    withBareSkills(session, undefined, (skills) => {
       const channel = skillFolder(session, '.agents/skills', byOwnName(skills));
       const list = async (): Promise<typeof channel.skills> => {
-        const listed = listAt(parseJson((await session.ask('debug', 'skill')).stdout.text));
-        return channel.skills.filter(({ name }) => listed.some((skill) => textAt(skill, 'name') === name));
+        const listed = await session.namesListedBy('debug', 'skill');
+        return channel.skills.filter(({ name }) => listed.includes(name));
       };
       return { ...channel, list };
     }),

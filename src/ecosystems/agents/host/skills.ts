@@ -1,21 +1,20 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { parseJson } from '../../../core/json.js';
 import type { Skill } from '../read/skills.js';
-import { listAt, textAt, valueAt } from './model/json.js';
+import { valueAt } from './model/json.js';
 import type { Agent, Channel } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { once, publish } from './channels/repository.js';
 import { byOwnName, installedSkills } from './channels/skill-folder.js';
-import type { Session } from './session.js';
+import { type Session, unreadable } from './session.js';
 
 const STORE = '.agents/skills';
 
 /** The installer that serves many agents. It has no model, so it cannot invoke. */
 export const skills: Agent = {
   program: { command: 'skills', package: 'skills', files: ['skills/bin/cli.mjs'] },
-  channels: (session) => withBareSkills(session.subject, undefined, (all) => installer(session, all)),
+  channels: (session) => withBareSkills(session, undefined, (all) => installer(session, all)),
 };
 
 function installer(session: Session, all: Skill[]): Channel {
@@ -26,16 +25,19 @@ function installer(session: Session, all: Skill[]): Channel {
   return {
     units: wanted,
     skills: byOwnName(wanted),
-    discover: async () => named(foundSkills((await session.ask('add', await url(), '--list')).stdout.text)),
+    async discover() {
+      const exited = await session.read(['add', await url(), '--list']);
+      const found = foundSkills(exited.stdout.text);
+      // It fails when it finds none.
+      if (found.length === 0) throw unreadable('skills add --list', exited);
+      return named(found);
+    },
     async install() {
       // With two agents it keeps one copy in ~/.agents/skills, and links to it.
       await session.ask('add', await url(), '--global', '--agent', 'claude-code', 'codex', '--yes');
     },
     installed: () => installedSkills(session, STORE, wanted),
-    async list() {
-      const { stdout } = await session.ask('list', '--global', '--json');
-      return named(listAt(parseJson(stdout.text)).map((skill) => textAt(skill, 'name')));
-    },
+    list: async () => named(await session.namesListedBy('list', '--global', '--json')),
     async remove() {
       // It knows a skill by the folder that it made, whose name keeps only the ASCII of the skill's.
       await session.ask('remove', ...readdirSync(join(session.trialFolder.home, STORE)), '--global', '--yes');

@@ -8,6 +8,7 @@ import { declaredPaths, type Plugin, readCatalogs, readPlugins } from '../read/p
 import { checkCatalog } from './plugins/catalogs.js';
 import { checkHooks } from './plugins/hooks.js';
 import { checkManifests } from './plugins/manifests.js';
+import { checkParts } from './plugins/parts.js';
 import { checkServers } from './plugins/servers.js';
 import { finding } from './plugins/wording.js';
 
@@ -23,6 +24,7 @@ export const inspectPlugins: Inspector = (subject) => {
       ...checkLayout(subject, plugin),
       ...checkLinks(subject, plugin, links),
       ...checkHooks(subject, plugin),
+      ...checkParts(subject, plugin),
     ]),
     ...checkServers(subject),
   ];

@@ -7,6 +7,7 @@ import { parseSkillFile, type SkillFault } from '../read/skill-file.js';
 import { readSkills, type Skill } from '../read/skills.js';
 import { listSome } from '../../../core/text.js';
 import { hostsOf, MANIFEST_PATHS, readPlugins } from '../read/plugins.js';
+import { checkBundledFiles } from './skills/bundled-files.js';
 import { checkFields } from './skills/fields.js';
 import { finding } from './skills/wording.js';
 
@@ -16,6 +17,7 @@ export const inspectSkills: Inspector = (subject) => {
   const skills = readSkills(subject);
   const findings = [
     ...skills.flatMap((skill) => [...checkFile(skill), ...checkFields(skill), ...checkBody(skill)]),
+    ...skills.flatMap((skill) => checkBundledFiles(subject, skill)),
     ...checkDuplicates(skills),
     ...checkPlaces(subject, skills),
     ...checkSymbolicLinks(subject, skills),

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isObject, textOf, textsIn, textsOf } from '../../../core/json.js';
 import { type JsonFile, readJsonFile } from '../../../subject/json-file.js';
 import { below, locate } from '../../../subject/locate.js';
-import type { FileTree } from '../../../core/subject.js';
+import type { FileTree, Subject } from '../../../core/subject.js';
 
 export type PluginHost = 'claude-code' | 'codex' | 'gemini';
 
@@ -128,8 +128,24 @@ function manifestsIn(tree: FileTree, root: string): Plugin['manifests'] {
   return manifests;
 }
 
+/** The folder of the release that a source names: as a path, or as a URL that is relative to the catalog. */
 function localRoot(source: unknown, base = ''): string | undefined {
-  const path = isObject(source) && source.source === 'local' ? textOf(source.path) : textOf(source);
+  const fields = textsOf(source);
+  const [kind, url] = [fields.get('source'), fields.get('url') ?? ''];
+  if (/^\.\.?(?:\/|$)/.test(url))
+    return below(posix.join(url, (kind === 'git-subdir' && fields.get('path')) || ''));
+  const path = kind === 'local' ? fields.get('path') : textOf(source);
   if (path === undefined || /^(?:[a-z][\w+.-]*:|git@|\/)/i.test(path)) return undefined;
   return below(posix.normalize(path.startsWith('.') ? path : `${base || '.'}/${path}`));
+}
+
+/**
+ * Whether a catalog is published below github.com/anthropics, for which Claude Code reserves some names. A release
+ * that came from no public address is taken at its word.
+ */
+export function isByAnthropic({ release }: Pick<Subject, 'release'>, { data }: Catalog): boolean {
+  if (release.source?.startsWith('git+https://'))
+    return release.source.startsWith('git+https://github.com/anthropics/');
+  const owner = textsOf(data.owner);
+  return owner.get('name') === 'Anthropic' || (owner.get('email') ?? '').endsWith('@anthropic.com');
 }

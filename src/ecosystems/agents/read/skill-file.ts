@@ -20,6 +20,8 @@ export interface SkillFile {
   lines: ReadonlyMap<string, number>;
   /** What follows the frontmatter, with LF line endings. */
   body: string;
+  /** The number of the body's first line. */
+  bodyLine: number;
   faults: SkillFault[];
 }
 
@@ -29,11 +31,12 @@ const LONGEST_YAML = 64 * 1024;
 
 /** `bytes` is undefined for a file that is too large to read. */
 export function parseSkillFile(bytes: Buffer | undefined): SkillFile {
-  if (bytes === undefined) return { lines: new Map(), body: '', faults: [{ kind: 'too-large', line: 1 }] };
-  const { yaml, body, fault } = cutFrontmatter(decodeText(bytes));
+  if (bytes === undefined)
+    return { lines: new Map(), body: '', bodyLine: 1, faults: [{ kind: 'too-large', line: 1 }] };
+  const { yaml, body, bodyLine, fault } = cutFrontmatter(decodeText(bytes));
   const faults = encodingFaults(bytes);
   if (fault !== undefined) faults.push({ kind: fault, line: 1 });
-  if (yaml === undefined) return { lines: new Map(), body, faults };
+  if (yaml === undefined) return { lines: new Map(), body, bodyLine, faults };
 
   const pairs = yaml.split('\n').flatMap((line, index) => {
     const [, key, value = ''] = KEY_LINE.exec(line) ?? [];
@@ -41,11 +44,11 @@ export function parseSkillFile(bytes: Buffer | undefined): SkillFile {
   });
   const lines = new Map(pairs.map(({ key, line }) => [key, line]));
   const parsed = parseFields(yaml);
-  if ('fields' in parsed) return { fields: parsed.fields, lines, body, faults };
+  if ('fields' in parsed) return { fields: parsed.fields, lines, body, bodyLine, faults };
   const fields = Object.fromEntries(
     pairs.map(({ key, value }) => [key, value.replaceAll(/^["']|["']$/g, '')]),
   );
-  return { fields, lines, body, faults: [...faults, parsed] };
+  return { fields, lines, body, bodyLine, faults: [...faults, parsed] };
 }
 
 function encodingFaults(bytes: Buffer): SkillFault[] {

@@ -22,14 +22,20 @@ export const inspectVersions: Inspector = (subject) => {
   return Promise.resolve({ findings, untested });
 };
 
-function checkAgreement([first, ...others]: readonly StatedVersion[]): Finding[] {
-  if (first === undefined) return [];
-  return others
-    .filter(({ version }) => !isSame(version, first.version))
-    .map((other) => {
-      const facts = { version: other.version, other: first.version, otherPath: first.path };
-      return finding('version-mismatch', errorIf(!other.isTooling), facts, other);
-    });
+function checkAgreement(stated: readonly StatedVersion[]): Finding[] {
+  return stated.flatMap((one) => {
+    // A plugin's manifests must agree with each other, even where they may differ from the package.
+    const peers = one.mayDiffer ? stated.filter(({ mayDiffer }) => mayDiffer) : stated;
+    const first = (peers[0] === one ? stated[0] : peers[0]) ?? one;
+    if (isSame(one.version, first.version)) return [];
+    const facts = { version: one.version, other: first.version, otherPath: first.path };
+    return finding(
+      'version-mismatch',
+      errorIf(!one.isTooling && one.mayDiffer === first.mayDiffer),
+      facts,
+      one,
+    );
+  });
 }
 
 /** A monorepo puts many packages' tags on one commit. Only those that name this one, or no package, count. */

@@ -4,8 +4,9 @@ import type { Finding } from '../../../core/generated/types.js';
 import { formatLimit, LIMITS } from '../../../core/limits.js';
 import type { Observation } from '../../../core/observation.js';
 import { unmetNeed } from './needs.js';
+import { lastLine, quote } from './printed.js';
 import type { Session } from './session.js';
-import { finding, lastLine, quote } from './wording.js';
+import { finding } from './wording.js';
 
 /** What kept a session from being a clean one. */
 export type Problem = Pick<Observation, 'findings' | 'partialReason' | 'timedOut'>;

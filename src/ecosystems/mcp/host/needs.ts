@@ -6,17 +6,14 @@ import { messageOf } from '../../../core/errors.js';
 import type { PartialCause } from '../../../core/observation.js';
 import { listSome } from '../../../core/text.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
+import { lastLine, quote, variablesAskedFor } from './printed.js';
 import type { Server } from './servers.js';
 import type { Session } from './session.js';
-import { errorLine, lastLine, quote } from './wording.js';
 
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
 /** A command that is no server may well choke on a request, so a syntax error in JSON is not among these. */
 const BROKEN_CODE = /MODULE_NOT_FOUND|ERR_REQUIRE_ESM|SyntaxError(?!.*JSON)|ReferenceError/;
-const ASKS_FOR =
-  /\b(?:require[ds]|needs|missing|without|not (?:set|defined|provided)|must be|please (?:set|provide))\b/i;
-const VARIABLE_NAME = /\b(?!ERR_)[A-Z][A-Z\d]{0,40}(?:_[A-Z\d]{1,40}){1,8}\b/g;
 
 /** A server that does not serve because the sandbox lacks a program, a key or the network has neither passed nor failed. */
 export function unmetNeed(session: Session<unknown>): PartialCause | undefined {
@@ -77,14 +74,6 @@ export function whyUntested(session: Session<unknown>): Omit<PartialCause, 'reas
 function isBroken({ exited, endedEarly }: Session<unknown>): boolean {
   if (!endedEarly || exited.exit === 0) return false;
   return BROKEN_CODE.test(exited.stderr.text) || exited.exit === 126 || exited.exit === 127;
-}
-
-/** Many a healthy server refuses to start without its API key, and says which variable should hold it. */
-export function variablesAskedFor(output: string, given: ReadonlySet<string>): string[] {
-  const lines = (errorLine(output) ?? output).split('\n').filter((line) => ASKS_FOR.test(line));
-  return [...new Set(lines.flatMap((line) => line.match(VARIABLE_NAME) ?? []))].filter(
-    (name) => !given.has(name),
-  );
 }
 
 /** The line of proof.yaml that starts this server, with stand-in values for `variables`. */

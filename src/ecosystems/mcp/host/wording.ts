@@ -1,4 +1,5 @@
 import { findingMaker, type Wording } from '../../../core/wording.js';
+import { quote } from './printed.js';
 
 interface Server {
   server: string;
@@ -11,8 +12,6 @@ interface Tool extends Server {
 interface Request extends Server {
   request?: string;
 }
-
-const QUOTED_CHARACTERS = 300;
 
 /** docs/findings/mcp.md has an entry for each. */
 export const MCP_WORDING = {
@@ -71,20 +70,3 @@ export const MCP_WORDING = {
 } satisfies Wording;
 
 export const finding = findingMaker(MCP_WORDING);
-
-/** The line of a crash that says why, rather than the stack below it. */
-export function errorLine(output: string): string | undefined {
-  return output.split('\n').findLast((line) => /^\w*(?:Error|Exception)\b/i.test(line));
-}
-
-export function lastLine(output: string): string | undefined {
-  const line = errorLine(output) ?? output.trim().split('\n').at(-1);
-  return line ? quote(line.trim()) : undefined;
-}
-
-/** On one line. It cuts between words, since half of a secret would no longer be masked. */
-export function quote(text: string): string {
-  const line = text.replaceAll(/\s+/g, ' ');
-  if (line.length <= QUOTED_CHARACTERS) return line;
-  return `${line.slice(0, Math.max(0, line.lastIndexOf(' ', QUOTED_CHARACTERS)))} ...`;
-}

@@ -125,8 +125,8 @@ t.test('skills and servers on which the hosts disagree', needsHosts(...ALL_HOSTS
   const blamed = foldersBlamedBy([of('package/skills'), of('package/links')]);
   t.strictSame(
     folders.filter((folder) => !blamed.includes(folder)),
-    ['sound', 'crlf'],
-    'only the sound ones pass the Package layer',
+    ['sound', 'crlf', 'renamed', 'extra-key'],
+    'only those that no host or limit refuses pass the Package layer',
   );
   seen.push(...records.flatMap(findingsOf).map(({ code }) => code));
 });
@@ -144,5 +144,112 @@ for (const [title, files, byHost] of FAULTS) {
     }
   });
 }
+
+const hooksOf = (byEvent) => ({
+  hooks: Object.fromEntries(
+    Object.entries(byEvent).map(([event, command]) => [
+      event,
+      [{ hooks: [{ type: 'command', command, timeout: command.startsWith('sleep') ? 1 : 30 }] }],
+    ]),
+  ),
+});
+const gistsOf = (record) => {
+  seen.push(...findingsOf(record).map(({ code }) => code));
+  return [record.result, ...findingsOf(record).map(({ code, path }) => `${code} ${path}`)];
+};
+
+t.test('each plugin of a catalog has its own outcome', needsHosts('claude-code'), async (t) => {
+  const names = ['sound', 'needy', 'broken'];
+  const user = world(t, {
+    // A reserved name, which its owner may use.
+    [CATALOG]: {
+      name: 'claude-plugins-official',
+      description: 'Three.',
+      owner: { name: 'Anthropic' },
+      plugins: names.map((name) => ({ name, source: `./${name}` })),
+    },
+    ...Object.fromEntries(
+      names.map((name) => [
+        `${name}/${MANIFEST}`,
+        { ...NAMED, name, description: 'A.', author: { name: 'A' } },
+      ]),
+    ),
+    'sound/commands/git/save.md': '---\ndescription: Use when: asked\n---\nSave.\n',
+    'sound/agents/a.md': skillText('reviewer'),
+    'sound/hooks/hooks.json': hooksOf({
+      PreToolUse: 'grep -q tool_input && exit 2',
+      Stop: 'node -e "fetch(\'http://example.invalid\')"',
+    }),
+    'needy/.mcp.json': { a: { command: 'absent-runtime', args: ['${CLAUDE_PLUGIN_ROOT}/a.js'] } },
+    'needy/a.js': '',
+    'broken/agents/a.md': '---\nname: a\ndescription: "unclosed\nmodel: [x\n---\nReview.\n',
+    'broken/hooks/hooks.json': hooksOf({
+      PreToolUse: 'node -e "require(\'./absent.js\')"',
+      PostToolUse: 'echo blocked >&2; exit 1',
+      PreToolUze: 'true',
+      SubagentStop: 'sleep 60',
+    }),
+  });
+  const { of } = await run(user, ['--host=claude-code', '--only=host/{validate,lifecycle,hooks}']);
+  const results = ['', ...names.map((name) => `/${name}`)].map((name) =>
+    verdictOf(of(`host/lifecycle${name}`)),
+  );
+  t.strictSame(results, ['pass', 'pass', 'not-shown', 'pass']);
+  t.ok(
+    of('host/lifecycle/sound').observed_evidence.checks.some(
+      ({ observed }) => observed === 'the host loaded 1 command and 1 agent',
+    ),
+  );
+  t.strictSame(gistsOf(of('host/hooks/sound')), ['pass']);
+  const inHooks = (code) => `${code} broken/hooks/hooks.json`;
+  t.strictSame(gistsOf(of('host/hooks/broken')), [
+    'fail',
+    ...['hook-not-loaded', 'hook-crashed', 'hook-refusal-ignored', 'hook-slow'].map(inHooks),
+  ]);
+  t.strictSame(gistsOf(of('host/validate')), [
+    'fail',
+    'host-validator broken/agents/a.md',
+    inHooks('host-validator'),
+  ]);
+  t.equal(
+    of('host/validate').host_and_version.validators['claude plugin validate'],
+    of('host/validate').host_and_version.version,
+  );
+});
+
+t.test('a relative URL and a hook on Codex', needsHosts('codex'), async (t) => {
+  const user = world(t, {
+    ...PLUGIN,
+    '.agents/plugins/marketplace.json': catalog('own', { source: 'url', url: './' }),
+    'hooks/hooks.json': hooksOf({ SessionStart: 'node "$PLUGIN_ROOT/absent.js"', Notification: 'exit 1' }),
+  });
+  const { of } = await run(user, ['--host=codex', '--only=host/{lifecycle,hooks}']);
+  t.equal(of('host/lifecycle').observed_evidence.checks[0].observed, 'found tiny@own');
+  t.strictSame(gistsOf(of('host/hooks')), ['fail', 'hook-crashed hooks/hooks.json']);
+});
+
+t.test('a large Gemini extension with broken parts', needsHosts('gemini'), async (t) => {
+  const user = world(t, {
+    'gemini-extension.json': NAMED,
+    // Its list of extensions holds each skill's body, and so is more than a pipe takes at once.
+    ...Object.fromEntries(
+      ['a', 'b', 'c'].map((name) => [
+        `skills/${name}/SKILL.md`,
+        skillText(name, '', `${BODY}\n`.repeat(450)),
+      ]),
+    ),
+    'commands/good.toml': 'prompt = "Say hello."\n',
+    'commands/bad.toml': 'prompt = oops\n',
+    'agents/good.md': skillText('good'),
+    'agents/bad.md': skillText('bad', 'color: red\n'),
+  });
+  const record = (await run(user, ['--only=host/lifecycle'])).of('host/lifecycle');
+  t.strictSame(gistsOf(record), [
+    'fail',
+    'command-not-loaded commands/bad.toml',
+    'agent-not-loaded agents/bad.md',
+  ]);
+  t.notMatch(record.untested_boundary.join('\n'), /does not show/);
+});
 
 t.test('the codes', needsHosts(...ALL_HOSTS), async (t) => checkCoverage(t, WORDING, 'agent-hosts.md', seen));

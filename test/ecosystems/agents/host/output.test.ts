@@ -95,23 +95,32 @@ holds(
     misshapen.map((value) => JSON.stringify(value, null, 2)),
   ),
   (printed) => {
-    const { available, installed } = readListing(printed);
+    const { available = [], installed = [] } = readListing(printed) ?? {};
     const names = [
       ...available,
       ...installed.map(({ id }) => id),
-      ...activeExtensions(printed),
+      ...(activeExtensions(printed)?.keys() ?? []),
       ...foundSkills(printed),
     ];
     return names.every(isText);
   },
 );
 
-const extensions = fc.array(fc.record({ name: anyText, isActive: fc.boolean() }));
+const extensions = fc.uniqueArray(fc.record({ name: anyText, isActive: fc.boolean() }), {
+  selector: ({ name }) => name,
+});
 holds("Gemini's list is read between warnings", extensions, (list) => {
   const read = activeExtensions(`[WARN] one\n${JSON.stringify(list, null, 2)}\n[WARN] two\n`);
   return (
-    JSON.stringify(read) === JSON.stringify(list.flatMap(({ name, isActive }) => (isActive ? [name] : [])))
+    JSON.stringify([...read.keys()]) ===
+    JSON.stringify(list.flatMap(({ name, isActive }) => (isActive ? [name] : [])))
   );
+});
+
+t.test('a list that is cut short is not an empty one', async (t) => {
+  const cut = (value) => JSON.stringify(value, null, 2).slice(0, -9);
+  t.equal(activeExtensions(cut([{ name: 'a', isActive: true }])), undefined);
+  t.equal(readListing(cut({ installed: [{ id: 'a', enabled: true }] })), undefined);
 });
 
 const words = fc.array(fc.stringMatching(/^[a-z]{1,9}$/), { minLength: 1, maxLength: 40 });

@@ -4,11 +4,17 @@ import { textOf, textsIn } from '../../../../core/json.js';
 import type { Subject } from '../../../../core/subject.js';
 import type { JsonFile } from '../../../../subject/json-file.js';
 import { below } from '../../../../subject/locate.js';
-import { type Catalog, manifestFor, type Plugin, readCatalogs, readPlugins } from '../../read/plugins.js';
+import {
+  type Catalog,
+  catalogFor,
+  isInstallable,
+  manifestFor,
+  type Plugin,
+  readPlugins,
+} from '../../read/plugins.js';
 import { readSkills, type Skill } from '../../read/skills.js';
-import { textAt } from '../model/json.js';
-import type { HostedServer, HostedSkill, Unit } from '../agent.js';
-import { serversOf, skillsIn } from './plugin-parts.js';
+import type { HostedPart, HostedServer, HostedSkill, Unit } from '../agent.js';
+import { partsOf, serversOf, skillsIn } from './plugin-parts.js';
 
 /** The name of the catalog that is written for plugins that the release's own does not offer. */
 export const STAND_IN = 'proofledger';
@@ -22,6 +28,7 @@ export interface CatalogPlugin {
   plugin?: Plugin;
   skills: HostedSkill[];
   servers: HostedServer[];
+  parts: HostedPart[];
 }
 
 export interface CatalogPlugins {
@@ -34,9 +41,7 @@ export interface CatalogPlugins {
 }
 
 export function readCatalogPlugins(subject: Subject, host: Catalog['host']): CatalogPlugins {
-  const catalogs = readCatalogs(subject);
-  // Codex falls back on Claude Code's catalog.
-  const catalog = [host, 'claude-code'].flatMap((format) => catalogs.filter((one) => one.host === format))[0];
+  const catalog = catalogFor(subject, host);
   const entries = catalog?.entries ?? [];
   const plugins = readPlugins(subject);
   const skills = readSkills(subject);
@@ -50,7 +55,7 @@ export function readCatalogPlugins(subject: Subject, host: Catalog['host']): Cat
   ): CatalogPlugin {
     const plugin = plugins.find((candidate) => candidate.root === root);
     const unit = { name: `${name}@${market}`, path };
-    if (!plugin) return { unit, name, root, skills: [], servers: [] };
+    if (!plugin) return { unit, name, root, skills: [], servers: [], parts: [] };
     const manifest = manifestFor(plugin, host)?.data;
     const owner = textOf(manifest?.name) ?? name;
     const own = skills.filter((skill) => skill.plugin === root);
@@ -58,16 +63,20 @@ export function readCatalogPlugins(subject: Subject, host: Catalog['host']): Cat
       ...skill,
       handle: `${owner}:${host === 'codex' || skill.folder === root ? skill.name : posix.basename(skill.folder)}`,
     }));
-    return { unit, name, root, plugin, skills: hosted, servers: serversOf(subject, plugin, host, owner) };
+    // Several entries may share a folder, and each has only the parts that it names itself.
+    const asOffered = { ...plugin, entries: plugin.entries.filter((one) => one.name === name) };
+    const [servers, parts] = [
+      serversOf(subject, plugin, host, owner),
+      partsOf(subject, asOffered, host, owner),
+    ];
+    return { unit, name, root, plugin, skills: hosted, servers, parts };
   }
 
   return {
     catalog,
-    listed: entries.flatMap(({ root, name = '', path, data }) =>
-      root === undefined || textAt(data, 'policy', 'installation') === 'NOT_AVAILABLE'
-        ? []
-        : offer(root, name, catalog?.name ?? '', path, data),
-    ),
+    listed: entries
+      .filter(isInstallable)
+      .map(({ root = '', name = '', path, data }) => offer(root, name, catalog?.name ?? '', path, data)),
     unlisted: plugins.flatMap((plugin) => {
       const manifest = manifestFor(plugin, host);
       if (!manifest || entries.some(({ root }) => root === plugin.root)) return [];

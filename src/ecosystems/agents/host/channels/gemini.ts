@@ -4,10 +4,11 @@ import { parseJson, textOf } from '../../../../core/json.js';
 import { below } from '../../../../subject/locate.js';
 import { readPlugins } from '../../read/plugins.js';
 import { readSkills, type Skill } from '../../read/skills.js';
-import { listAt, textAt, valueAt } from '../model/json.js';
+import { objectAt, textAt, valueAt } from '../model/json.js';
 import type { Channel } from '../agent.js';
-import type { Session } from '../session.js';
-import { parentOf, serversOf, skillsIn } from './plugin-parts.js';
+import { eventsOf } from '../hooks/samples.js';
+import { type Session, unreadable } from '../session.js';
+import { parentOf, partsOf, serversOf, skillsIn } from './plugin-parts.js';
 import { once, publish } from './repository.js';
 import { byOwnName, installedSkills } from './skill-folder.js';
 
@@ -20,13 +21,23 @@ export function geminiExtensions(session: Session): Channel | undefined {
   });
   if (extensions.length === 0) return undefined;
   const folders = extensions.map(({ plugin }) => below(plugin.root, 'skills'));
+  const folderOf = (name: string): string => join(trialFolder.home, '.gemini/extensions', name);
+  async function askActive(): Promise<Map<string, string[]>> {
+    const exited = await session.read(['extensions', 'list', '--output-format', 'json']);
+    const active = activeExtensions(`${exited.stdout.text}\n${exited.stderr.text}`);
+    if (active === undefined) throw unreadable('gemini extensions list', exited);
+    return active;
+  }
 
   return {
     units: extensions,
     plugins: extensions.map(({ plugin }) => plugin),
     skills: byOwnName(skillsIn(readSkills(subject), folders)),
     servers: extensions.flatMap(({ plugin, name }) => serversOf(subject, plugin, 'gemini', name)),
+    parts: extensions.flatMap(({ plugin, name }) => partsOf(subject, plugin, 'gemini', name)),
+    pluginRoots: extensions.map(({ plugin }) => plugin.root),
     async discover() {
+      session.recordValidator('gemini extensions validate');
       for (const { plugin } of extensions) {
         await session.ask('extensions', 'validate', join(trialFolder.subjectDir, plugin.root));
       }
@@ -41,14 +52,21 @@ export function geminiExtensions(session: Session): Channel | undefined {
         await session.ask('extensions', 'install', source, '--consent', '--skip-settings');
       }
     },
-    installed: () =>
-      Promise.resolve(
-        extensions.filter(({ name }) => existsSync(join(trialFolder.home, '.gemini/extensions', name))),
-      ),
+    installed: () => Promise.resolve(extensions.filter(({ name }) => existsSync(folderOf(name)))),
     async list() {
-      const { stdout, stderr } = await session.ask('extensions', 'list', '--output-format', 'json');
-      const active = activeExtensions(`${stdout.text}\n${stderr.text}`);
-      return extensions.filter(({ name }) => active.includes(name));
+      const active = await askActive();
+      return extensions.filter(({ name }) => active.has(name));
+    },
+    async hookedPlugins() {
+      const active = await askActive();
+      return extensions.map(({ plugin, name }) => ({
+        plugin,
+        root: folderOf(name),
+        // It lists every event of the file, and later passes over those that it does not know.
+        events: (active.get(name) ?? [])
+          .filter((event) => eventsOf('gemini').includes(event))
+          .map((event) => event.toLowerCase()),
+      }));
     },
     async remove() {
       await session.ask('extensions', 'uninstall', ...extensions.map(({ name }) => name));
@@ -69,7 +87,9 @@ export function geminiSkills(session: Session, skills: Skill[]): Channel {
     },
     installed: () => installedSkills(session, '.gemini/skills', skills),
     async list() {
-      const lines = (await session.ask('skills', 'list')).stdout.text.split('\n');
+      const exited = await session.read(['skills', 'list']);
+      if (!/discovered/i.test(exited.stdout.text)) throw unreadable('gemini skills list', exited);
+      const lines = exited.stdout.text.split('\n');
       return skills.filter(({ name }) => lines.includes(`${name} [Enabled]`));
     },
     async remove() {
@@ -78,11 +98,13 @@ export function geminiSkills(session: Session, skills: Skill[]): Channel {
   };
 }
 
-/** The list comes on stderr, among any warnings. */
-export function activeExtensions(printed: string): string[] {
-  const start = printed.search(/^\[$/m);
-  const list = parseJson(printed.slice(start, printed.lastIndexOf('\n]') + 2));
-  return listAt(list).flatMap((extension) =>
-    valueAt(extension, 'isActive') ? textAt(extension, 'name') : [],
+/** The events of each active extension's hooks, by its name. The list comes on stderr, among any warnings. */
+export function activeExtensions(printed: string): Map<string, string[]> | undefined {
+  if (/^(?:\[\]|No extensions installed\.)$/m.test(printed)) return new Map();
+  const list = parseJson(printed.slice(printed.search(/^\[$/m), printed.lastIndexOf('\n]') + 2));
+  if (!Array.isArray(list)) return undefined;
+  const active = list.filter((extension) => valueAt(extension, 'isActive'));
+  return new Map(
+    active.map((extension) => [textAt(extension, 'name'), Object.keys(objectAt(extension, 'hooks'))]),
   );
 }

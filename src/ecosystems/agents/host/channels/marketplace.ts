@@ -1,8 +1,9 @@
 import { parseJson } from '../../../../core/json.js';
-import type { Catalog } from '../../read/plugins.js';
+import { readHooks } from '../../read/hooks.js';
+import { type Catalog, isByAnthropic } from '../../read/plugins.js';
 import { everyText, listAt, textAt, valueAt } from '../model/json.js';
-import type { Channel, Unit } from '../agent.js';
-import { Refusal, type Session } from '../session.js';
+import type { Channel, HookedPlugin, Unit } from '../agent.js';
+import { Refusal, type Session, unreadable } from '../session.js';
 import { type CatalogPlugin, readCatalogPlugins, STAND_IN } from './catalog-plugins.js';
 import { untestedLine } from './plugin-parts.js';
 import { once, publish } from './repository.js';
@@ -13,34 +14,46 @@ export interface Dialect {
   catalogPath: string;
   install: string;
   uninstall: string;
+  /** `path` is where the host's list says that the plugin is installed. */
+  loadedHooks(session: Session, id: string, path?: string): Promise<Omit<HookedPlugin, 'plugin'>>;
 }
 
 export interface Listing {
   available: string[];
-  installed: { id: string; enabled: boolean; errors: string[] }[];
+  installed: { id: string; enabled: boolean; errors: string[]; path?: string }[];
 }
 
 /** Undefined when the subject has neither a plugin nor a catalog for this host. */
 export function marketplace(session: Session, dialect: Dialect): Channel | undefined {
-  const { catalog, listed, unlisted, remote } = readCatalogPlugins(session.subject, dialect.host);
-  if (!catalog && unlisted.length === 0) return undefined;
-  const offers = [...listed, ...unlisted];
+  const { subject, plugin: only } = session;
+  const { catalog, remote, ...all } = readCatalogPlugins(subject, dialect.host);
+  if (!catalog && all.unlisted.length === 0) return undefined;
+  const unlisted = only ? [] : all.unlisted;
+  const offers = [...all.listed.filter(({ name }) => name === (only ?? name)), ...unlisted];
   const units = offers.map(({ unit }) => unit);
   const named = (ids: readonly string[]): Unit[] => units.filter(({ name }) => ids.includes(name));
 
   // Several steps read the list, so it is asked for again only after a change.
-  const askList = async (): Promise<Listing> =>
-    readListing((await session.ask('plugin', 'list', '--json', '--available')).stdout.text);
+  async function askList(): Promise<Listing> {
+    const exited = await session.read(['plugin', 'list', '--json', '--available']);
+    const answer = readListing(exited.stdout.text);
+    if (answer === undefined) throw unreadable(`${session.agent.program.command} plugin list`, exited);
+    return answer;
+  }
   let listing = once(askList);
   const change = (...args: string[]): Promise<unknown> => {
     listing = once(askList);
     return session.ask('plugin', ...args);
   };
-  const add = async (name: string, files?: Record<string, string>): Promise<unknown> =>
-    change('marketplace', 'add', await publish(session, name, files));
+  const add = (url: string): Promise<unknown> => change('marketplace', 'add', url);
   const addCatalogs = once(async () => {
-    if (catalog) await add('release');
-    if (unlisted.length > 0) await add('stand-in', { [dialect.catalogPath]: standInCatalog(unlisted) });
+    // Claude Code takes a reserved name only from Anthropic's address, so such a catalog is given one.
+    const parent = catalog && isByAnthropic(subject, catalog) ? 'https://github.com/anthropics' : undefined;
+    if (catalog) await add(await publish(session, 'release', { parent }));
+    if (unlisted.length === 0) return;
+    await add(
+      await publish(session, 'stand-in', { added: { [dialect.catalogPath]: standInCatalog(unlisted) } }),
+    );
   });
 
   return {
@@ -48,8 +61,10 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
     plugins: offers.flatMap(({ plugin }) => plugin ?? []),
     skills: offers.flatMap(({ skills }) => skills),
     servers: offers.flatMap(({ servers }) => servers),
+    parts: offers.flatMap(({ parts }) => parts),
+    pluginRoots: [...all.listed, ...all.unlisted].map(({ root }) => root),
     untested: [
-      ...untestedLine("The catalog's plugins that live elsewhere were not installed", remote),
+      ...untestedLine("The catalog's plugins that live elsewhere were not installed", only ? [] : remote),
       ...untestedLine(
         'Installed from a catalog that proofledger wrote, since the release offers them in none',
         unlisted.map(({ name }) => name),
@@ -77,11 +92,22 @@ export function marketplace(session: Session, dialect: Dialect): Channel | undef
     async remove() {
       for (const { name } of units) await change(dialect.uninstall, name);
     },
+    async hookedPlugins() {
+      const hooked: HookedPlugin[] = [];
+      for (const { plugin, unit } of offers) {
+        if (!plugin || readHooks(subject, plugin, dialect.host).length === 0) continue;
+        const { path } = (await listing()).installed.find(({ id }) => id === unit.name) ?? {};
+        hooked.push({ plugin, ...(await dialect.loadedHooks(session, unit.name, path)) });
+      }
+      return hooked;
+    },
   };
 }
 
-export function readListing(stdout: string): Listing {
+/** Undefined when the output is no such list. */
+export function readListing(stdout: string): Listing | undefined {
   const answer = parseJson(stdout);
+  if (!Array.isArray(valueAt(answer, 'installed'))) return undefined;
   const idOf = (plugin: unknown): string => textAt(plugin, 'pluginId') || textAt(plugin, 'id');
   return {
     available: listAt(answer, 'available').map(idOf),
@@ -89,6 +115,7 @@ export function readListing(stdout: string): Listing {
       id: idOf(plugin),
       enabled: valueAt(plugin, 'enabled') === true,
       errors: everyText(valueAt(plugin, 'errors')),
+      ...(textAt(plugin, 'installPath') && { path: textAt(plugin, 'installPath') }),
     })),
   };
 }

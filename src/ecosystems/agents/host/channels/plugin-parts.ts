@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import type { Subject } from '../../../../core/subject.js';
 import { listSome } from '../../../../core/text.js';
 import { readMcpServers } from '../../../mcp/read/servers.js';
+import { readParts } from '../../read/parts.js';
 import type { Plugin, PluginHost } from '../../read/plugins.js';
 import { readSkills, type Skill } from '../../read/skills.js';
-import type { Channel, HostedServer } from '../agent.js';
+import type { Channel, HostedPart, HostedServer } from '../agent.js';
 import type { Session } from '../session.js';
 
 /** The skills that lie in one of `folders`, or are one. */
@@ -24,19 +25,26 @@ export function serversOf(subject: Subject, plugin: Plugin, host: PluginHost, ow
     .map((server) => ({ ...server, owner }));
 }
 
+export function partsOf(subject: Subject, plugin: Plugin, host: PluginHost, owner: string): HostedPart[] {
+  return readParts(subject, plugin, host).map((part) => ({ ...part, owner, root: plugin.root }));
+}
+
 /** The channel for the host's plugins, if it has any, and `bare` for the skills that are in none of them. */
 export function withBareSkills(
-  subject: Subject,
+  session: Session,
   channel: Channel | undefined,
   bare: (skills: Skill[]) => Channel,
 ): Channel[] {
-  const roots = new Set(channel?.plugins?.map(({ root }) => root));
-  const rest = readSkills(subject).filter(({ plugin }) => plugin === undefined || !roots.has(plugin));
+  const roots = new Set(channel?.pluginRoots);
+  const skills = session.plugin ? [] : readSkills(session.subject);
+  const rest = skills.filter(({ plugin }) => plugin === undefined || !roots.has(plugin));
   return [...(channel ? [channel] : []), ...(rest.length > 0 ? [bare(rest)] : [])];
 }
 
 /** Names the skills and servers of the release that this host does not install. */
-export function leftOut({ name: host, subject, channels }: Session): string[] {
+export function leftOut({ name: host, subject, channels, plugin }: Session): string[] {
+  // `host/absent` installs the whole catalog, and so names them.
+  if (plugin !== undefined) return [];
   const paths = new Set(channels.flatMap(({ skills }) => skills.map(({ path }) => path)));
   const names = new Set(channels.flatMap(({ servers = [] }) => servers.map(({ name }) => name)));
   const skills = readSkills(subject).flatMap(({ path }) => (paths.has(path) ? [] : path));

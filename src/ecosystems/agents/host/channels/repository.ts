@@ -23,10 +23,12 @@ const COMMIT = `
 export async function publish(
   { trialFolder }: Session,
   name: string,
-  added: Record<string, string> = {},
+  { added = {}, parent }: { added?: Record<string, string>; parent?: string } = {},
 ): Promise<string> {
   // Most hosts refuse file://, so git is told where this address really is.
-  const url = `https://release.invalid/proofledger/${name}.git`;
+  const url = parent
+    ? `${parent}/proofledger-${name}.git`
+    : `https://release.invalid/proofledger/${name}.git`;
   const overlay = trialFolder.folder(`published/${name}`);
   placeFiles(overlay, [], added);
   const repository = join(trialFolder.root, 'published', `${name}.git`);

@@ -22,15 +22,20 @@ const OTHER_PARTS = [
   ['GEMINI.md', 'contextFileName'],
 ] as const;
 
-export function hasNothingToInvoke({ skills, servers }: Session): boolean {
-  return skills.length === 0 && !servers.some(({ origin }) => origin === 'release');
+/** Commands and agents are looked for only where they should be there. */
+export function hasNothingToInvoke({ skills, servers, parts }: Session, present = false): boolean {
+  return (
+    skills.length === 0 &&
+    !servers.some(({ origin }) => origin === 'release') &&
+    !(present && parts.length > 0)
+  );
 }
 
 /** The invoke step, where there is no model to ask or nothing to ask it for. */
 export function withoutInvoking(session: Session): StepResult {
   const { findings, untested } = notInvoked(session);
   const why = session.agent.talk
-    ? 'The release has no skill or server to invoke.'
+    ? 'The release has no skill, server, command or agent to invoke.'
     : `The host ${session.name} has no invoke step.`;
   return { findings, untested: [why, ...untested], hostWorks: true };
 }
@@ -52,7 +57,8 @@ export function notInvoked(session: Session): Required<Pick<Observation, 'findin
       ...untestedLine('MCP servers that are remote, or not of this release', foreign),
       ...untestedLine(
         'Parts of the plugin that were installed and not invoked',
-        plugins.flatMap((plugin) => otherParts(subject, plugin)),
+        // Hooks have a case of their own.
+        plugins.flatMap((plugin) => otherParts(subject, plugin)).filter((part) => part !== 'hooks'),
       ),
     ],
   };

@@ -2,7 +2,7 @@
 import type { Finding } from '../../../../core/generated/types.js';
 import type { Observation } from '../../../../core/observation.js';
 import { count, cutMiddle, listSome } from '../../../../core/text.js';
-import type { HostedSkill, StepResult, Talk } from '../agent.js';
+import type { HostedSkill, PartStatus, StepResult, Talk } from '../agent.js';
 import { untestedLine } from '../channels/plugin-parts.js';
 import { finding, hasErrors } from '../findings.js';
 import type { Session } from '../session.js';
@@ -23,7 +23,7 @@ interface Delivery {
 
 const EXCERPT = 600;
 
-/** Every skill is offered and arrives when called for, and every server's tools are offered. */
+/** Every skill is offered and arrives when called for, every server's tools are offered, and every part is loaded. */
 export async function probePresence(session: Session, talk: Talk): Promise<StepResult> {
   const captured = await captureRequests(session, talk);
   if (!captured.opening)
@@ -32,17 +32,28 @@ export async function probePresence(session: Session, talk: Talk): Promise<StepR
   const callable = deliveries.filter(({ skill }) => talk.triggerFor(skill, session));
   const servers = await checkServers(session, talk, captured);
   const rest = notInvoked(session);
+  const parts =
+    session.parts.length > 0 ? ((await talk.partsLoaded?.(session, captured.first, talk)) ?? []) : [];
+  const partsWhere = (isLoaded?: boolean): PartStatus[] =>
+    parts.filter((status) => status.isLoaded === isLoaded);
+  const ofParts = partsWhere(false).map(({ part, reason }) =>
+    finding(`${part.kind}-not-loaded`, 'error', { name: part.name, reason }, { path: part.path }),
+  );
   const ofSkills = callable.flatMap((delivery) => checkSkill(delivery, session, talk, captured));
-  const findings = [...ofSkills, ...servers.findings, ...rest.findings];
+  const findings = [...ofSkills, ...servers.findings, ...ofParts, ...rest.findings];
   const uncallable = deliveries.flatMap((one) => (callable.includes(one) ? [] : one.skill.handle));
   const saw = [
     ...(callable.length > 0 ? [`the body of ${count(callable.length, 'skill')}`] : []),
     ...(servers.offered > 0 ? [`the tools of ${count(servers.offered, 'server')}`] : []),
   ].join(' and ');
+  const loaded = ['command', 'agent']
+    .map((kind) => [partsWhere(true).filter(({ part }) => part.kind === kind).length, kind] as const)
+    .flatMap(([amount, kind]) => (amount > 0 ? count(amount, kind) : []))
+    .join(' and ');
   return {
-    ...(saw && {
+    ...((saw || loaded) && {
       present: !hasErrors(findings),
-      saw: `the model got ${saw}`,
+      saw: [saw && `the model got ${saw}`, loaded && `the host loaded ${loaded}`].filter(Boolean).join('; '),
     }),
     ...evidenceOf(session, talk, captured, deliveries),
     findings,
@@ -53,6 +64,10 @@ export async function probePresence(session: Session, talk: Talk): Promise<StepR
     untested: [
       'The model was scripted, so nothing shows that a real one would choose a skill or a tool.',
       ...untestedLine('Skills that neither the model nor the user may call for', uncallable),
+      ...untestedLine(
+        'Commands and agents that the host does not show',
+        partsWhere(undefined).map(({ part }) => part.name),
+      ),
       ...servers.untested,
       ...rest.untested,
     ],

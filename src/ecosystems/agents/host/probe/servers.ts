@@ -81,7 +81,7 @@ async function partialReasonFor(
   { name, argv, env, root }: HostedServer,
   session: Session,
 ): Promise<PartialCause | undefined> {
-  const { subject, trialFolder } = session;
+  const { trialFolder } = session;
   const lacking = (reason: PartialCause['reason'], what: string, next: string): PartialCause => ({
     reason,
     detail: `the MCP server ${name} offered no tools, and it needs ${what}`,
@@ -100,15 +100,20 @@ async function partialReasonFor(
     const next = 'Give the variable a default, or let the server list its tools without it.';
     return lacking('not-shown', `a value for ${variable}`, next);
   }
-  const fetchesDependencies =
-    session.name === 'claude-code' &&
-    !subject.isNpmPackage &&
-    textsOf(readManifest(subject, below(root, 'package.json'))?.dependencies).size > 0 &&
-    LOCKFILES.some((file) => locate(subject, below(root, file)).kind === 'file');
-  if (!fetchesDependencies) return undefined;
+  if (!downloadsDependencies(session, root)) return undefined;
   return lacking(
     'network',
     'dependencies that the host would download',
     'Bundle them, or release it on npm.',
+  );
+}
+
+/** Claude Code installs the dependencies of a plugin that has a lockfile, which it cannot do in the sandbox. */
+export function downloadsDependencies({ name, subject }: Session, root: string): boolean {
+  return (
+    name === 'claude-code' &&
+    !subject.isNpmPackage &&
+    textsOf(readManifest(subject, below(root, 'package.json'))?.dependencies).size > 0 &&
+    LOCKFILES.some((file) => locate(subject, below(root, file)).kind === 'file')
   );
 }

@@ -2,7 +2,7 @@ import type { Finding } from '../../../../core/generated/types.js';
 import { isObject, textOf } from '../../../../core/json.js';
 import type { Subject } from '../../../../core/subject.js';
 import { locate } from '../../../../subject/locate.js';
-import type { Catalog, CatalogEntry } from '../../read/plugins.js';
+import { type Catalog, type CatalogEntry, isByAnthropic } from '../../read/plugins.js';
 import { finding } from './wording.js';
 import { checkJson, placeOf } from './json.js';
 import { checkPaths, isPluginPath } from './manifests.js';
@@ -11,6 +11,7 @@ const RESERVED_NAMES = new Set([
   'claude-plugins-official',
   'claude-code-plugins',
   'anthropic-plugins',
+  'anthropic-agent-skills',
   'agent-skills',
 ]);
 /** The field that each kind of source cannot do without. */
@@ -29,14 +30,14 @@ export function checkCatalog(subject: Subject, catalog: Catalog): Finding[] {
       return [finding('plugin-manifest-swapped', 'error', { holds: 'a plugin manifest' }, { path })];
     }
     return [
-      ...checkHead(catalog),
+      ...checkHead(subject, catalog),
       ...checkDuplicates(catalog),
       ...entries.flatMap((entry) => checkEntry(subject, catalog, entry)),
     ];
   });
 }
 
-function checkHead(catalog: Catalog): Finding[] {
+function checkHead(subject: Subject, catalog: Catalog): Finding[] {
   const { host, path, name = '', data, entries } = catalog;
   const required = host === 'claude-code' ? ['name', 'owner', 'plugins'] : ['name', 'plugins'];
   const missing = required.filter((key) => !data[key]);
@@ -53,7 +54,7 @@ function checkHead(catalog: Catalog): Finding[] {
   if (host === 'codex') return findings;
   if (!isObject(data.owner) || !textOf(data.owner.name))
     findings.push(mistyped('owner', 'an object with a `name`'));
-  if (RESERVED_NAMES.has(name))
+  if (RESERVED_NAMES.has(name) && !isByAnthropic(subject, catalog))
     findings.push(finding('catalog-name-reserved', 'error', { name }, placeOf(catalog, name)));
   return findings;
 }

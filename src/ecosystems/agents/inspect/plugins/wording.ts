@@ -65,7 +65,7 @@ export const PLUGIN_WORDING = {
   }),
 
   'catalog-name-reserved': ({ name }: { name: string }) => ({
-    message: `The name "${name}" is reserved, so Claude Code refuses to add the catalog.`,
+    message: `The name "${name}" is reserved for Anthropic's repositories, so Claude Code refuses to add the catalog.`,
     fix: 'Choose a name of your own.',
   }),
   'catalog-entry-duplicate': ({ name }: { name: string }) => ({
@@ -79,6 +79,15 @@ export const PLUGIN_WORDING = {
   'catalog-source-missing': ({ entry, folder }: { entry: string; folder: string }) => ({
     message: `"${entry}" is offered from ${folder}, which is no folder of the release.`,
     fix: SHIP_IT,
+  }),
+
+  'command-invalid': ({ why, host }: { why: string; host: PluginHost }) => ({
+    message: `${HOSTS[host]} ${host === 'gemini' ? 'drops this command' : "ignores this command's settings"}: ${why}.`,
+    fix: 'Correct it. A text that holds quotes, brackets or line ends needs quotes around it all.',
+  }),
+  'agent-invalid': ({ why, host }: { why: string; host: PluginHost }) => ({
+    message: `${HOSTS[host]} ${host === 'gemini' ? 'drops this agent' : "ignores this agent's settings"}: ${why}.`,
+    fix: 'Give it valid YAML frontmatter with `name` and `description`. Write a text of several lines after `|`.',
   }),
 
   'mcp-server-invalid': ({ server, why }: { server: string; why: string }) => ({

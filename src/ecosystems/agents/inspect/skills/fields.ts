@@ -43,7 +43,7 @@ function checkName(skill: Skill, declared: unknown, place: Place): Finding[] {
       ? []
       : [finding('skill-name-invalid', 'error', { name }, place)]),
     ...(hasOwnFolder && name !== folder
-      ? [finding('skill-name-mismatch', 'error', { name, folder }, place)]
+      ? [finding('skill-name-mismatch', 'warning', { name, folder }, place)]
       : []),
   ];
 }
@@ -77,7 +77,7 @@ function checkKeys(fields: Fields, at: (key: string) => Place): Finding[] {
   return [
     ...extra
       .filter((key) => !CUSTOMARY_KEY.test(key))
-      .map((key) => finding('skill-key-unknown', 'error', { key }, at(key))),
+      .map((key) => finding('skill-key-unknown', 'warning', { key }, at(key))),
     ...customary
       .slice(0, 1)
       .map((key) => finding('skill-key-unportable', 'warning', { keys: listed }, at(key))),

@@ -86,7 +86,7 @@ export const SKILL_WORDING = {
     fix: 'Change it. Quotes keep a number as text.',
   }),
   'skill-key-unknown': ({ key }: { key: string }) => ({
-    message: `Neither a host nor the Agent Skills spec has the key \`${key}\`, and the spec's validator refuses the skill.`,
+    message: `Neither a host nor the Agent Skills spec has the key \`${key}\`, so hosts ignore it and the spec's validator refuses the skill.`,
     fix: 'Correct its spelling, or move it under `metadata`.',
   }),
   'skill-key-unportable': ({ keys }: { keys: string }) => ({
@@ -100,6 +100,10 @@ export const SKILL_WORDING = {
   'skill-body-long': ({ lines }: { lines: number }) => ({
     message: `The instructions have ${lines} lines, and the Agent Skills spec advises under 500.`,
     fix: 'Move the detail into files that SKILL.md links to.',
+  }),
+  'skill-file-missing': ({ file }: { file: string }) => ({
+    message: `The skill tells the agent to use ${file}, which is not in the release.`,
+    fix: 'Correct the path, or ship the file: check the `files` list and the ignore files.',
   }),
   'skill-link-broken': () => ({
     message: 'This symbolic link leads to nothing in the release, so it dangles after an install.',

@@ -4,6 +4,7 @@ import type { Subject } from '../../../../core/subject.js';
 import { type JsonFile, lineOf, readJsonFile } from '../../../../subject/json-file.js';
 import { below } from '../../../../subject/locate.js';
 import { type Plugin, readCatalogs, readPlugins } from '../../../agents/read/plugins.js';
+import { ownServers } from '../../../mcp/read/servers.js';
 
 export interface StatedVersion {
   version: string;
@@ -12,6 +13,8 @@ export interface StatedVersion {
   line?: number;
   /** From a private package.json that only holds the project's tools. No user sees its version. */
   isTooling?: boolean;
+  /** From a plugin that ships in an npm package of another name, which may be only its server. */
+  mayDiffer?: boolean;
 }
 
 /**
@@ -34,8 +37,16 @@ function statedIn(subject: Subject, root: string, plugin?: Plugin): StatedVersio
   const manifest = readJsonFile(subject, below(root, 'package.json'));
   const [byPackage] = statedBy(manifest);
   if (byPackage === undefined) return byPlugin;
-  if (root === '' && subject.isNpmPackage) return [byPackage, ...byPlugin];
   const isNamesake = byPlugin.some(({ name }) => name === byPackage.name?.split('/').at(-1));
+  // A server that a plugin bundles has a package.json, and so a version, of its own.
+  const isOfServer = byPlugin.length > 0 && ownServers(subject).some((server) => server.root === root);
+  if (root === '' && subject.isNpmPackage) {
+    return [
+      byPackage,
+      ...byPlugin.map((stated) => ({ ...stated, mayDiffer: (isOfServer && !isNamesake) || undefined })),
+    ];
+  }
+  if (isOfServer && (root !== '' || !isNamesake)) return byPlugin;
   const isPrivate = Boolean(manifest?.data.private);
   const isTooling =
     isPrivate && (byPackage.version.startsWith('0.0.0') || (byPlugin.length > 0 && !isNamesake));
