@@ -1,9 +1,8 @@
 import type { GateAnswer } from '../publish/answers/release.js';
 import { placeOf } from '../publish/report/wording.js';
-import { isBuiltIn } from '../core/assessment.js';
 import type { AssessOptions } from '../core/options.js';
-import { listSome } from '../core/text.js';
 import { type AssessedRelease, withAssessedRelease } from './shared/assess-release.js';
+import { blindSpots } from './shared/gate-warnings.js';
 import { bumpAdvice, mayNeedBump } from './shared/sibling-warnings.js';
 
 export type GateOptions = AssessOptions;
@@ -25,11 +24,12 @@ export function gateAnswerOf(assessed: AssessedRelease): GateAnswer {
     subject: subject.release,
     ...statuses,
     omitted,
+    comparison: assessed.comparison,
     tools: assessed.tools,
     warnings: [
       ...assessed.cases.warnings.map((warning) => `${placeOf(warning)}: ${warning.message}`),
       ...(ok && subject.isBuilt ? [BUILDS_AGAIN] : []),
-      ...(ok ? unseenCases(assessed) : publishedSiblings(assessed)),
+      ...(ok ? blindSpots(assessed) : publishedSiblings(assessed)),
     ],
     interrupted: records.interrupted,
     ledger: project.ledger,
@@ -44,15 +44,4 @@ export function gateAnswerOf(assessed: AssessedRelease): GateAnswer {
 function publishedSiblings({ subject: { fromRegistry = [] }, assessment }: AssessedRelease): string[] {
   const hasFailed = assessment.claims.some(({ status, layer }) => status === 'failed' && layer !== 'package');
   return hasFailed ? fromRegistry.map((label) => `${mayNeedBump(label)} ${bumpAdvice(label)}`) : [];
-}
-
-function unseenCases({ input: { noCasesIn, results, release } }: AssessedRelease): string[] {
-  const ids = results
-    .filter(({ predicate }) => predicate.release_or_commit.digest === release.digest)
-    .map(({ predicate }) => predicate.case_id_or_command.id)
-    .filter((id) => !isBuiltIn(id));
-  if (noCasesIn === undefined || ids.length === 0) return [];
-  return [
-    `${listSome([...new Set(ids)])} ran on these bytes, and ${noCasesIn} has no config and no case files. So this gate asked only for the built-in cases, by the default policy.`,
-  ];
 }

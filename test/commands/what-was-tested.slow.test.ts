@@ -71,6 +71,27 @@ t.test('a folder whose packing builds', async (t) => {
   t.match(reasonsOf(await gate()), [/added src\/more\.js/]);
 });
 
+t.test('a build by hand is named by the commit at which it was first proved', async (t) => {
+  const user = world(t, {
+    'package.json': { name: 'built', version: '1.0.0', license: 'MIT', main: 'dist/a.js', files: ['dist'] },
+    'dist/a.js': 'exports.answer = 42;\n',
+    'README.md': '# built\n',
+    LICENSE: 'MIT\n',
+    '.gitignore': 'dist\n',
+    'proof.yaml': { hosts: ['tree'], require: { layers: ['package'] } },
+  });
+  const commit = () => [user.git('add', '-A'), user.git('commit', '-qm', 'Work')];
+  user.git('init', '-q');
+  commit();
+  const built = user.git('rev-parse', 'HEAD');
+  await user.cli(['run']);
+  user.write({ 'src/a.js': 'throw new Error("broken");\n' });
+  commit();
+  const { subject, warnings } = (await user.cli(['gate', '--json'])).json;
+  t.equal(subject.commit, built);
+  t.match(warnings, [/packing does not build/]);
+});
+
 t.test('a pack command is a build too', async (t) => {
   const pack = { run: 'mkdir -p out && tar czf out/greet.tgz app', output: 'out/*.tgz' };
   const user = world(t, {
@@ -136,4 +157,23 @@ t.test('a failing case that is out of sight', async (t) => {
     t.match(text, /greeting\/gone.* failed in version 1\.0\.0, and the case was then removed/);
     t.match(text, /greeting\/edited.* failed in version 1\.0\.0, and the case was then edited/);
   }
+});
+
+t.test('an open gate says what it did not look at', async (t) => {
+  const files = { 'README.md': '# a\n', LICENSE: 'MIT\n' };
+  const flag = caseOf('flag', 'test "$FLAG" = on', { layer: 'package', pass_env: ['FLAG'] });
+  const user = world(t, {
+    ...files,
+    'proof.yaml': { require: { layers: ['package'] } },
+    'cases/c.yaml': { cases: [flag] },
+  });
+  const other = world(t);
+  const shared = ['--ledger', user.ledger];
+  await other.cli(['run', user.dir, ...shared], { env: { FLAG: 'off' } });
+  writeFiles(user.root, { 'user.pem': (await user.cli(['key', 'show'])).stdout });
+  await other.cli(['key', 'add', join(user.root, 'user.pem'), ...shared]);
+  await user.cli(['run'], { env: { FLAG: 'on' } });
+  const { ok, warnings } = (await user.cli(['gate', '--json'])).json;
+  t.equal(ok, true);
+  t.match(warnings, [/^c\/flag failed under SHA256:.* not trusted/]);
 });
