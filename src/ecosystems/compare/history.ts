@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { HarnessError } from '../../core/errors.js';
 import { findCheckout } from '../../core/folders.js';
 import { git } from '../../core/process/git.js';
-import type { Subject } from '../../core/subject.js';
+import { isPublicSource, type Subject } from '../../core/subject.js';
 import { fetchFromGit } from '../../subject/fetch-git.js';
 import { type LoadOptions, loadSubject } from '../../subject/load.js';
 import { openArchive } from '../../subject/open-archive.js';
@@ -54,7 +54,11 @@ async function inRegistry(subject: Subject, options: HistoryOptions): Promise<Hi
       const path = await fetchPublished(name, wanted, work, registry);
       if (path === undefined) return undefined;
       const found = await openArchive({ path, shownAs: `${name}@${wanted}`, signal }, work, ecosystems);
-      return { ...found, isNpmPackage: true, release: { ...found.release, source: 'registry' } };
+      return {
+        ...found,
+        isNpmPackage: true,
+        release: { ...found.release, source: isPublicSource(source) ? `npm:${name}@${wanted}` : 'registry' },
+      };
     },
   };
 }

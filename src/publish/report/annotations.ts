@@ -28,6 +28,7 @@ export function renderAnnotations(view: ReportView, folder: string): string {
     ...unmet.map((requirement) => command('error', { title: 'Unmet requirement' }, requirement)),
     ...citedClaims(view).flatMap((claim) => annotate(claim, folder)),
     ...toolsSentence(view.tools ?? []).map((sentence) => command('notice', { title: 'Tools' }, sentence)),
+    ...(view.comparison ? [command('notice', { title: 'What changed' }, view.comparison.summary)] : []),
     ...waivers.map((waiver) =>
       command('notice', { title: `Waiver: ${describeWaiver(waiver)}` }, waiver.reason),
     ),

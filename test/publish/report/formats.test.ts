@@ -2,6 +2,7 @@ import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { Parser } from 'tap-parser';
 import { ECOSYSTEMS } from '../../../src/ecosystems/table.js';
+import { COMPARISON_CASES } from '../../../src/plan/comparison.js';
 import { renderAnnotations } from '../../../src/publish/report/annotations.js';
 import { renderBadge } from '../../../src/publish/report/badge.js';
 import { BUILT_IN_SHOWS } from '../../../src/publish/report/built-ins.js';
@@ -65,7 +66,7 @@ t.test('the page explains every built-in case', async (t) => {
     ...checks.map(({ name }) => ({ id: `package/${name}` })),
     ...hosts.flatMap((host) => host.cases(subject, { name: host.name }, {})),
   ]);
-  t.strictSame(new Set(BUILT_IN_SHOWS.keys()), new Set(cases.map(({ id }) => id)));
+  t.strictSame(new Set(BUILT_IN_SHOWS.keys()), new Set([...cases, ...COMPARISON_CASES].map(({ id }) => id)));
 });
 
 t.test('a closed or advisory gate has no green in its badge', async (t) => {

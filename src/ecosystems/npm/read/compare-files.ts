@@ -4,7 +4,8 @@ import type { Break } from '../../../core/changes.js';
 import { textsIn } from '../../../core/json.js';
 import type { Subject } from '../../../core/subject.js';
 import { readShipped } from '../../../subject/locate.js';
-import { findFile, tidyPath } from './files.js';
+import { findFile, isDeclaredEsm, tidyPath } from './files.js';
+import { binsOf } from './manifest.js';
 import { CODE_FILE, spellingsOf, type Subpath, type Subpaths } from './subpaths.js';
 
 export interface LostSubpath extends Break {
@@ -12,10 +13,13 @@ export interface LostSubpath extends Break {
 }
 
 const STYLE_SHEET = /\.(?:css|scss|sass|less|styl)$/;
-/** A bundler's hash has a digit or both cases, which a word in a file's name seldom has. */
+/** A bundler's hash has a digit or several capitals, which a word in a file's name seldom has. */
 const CHUNK =
-  /(?:^|\/)chunks?[/.-]|(?:^|[/.-])(?=[\w-]{0,7}\d|[\w-]{0,7}[A-Z][\w-]{0,6}[A-Z])[\w-]{8}\.\w+$|[\da-f]{12}/;
+  /(?:^|\/)chunks?[/.-]|[.-](?:(?=\w*\d)\w{8,20}|(?=(?:[\w-]*[A-Z]){2})[\w-]{8})\.\w+$|[\da-f]{12}/;
 const BUILD_FOLDER = /^\.\/(?:dist|lib|build|out|esm?|cjs|umd|src|source|bin)\//;
+/** A folder whose files the code picks as it runs: `join(__dirname, 'locales')`, or `./locales/${name}`. */
+const READ_FOLDER =
+  /dirname, *(?:['"]\.\.['"], *)*['"][./]*([\w-]+)\/?['"]|\/([\w-]{1,100})\/(?:\$\{|['"] *[+,])/g;
 const ENTRY_FIELDS = ['main', 'module', 'browser', 'jsnext:main', 'es2015', 'unpkg', 'jsdelivr', 'umd:main'];
 
 /** `offered` are the previous release's subpaths. */
@@ -24,28 +28,35 @@ export function lostSubpaths(
   previous: Subpaths,
   current: Subpaths,
 ): LostSubpath[] {
-  const lost = offered.filter(
-    (each) =>
-      each.subpath !== '.' && spellingsOf(each).every((spelling) => current.filesOf(spelling).length === 0),
-  );
-  if (lost.length === 0) return [];
   const doubtOf = doubtsAbout(previous);
-  return lost.map((each) => {
+  const isLost = (spelling: string): boolean => current.filesOf(spelling).length === 0;
+  return offered.flatMap((each): LostSubpath[] => {
     const { path } = each;
-    const [subpath = ''] = spellingsOf(each).filter(
+    const spellings = spellingsOf(each).filter(
       (text) => text !== '.' && previous.filesOf(text).includes(path),
     );
-    const specifier = previous.subject.release.name + subpath.slice(1);
-    const isHidden = spellingsOf(each).every((spelling) => spelling === '.' || current.hides(spelling));
+    // Only the likeliest spelling counts. For an ES module that is the whole name of the file.
+    const likeliest = isDeclaredEsm(previous.subject, path) ? spellings.at(-1) : spellings[0];
+    if (each.subpath === './index.js' || likeliest === undefined || !isLost(likeliest)) return [];
+    const specifier = previous.subject.release.name + likeliest.slice(1);
+    const isHidden = spellings.every((spelling) => current.hides(spelling));
+    const other = spellings.find((spelling) => !isLost(spelling));
+    const fate = isHidden
+      ? 'is not in the `exports` map'
+      : other
+        ? `has to be written as ${other} now`
+        : 'is gone';
     const isCode = CODE_FILE.test(path);
-    return {
-      subpath,
-      kind: isCode ? 'entry' : 'file',
-      what: `${specifier} ${isHidden ? 'is not in the `exports` map' : 'is gone'}`,
-      usage: isCode ? `require.resolve('${specifier}')` : `import '${specifier}'`,
-      doubt: doubtOf(each, isHidden),
-      path,
-    };
+    return [
+      {
+        subpath: likeliest,
+        kind: isCode ? 'entry' : 'file',
+        what: `${specifier} ${fate}`,
+        usage: isCode ? `require.resolve('${specifier}')` : `import '${specifier}'`,
+        doubt: doubtOf(each, isHidden),
+        path,
+      },
+    ];
   });
 }
 
@@ -62,6 +73,8 @@ function doubtsAbout(paths: Subpaths): (lost: Subpath, isHidden: boolean) => str
   const entries = new Set([...paths.filesOf('.'), ...namedBy(ENTRY_FIELDS)]);
   const styles = new Set(namedBy(['style', 'sass', 'less']));
   const isBuilt = ![...entries].some((path) => /^(?:src|source)\//.test(path ?? ''));
+  const commands = [...binsOf(manifest, subject).values()];
+  const isCommandOnly = commands.length > 0 && paths.filesOf('.').every((path) => commands.includes(path));
   let mentioned: Set<string> | undefined;
 
   return ({ subpath, path, isNamed }, isHidden) => {
@@ -69,14 +82,16 @@ function doubtsAbout(paths: Subpaths): (lost: Subpath, isHidden: boolean) => str
     if (subpath === './package.json') return 'only tools read it';
     if (isNamed || styles.has(path)) return undefined;
     if (CHUNK.test(path)) return "it is a bundler's chunk";
-    if (entries.has(path)) return 'users reach that file by the name of the package';
+    if (entries.has(path) && CODE_FILE.test(path)) return 'users reach that file by the name of the package';
     if (isBuilt && /^(?:src|source)\//.test(path)) return 'it is a source file, and users load the build';
+    if (isCommandOnly) return 'the package is used through its commands';
     // A new map shuts out whoever imported a file by its path. Without one, files come and go in every release.
     if (isHidden) return undefined;
     const isTopLevel = !/\/.+\/(?!index\.)/.test(subpath) && !BUILD_FOLDER.test(subpath);
     mentioned ??= mentionedNames(subject);
     const { base, name, dir } = posix.parse(path);
-    const isUsedInside = [base, name === 'index' ? posix.basename(dir) : name].some((each) =>
+    const folders = dir.split('/').map((folder) => `${folder}/`);
+    const isUsedInside = [base, name === 'index' ? posix.basename(dir) : name, ...folders].some((each) =>
       mentioned?.has(each),
     );
     // A file that the package itself never refers to was shipped for its users.
@@ -85,7 +100,7 @@ function doubtsAbout(paths: Subpaths): (lost: Subpath, isHidden: boolean) => str
   };
 }
 
-/** The last part of every path that the release's code, styles and README refer to. */
+/** The last part of every path that the release's code, styles and README refer to. A folder ends in a slash. */
 function mentionedNames(subject: Subject): Set<string> {
   const names = new Set<string>();
   for (const path of subject.files.keys()) {
@@ -96,6 +111,8 @@ function mentionedNames(subject: Subject): Set<string> {
       ? /([\w.-]{1,100}\.(?:png|gif|jpe?g|svg|webp))/g
       : /(?:\.\/|['"(])(?:[\w.-]{1,100}\/){0,9}([\w.-]{1,100})(?=['"`)?#])/g;
     for (const [whole, name = ''] of text.matchAll(reference)) if (/[./]/.test(whole)) names.add(name);
+    for (const [, ...folder] of CODE_FILE.test(path) ? text.matchAll(READ_FOLDER) : [])
+      names.add(`${folder.join('')}/`);
   }
   return names;
 }

@@ -19,7 +19,7 @@ export const CODE_FILE = /\.[cm]?js$/;
 const ASSET_FILE =
   /\.(?:css|scss|sass|less|styl|json|wasm|woff2?|[ot]tf|eot|svg|png|gif|jpe?g|webp|proto|graphql|xml|csv|vue|svelte)$/;
 const DEVELOPERS_FOLDER =
-  /(?:^|\/)(?:\.[^/]+|_*(?:tests?|specs?|mocks?|fixtures?|snapshots?|examples?|samples?|demos?|docs?|documentation|coverage|bench(?:marks?)?|perf|stories|website|scripts?|tools|node_modules)_*)\//i;
+  /(?:^|\/)(?:\.[^/]+|_*(?:tests?|specs?|mocks?|fixtures?|snapshots?|examples?|samples?|demos?|docs?|documentation|coverage|bench(?:marks?)?|perf|stories|website|scripts?|tools|skills|node_modules)_*)\//i;
 const DEVELOPERS_FILES = [
   /(?:^|\/)\.|[.-](?:test|spec|stories|bench|conf|config|setup|licen[cs]e)\.[^/]+$/i,
   /(?:^|\/)(?:tests?|bench(?:mark)?|example|demo|build|gulpfile|gruntfile)\.(?:[cm]?js|html)$/i,

@@ -95,8 +95,33 @@ t.test('paths that users import', async (t) => {
     [
       'a new map that hides nothing',
       [{}, empty('lib/a.js')],
-      [{ exports: { '.': './index.js', './*': './*' } }, empty('lib/a.js')],
+      [{ exports: { '.': './index.js', './lib/*': './lib/*.js' } }, empty('lib/a.js')],
       [],
+    ],
+    [
+      'a new map that wants the extension',
+      [{}, empty('fp.js', 'lib/a.js')],
+      [{ exports: { '.': './index.js', './*': './*' } }, empty('fp.js', 'lib/a.js')],
+      [code('fp'), `${code('lib/a')} ?`],
+    ],
+    [
+      'the same for ES modules',
+      [{ type: 'module' }, empty('fp.js')],
+      [{ exports: { '.': './index.js', './*': './*' } }, empty('fp.js')],
+      [],
+    ],
+    ['a name with a number', [{}, empty('dark-theme-v2.css')], NONE, ["import 'demo/dark-theme-v2.css'"]],
+    [
+      'a file that the code picks as it runs',
+      [{}, { 'index.js': 'require(`./locales/${name}.json`)', 'locales/de.json': '' }],
+      NONE,
+      ["import 'demo/locales/de.json' ?"],
+    ],
+    [
+      'a template of a command',
+      [{ bin: 'index.js' }, empty('template/app.css')],
+      NONE,
+      ["import 'demo/template/app.css' ?"],
     ],
     [
       'files moved behind a map',
