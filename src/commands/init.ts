@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { InitAnswer, InitFile } from '../publish/answers/init.js';
 import { loadCases } from '../plan/config/cases.js';
 import { locateProject, type Project } from '../ecosystems/project.js';
-import { errnoOf } from '../core/errors.js';
+import { errnoOf, ProofError } from '../core/errors.js';
 import { CASES_FOLDER, CONFIG_NAMES, shownPath, slashedPath, STATE_FOLDER } from '../core/folders.js';
 import type { PlaceOptions, SignOptions } from '../core/options.js';
 import type { RunEvent } from '../core/run-events.js';
@@ -18,7 +18,9 @@ import { configText } from './init/config-text.js';
 import { promptCasesText, PROMPTS_FILE } from './init/skill.js';
 import { caseFileText } from './init/starter.js';
 import { type Survey, survey } from './init/survey.js';
-import { loadProjectSubject } from './shared/load-subject.js';
+import { loadRelease } from './shared/plan-release.js';
+import { withMembers } from './workspace/members.js';
+import { workspaceAt } from '../ecosystems/npm/read/workspace.js';
 
 export interface InitOptions extends PlaceOptions, SignOptions {
   /** Also make and admit the keys of a worker and a reviewer agent, for goals. */
@@ -42,6 +44,40 @@ const OTHER_CASES_FOLDER = `proof/${CASES_FOLDER}`;
 export async function init(options: InitOptions = {}): Promise<InitAnswer> {
   const project = await locateProject(options);
   const { id: key } = (await loadSigner(options.as)).key;
+  const isRoot = (await workspaceAt(project.dir))?.members.some(
+    ({ isPublic, dir }) => isPublic && dir !== project.dir,
+  );
+  const written = await (isRoot ? initWorkspace(project, key, options) : initProject(project, key, options));
+  const agents = options.agents ? await initAgents(options) : undefined;
+  return { key, ...written, ...(agents && { agents }) };
+}
+
+type Written = Omit<InitAnswer, 'key' | 'agents'>;
+
+/** One config at the root, which the members share, and starter cases in each member. */
+async function initWorkspace(root: Project, key: string, options: InitOptions): Promise<Written> {
+  const facts = { key, isShared: true, hasBehavior: false, hasHost: true, servers: {}, otherHosts: [] };
+  const path = root.configFile ?? join(root.dir, CONFIG_NAMES[0]);
+  const about = `for every member; trusts your key, ${key}`;
+  const files = await writeDrafts(root, [{ path, schema: 'config', about, text: configText(facts) }]);
+  const notes: string[] = [];
+  return withMembers(options, { scripts: false }, async (members) => {
+    for (const { name, options: own } of members) {
+      options.onEvent?.({ type: 'note', message: `trying ${name}` });
+      try {
+        const written = await initProject(await locateProject(own), key, options);
+        files.push(...written.files);
+        notes.push(...written.notes.map((note) => `${name}: ${note}`));
+      } catch (error) {
+        if (!(error instanceof ProofError) || options.signal?.aborted) throw error;
+        notes.push(`${name} could not be tried: ${error.message}\n${error.next}`);
+      }
+    }
+    return { files, notes, packages: members.map(({ name }) => name) };
+  });
+}
+
+async function initProject(project: Project, key: string, options: InitOptions): Promise<Written> {
   const folder = await casesFolderFor(project);
   const cases =
     folder === CASES_FOLDER ? await loadCases(project) : { families: [], paths: [], warnings: [] };
@@ -49,7 +85,7 @@ export async function init(options: InitOptions = {}): Promise<InitAnswer> {
 
   const found = await withScratch(async (scratch) => {
     const loading = { scratch, scripts: false, signal: options.signal, onEvent: options.onEvent };
-    return survey(project, await loadProjectSubject(project, cases, loading), { ...loading, wantsCases });
+    return survey(project, await loadRelease(project, cases, loading), { ...loading, wantsCases });
   });
   const starters = wantsCases ? caseDrafts(found, join(project.dir, folder)) : [];
   const sources = [
@@ -59,15 +95,25 @@ export async function init(options: InitOptions = {}): Promise<InitAnswer> {
   const hasBehavior = sources.some(({ layer, prompt }) => layer !== 'package' && prompt === undefined);
   const globs = sources.length > 0 ? [`${folder}/**/*.yaml`] : [];
   const config: Draft = {
-    path: project.configFile ?? join(project.dir, CONFIG_NAMES[0]),
+    path: (project.inheritsConfig ? undefined : project.configFile) ?? join(project.dir, CONFIG_NAMES[0]),
     schema: 'config',
     about: `trusts your key, ${key}`,
     text: configText({ ...found, key, hasBehavior, cases: folder === CASES_FOLDER ? undefined : globs }),
   };
 
-  const schemas = await schemasFor(project.dir);
+  // A member needs a config of its own only to say where its cases are.
+  const files = await writeDrafts(
+    project,
+    project.inheritsConfig && folder === CASES_FOLDER ? starters : [config, ...starters],
+  );
+  files.push(...cases.families.map(({ file }) => ({ path: file, status: 'kept' as const })));
+  return { files, notes: notesOn(found, project, hasBehavior) };
+}
+
+async function writeDrafts(project: Project, drafts: readonly Draft[]): Promise<InitFile[]> {
+  const schemas = await schemasFor(project.workspace?.root ?? project.dir);
   const files: InitFile[] = [];
-  for (const { path, schema, about, text } of [config, ...starters]) {
+  for (const { path, schema, about, text } of drafts) {
     const written = await writeNew(path, schemaLine(schemas, schema, path) + text);
     files.push({
       path: shownPath(project.cwd, path),
@@ -75,14 +121,12 @@ export async function init(options: InitOptions = {}): Promise<InitAnswer> {
       ...(written && { about }),
     });
   }
-  files.push(...cases.families.map(({ file }) => ({ path: file, status: 'kept' as const })));
-  const agents = options.agents ? await initAgents(options) : undefined;
-  return { key, files, notes: notesOn(found, project, hasBehavior), ...(agents && { agents }) };
+  return files;
 }
 
-async function casesFolderFor({ dir, configFile }: Project): Promise<string> {
+async function casesFolderFor({ dir, configFile, inheritsConfig }: Project): Promise<string> {
   const path = join(dir, CASES_FOLDER);
-  if (configFile || !existsSync(path)) return CASES_FOLDER;
+  if ((configFile && !inheritsConfig) || !existsSync(path)) return CASES_FOLDER;
   const isOurs =
     statSync(path).isDirectory() && (readdirSync(path).length === 0 || (await casesFolderOf(dir)).length > 0);
   return isOurs ? CASES_FOLDER : OTHER_CASES_FOLDER;
@@ -133,7 +177,9 @@ function notesOn(found: Survey, project: Project, hasBehavior: boolean): string[
     !hasHost &&
       project.config.hosts === undefined &&
       'No built-in host fits this project. The gate stays closed until the config defines one under `hosts`.',
-    ...(project.configFile === undefined ? [] : lacksOfKeptConfig(found, project, hasBehavior)),
+    ...(project.configFile === undefined
+      ? []
+      : lacksOfKeptConfig(found, project, hasBehavior && !project.inheritsConfig)),
   ].filter((note) => typeof note === 'string');
 }
 

@@ -43,7 +43,7 @@ export function declareRun(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (subject: string | undefined, options: RunOptions & { json?: boolean }) => {
       const signal = abortOnInterrupt();
-      const [{ run }, { renderRun }, { withProgress }] = await Promise.all([
+      const [{ run }, { renderRun, renderRunInBrief }, { withProgress }] = await Promise.all([
         import('../../commands/workspace/run.js'),
         import('../../publish/report/terminal/run.js'),
         import('../progress.js'),
@@ -52,9 +52,12 @@ export function declareRun(program: Command): void {
         run({ ...options, subject, signal, onEvent }),
       );
       printOneOrMany(answer, options, {
-        render: (one, style) => (one.not_run ? [] : renderRun(one, outputs, style)),
+        render: (one, style) => renderRun(one, outputs, style),
+        brief: (one, style) => renderRunInBrief(one, outputs, style),
         outcome: outcomeOf,
-        next: options.dryRun ? undefined : 'Next: `proofledger gate`, with the same choice of members.',
+        next: options.dryRun
+          ? undefined
+          : 'Next: `proofledger gate`, with the same members. `proofledger report` lists what was not tested.',
       });
     });
 }

@@ -4,6 +4,8 @@ import type { Survey } from './survey.js';
 export interface ConfigFacts extends Pick<Survey, 'servers' | 'silent' | 'skill' | 'hasHost' | 'otherHosts'> {
   /** The user's fingerprint. */
   key: string;
+  /** It is for the members of a workspace. */
+  isShared?: boolean;
   hasBehavior: boolean;
   /** The globs of the case files, where they are not the default. */
   cases?: readonly string[];
@@ -26,7 +28,7 @@ const AGENTS = `# The programs that install and invoke the release. The default 
 # model: { name: MODEL, key_env: ANTHROPIC_API_KEY }
 `;
 
-const COMPANIONS = `# Installed beside the release, such as optional peers and unpublished siblings.
+const COMPANIONS = `# Installed beside the release, such as optional peers. The siblings in a workspace need no entry.
 # with: ['npm:react@18']
 `;
 
@@ -44,7 +46,7 @@ const LIMITS = `# Files that must ship, and text that must not.
 export function configText(facts: ConfigFacts): string {
   const { key, hasBehavior, cases, skill, hasHost, otherHosts } = facts;
   const blocks = [
-    `# How proofledger proves this release. Every key is optional.
+    `# How proofledger proves ${facts.isShared ? 'each member of this workspace that has no proof.yaml of its own' : 'this release'}. Every key is optional.
 schema_version: 1
 `,
     `# What the gate demands, beyond every claim holding.

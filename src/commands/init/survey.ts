@@ -9,7 +9,7 @@ import { type DetectedServer, detectedServer } from '../../ecosystems/mcp/read/d
 import { namesServer } from '../../ecosystems/mcp/read/servers.js';
 import { binsOf, type Manifest, readManifest } from '../../ecosystems/npm/read/manifest.js';
 import { readSkills, type Skill } from '../../ecosystems/agents/read/skills.js';
-import { loadCompanions, type SubjectOptions } from '../shared/load-subject.js';
+import type { SubjectOptions } from '../shared/load-subject.js';
 import { commandStarter } from './command.js';
 import { libraryStarters } from './library.js';
 import { serverStarter } from './mcp.js';
@@ -44,7 +44,7 @@ const MOST_OF_A_KIND = 3;
 
 export async function survey(
   project: Project,
-  subject: Subject,
+  { subject, companions }: { subject: Subject; companions: Subject[] },
   { wantsCases, ...options }: SurveyOptions,
 ): Promise<Survey> {
   const manifest = (subject.isNpmPackage && readManifest(subject)) || {};
@@ -53,7 +53,7 @@ export async function survey(
   const prober = await openProber({
     ...options,
     subject,
-    companions: await loadCompanions(project, options),
+    companions,
     projectDir: project.dir,
     config: project.config,
     servers: guessed ? 'guessed' : isNamed && wantsCases ? 'named' : 'none',

@@ -4,6 +4,8 @@ export interface InitAnswer {
   files: InitFile[];
   /** What is left for the user to do. */
   notes: string[];
+  /** At a workspace's root: the members that were set up. */
+  packages?: string[];
   agents?: AgentsSetup;
 }
 

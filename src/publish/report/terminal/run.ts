@@ -29,14 +29,13 @@ interface Row {
 }
 
 export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): string[] {
-  const { subject, records, warnings } = answer;
+  const { subject, warnings } = answer;
   const head = [
     renderRelease(subject, style),
     ...renderFindings(warnings, warnings.length, 'warning', style),
   ];
   if (answer.run === null) return wrapped([...head, ...renderPlan(answer, style)], style);
-  const shares = new Map(answer.planned.map(({ id, min_pass }) => [id, min_pass]));
-  const rows = [...groupBy(records, claimKeyOf).values()].flatMap((own) => rowOf(own, shares));
+  const rows = rowsOf(answer);
   const lines = [
     ...head,
     ...RELEASE_LAYERS.flatMap((layer) => renderLayer(layer, rows, outputs, style)),
@@ -44,8 +43,35 @@ export function renderRun(answer: RunAnswer, outputs: Outputs, style: Style): st
     ...section('Not tested', renderUntested(answer, style), style),
     '',
     ...renderSummary(answer, rows, style),
+    ...(answer.ok ? [style.dim('Next: `proofledger gate` says whether that proves the release.')] : []),
   ];
   return wrapped(lines, style);
+}
+
+/** For one of many members: only the cases that have something to say. */
+export function renderRunInBrief(answer: RunAnswer, outputs: Outputs, style: Style): string[] {
+  if (answer.not_run) return [];
+  if (answer.run === null) return renderRun(answer, outputs, style);
+  const { subject, warnings, comparison } = answer;
+  const rows = rowsOf(answer);
+  const telling = rows.filter((row) => !isQuiet(row));
+  const lines = [
+    renderRelease(subject, style),
+    ...renderFindings(warnings, warnings.length, 'warning', style),
+    ...RELEASE_LAYERS.flatMap((layer) => renderLayer(layer, telling, outputs, style)),
+    ...renderChanges(comparison, style),
+    ...renderSummary(answer, rows, style),
+  ];
+  return wrapped(lines.filter(Boolean), style);
+}
+
+function rowsOf({ planned, records }: RunAnswer): Row[] {
+  const shares = new Map(planned.map(({ id, min_pass }) => [id, min_pass]));
+  return [...groupBy(records, claimKeyOf).values()].flatMap((own) => rowOf(own, shares));
+}
+
+function isQuiet({ word, telling }: Row): boolean {
+  return word === 'pass' && telling.observed_evidence.findings_total === 0;
 }
 
 /** `shares` holds each case's `min_pass`. */
@@ -62,8 +88,6 @@ function rowOf(results: readonly Result[], shares: ReadonlyMap<string, number>):
 
 function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style: Style): string[] {
   const rows = all.filter(({ telling }) => telling.layer === layer);
-  const isQuiet = ({ word, telling }: Row): boolean =>
-    word === 'pass' && telling.observed_evidence.findings_total === 0;
   const quiet = rows.filter(isQuiet).length;
   const listed = quiet > MOST_PASSES ? rows.filter((row) => !isQuiet(row)) : rows;
   const width = Math.max(
@@ -148,7 +172,6 @@ function renderSummary(
         ]
       : []),
     ...(kept ? [`The workspaces are in ${plainLine(kept)}.`] : []),
-    ...(ok ? [style.dim('Next: `proofledger gate` says whether that proves the release.')] : []),
   ];
 }
 

@@ -7,8 +7,9 @@ import type { Style } from './style.js';
 type Answer = { subject: MemberError['subject']; ok?: boolean };
 
 export interface MemberView<One> {
-  /** The lines about one member. */
   render: (answer: One, style: Style) => readonly string[];
+  /** What is said of it among many, where that is less. */
+  brief?: (answer: One, style: Style) => readonly string[];
   /** Its outcome in a word or two, such as `open`. */
   outcome: (answer: One) => string;
   /** The last line, when all is well. */
@@ -22,7 +23,7 @@ export function renderMembers<One extends Answer>(
   style: Style,
 ): string[] {
   const details = packages.map((item) =>
-    isMemberError(item) ? renderError(item, style) : view.render(item, style),
+    isMemberError(item) ? renderError(item, style) : (view.brief ?? view.render)(item, style),
   );
   const words = packages.map((item) => (isMemberError(item) ? 'error' : view.outcome(item)));
   const width = Math.max(...words.map(({ length }) => length));
