@@ -3,12 +3,13 @@ import type { Case, Check, Finding, Step } from '../core/generated/types.js';
 import { formatLimit, LIMITS } from '../core/limits.js';
 import type { Observation, Outcome, PartialCause } from '../core/observation.js';
 import type { Clean } from './excerpt.js';
+import type { SeenSnapshot } from './expectation.js';
 import { expectationsOf } from './step-expectations.js';
 
 /** The result of one step. */
 export interface StepOutcome {
   observation: Observation;
-  checks: Check[];
+  checks: (Check & { snapshot?: SeenSnapshot })[];
   findings: Finding[];
   partialReason?: PartialCause;
   failed: boolean;
@@ -47,7 +48,7 @@ export function evaluateStep(
           ok: false,
         },
       ]
-    : checksOf(step, observation, hasErrors, clean);
+    : checksOf(testCase, index, observation, hasErrors, clean);
   return {
     observation,
     checks: checks.map((check) => ({ ...check, ...labelled(step, index, check) })),
@@ -83,7 +84,7 @@ export function describeExpectations(testCase: Case, clean: Clean): string[] {
     if (step.type === 'ask') return step.questions.map((question) => `review: ${question}`);
     if (isDecidedByFindings(step))
       return [`${nameOf(step)}: no ${testCase.strict ? 'finding' : 'error finding'}`];
-    return expectationsOf(step, clean).flatMap(({ what, expected }) =>
+    return expectationsOf(testCase, index, clean).flatMap(({ what, expected }) =>
       expected
         .map((words) => labelled(step, index, { what, expected: words }))
         .map((said) => `${said.what}: ${said.expected}`),
@@ -91,11 +92,18 @@ export function describeExpectations(testCase: Case, clean: Clean): string[] {
   });
 }
 
-function checksOf(step: Step, observation: Observation, hasErrors: boolean, clean: Clean): Check[] {
+function checksOf(
+  testCase: Case,
+  index: number,
+  observation: Observation,
+  hasErrors: boolean,
+  clean: Clean,
+): Check[] {
+  const step = testCase.steps[index] as Step;
   // A host's findings already say why the release is not as expected, and a waiver can name them.
   if (step.type === 'host' && hasErrors) return [];
   const mayBeUnobserved = hasErrors || step.type === 'host' || observation.partialReason !== undefined;
-  return expectationsOf(step, clean).flatMap((expectation) => {
+  return expectationsOf(testCase, index, clean).flatMap((expectation) => {
     const results = expectation.test(observation);
     if (!results && mayBeUnobserved) return [];
     return expectation.expected.map((expected, row) => ({

@@ -7,10 +7,16 @@ export interface Sample {
   shown: string;
 }
 
+/** What a snapshot file would have to hold for its check to pass. */
+export interface SeenSnapshot {
+  name: string;
+  text: string;
+}
+
 /** One thing that a matcher expects: in words, and as a test. */
 export interface Expectation {
   key: Exclude<keyof Matcher, 'ignore_case'>;
   expected: string;
   /** `violations` is for a test that can say more than `observed` does: which faults, and on which lines. */
-  test(sample: Sample): { ok: boolean; observed: string; violations?: Violation[] };
+  test(sample: Sample): { ok: boolean; observed: string; violations?: Violation[]; snapshot?: SeenSnapshot };
 }

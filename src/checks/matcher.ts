@@ -2,11 +2,12 @@ import { messageOf } from '../core/errors.js';
 import type { Matcher } from '../core/generated/types.js';
 import { validatorFor } from '../core/validators.js';
 import type { Clean } from './excerpt.js';
-import type { Expectation } from './expectation.js';
+import type { Expectation, SeenSnapshot } from './expectation.js';
 import { expectJson, expectSchema } from './json-expectations.js';
 import { compileSchema } from './json-schema.js';
 import { markdownExpectations } from './markdown-expectations.js';
 import { compilePattern, matchesAnyText } from './pattern.js';
+import { expectSnapshot, type Snapshots } from './snapshot.js';
 import { expectMaxLines, asList, textExpectations, withLf } from './text-expectations.js';
 import type { Violation } from './text/violation.js';
 
@@ -16,6 +17,7 @@ export interface Match {
   expected: string;
   observed: string;
   ok: boolean;
+  snapshot?: SeenSnapshot;
 }
 
 const unmasked: Clean = (text) => text;
@@ -24,11 +26,22 @@ const unmasked: Clean = (text) => text;
  * Matches the raw text, and quotes only what `clean` makes of it.
  * Throws a ProofError when a pattern does not finish.
  */
-export function matchText(matcher: Matcher, text: string, clean: Clean = unmasked): Match[] {
+export function matchText(
+  matcher: Matcher,
+  text: string,
+  clean: Clean = unmasked,
+  snapshots: Snapshots = {},
+): Match[] {
   const sample = { raw: withLf(text), shown: withLf(clean(text)) };
-  return expectationsOf(matcher, clean).map((expectation) => {
-    const { ok, observed } = expectation.test(sample);
-    return { key: expectation.key, expected: expectation.expected, observed, ok };
+  return expectationsOf(matcher, clean, snapshots).map((expectation) => {
+    const { ok, observed, snapshot } = expectation.test(sample);
+    return {
+      key: expectation.key,
+      expected: expectation.expected,
+      observed,
+      ok,
+      ...(snapshot && { snapshot }),
+    };
   });
 }
 
@@ -70,11 +83,12 @@ export function matcherFault(matcher: Matcher): string | undefined {
   return describeMatcher(matcher).length === 0 ? 'the matcher expects nothing, so it cannot fail' : undefined;
 }
 
-function expectationsOf(matcher: Matcher, clean: Clean): Expectation[] {
+function expectationsOf(matcher: Matcher, clean: Clean, snapshots: Snapshots = {}): Expectation[] {
   return [
     ...textExpectations(matcher, clean),
     ...(matcher.json === undefined ? [] : [expectJson(matcher.json, clean)]),
     ...(matcher.schema === undefined ? [] : [expectSchema(matcher.schema, clean)]),
+    ...(matcher.snapshot === undefined ? [] : [expectSnapshot(matcher.snapshot, snapshots)]),
     ...(matcher.max_lines === undefined ? [] : [expectMaxLines(matcher.max_lines)]),
     ...markdownExpectations(matcher, clean),
   ];

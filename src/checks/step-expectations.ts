@@ -1,12 +1,19 @@
-import type { CallRequest, Check, Expect, HostStep, Matcher, Step } from '../core/generated/types.js';
+import type { CallRequest, Case, Check, Expect, HostStep, Matcher, Step } from '../core/generated/types.js';
 import { type Observation, type Output, outputOf } from '../core/observation.js';
 import { count, listSome } from '../core/text.js';
 import { type Clean, shorten } from './excerpt.js';
 import { describeExit, exitHolds } from './exit.js';
+import type { SeenSnapshot } from './expectation.js';
 import { describeMatcher, matchText, structuredMatcher } from './matcher.js';
 import { pathMatcher } from './path-matcher.js';
+import type { Snapshots } from './snapshot.js';
 
-type Observed = Pick<Check, 'observed' | 'ok'>;
+type Observed = Pick<Check, 'observed' | 'ok'> & { snapshot?: SeenSnapshot };
+
+interface Context {
+  clean: Clean;
+  snapshots?: Snapshots;
+}
 
 /** One or more things that a step expects of the same part of an observation. */
 export interface StepExpectation {
@@ -19,18 +26,50 @@ export interface StepExpectation {
 /** Once these fail on the part of a long output that was kept, the rest of it cannot make them pass. */
 const FAILS_ON_A_PART = new Set(['equals', 'not_contains', 'max_lines']);
 
-export function expectationsOf(step: Step, clean: Clean): StepExpectation[] {
+/** The checks that a step makes unasked. */
+const BY_DEFAULT = /^(?:step \d+ )?(exit|is_error|error)$/;
+
+export function expectationsOf(
+  { steps, always, snapshots }: Case,
+  index: number,
+  clean: Clean,
+): StepExpectation[] {
+  const step = steps[index] as Step;
+  const context = { clean, snapshots };
+  const also = index === 0 && always ? ofAlways(step, always, context) : [];
+  return [...ofStep(step, context), ...also];
+}
+
+/** In a list of requests, what `always` expects of an answer holds for each answer. */
+function ofAlways(step: Step, always: Expect, context: Context): StepExpectation[] {
+  if (!('expect' in step)) return [];
+  const { files, workspace, ...ofAnswer } = always;
+  const twin =
+    step.type === 'call' && Array.isArray(step.call)
+      ? {
+          ...step,
+          call: step.call.map((each) => ({ ...each, expect: ofAnswer })),
+          expect: { files, workspace },
+        }
+      : { ...step, expect: always };
+  return ofStep(twin, context).filter(({ what }) => {
+    const key = BY_DEFAULT.exec(what)?.[1];
+    return key === undefined || key in always;
+  });
+}
+
+function ofStep(step: Step, context: Context): StepExpectation[] {
   switch (step.type) {
     case 'exec':
     case 'prompt':
-      return [exit(step.expect.exit ?? 0), ...declared(step.expect, clean)];
+      return [exit(step.expect.exit ?? 0), ...declared(step.expect, context)];
     case 'call':
       return Array.isArray(step.call)
         ? [
-            ...step.call.flatMap((request, index) => inSession(request, index, clean)),
-            ...declared(step.expect, clean),
+            ...step.call.flatMap((request, index) => inSession(request, index, context)),
+            ...declared(step.expect, context),
           ]
-        : ofRequest(step.call, step.expect, clean);
+        : ofRequest(step.call, step.expect, context);
     case 'host':
       return step.present === undefined ? [] : [presence(step)];
     case 'inspect':
@@ -39,49 +78,49 @@ export function expectationsOf(step: Step, clean: Clean): StepExpectation[] {
   }
 }
 
-function ofRequest({ tool }: CallRequest, expect: Expect, clean: Clean): StepExpectation[] {
+function ofRequest({ tool }: CallRequest, expect: Expect, context: Context): StepExpectation[] {
   const { error, structured, is_error = false } = expect;
   const structuredOf = (seen: Observation): Output | string | undefined =>
     seen.structured === null ? 'no structuredContent' : seen.structured;
   const messageOf = ({ rpcError: seen }: Observation): Output | string | undefined =>
     seen === null ? 'no error' : seen && outputOf(seen.message);
   return [
-    tool === undefined || error ? rpcError(error?.code, clean) : isError(is_error),
-    ...(error?.message ? [text('error message', error.message, messageOf, clean)] : []),
-    ...(structured ? [text('structured', structuredMatcher(structured), structuredOf, clean)] : []),
-    ...declared(expect, clean),
+    tool === undefined || error ? rpcError(error?.code, context) : isError(is_error),
+    ...(error?.message ? [text('error message', error.message, messageOf, context)] : []),
+    ...(structured ? [text('structured', structuredMatcher(structured), structuredOf, context)] : []),
+    ...declared(expect, context),
   ];
 }
 
-function inSession(request: CallRequest, index: number, clean: Clean): StepExpectation[] {
-  return ofRequest(request, request.expect ?? {}, clean).map((expectation) => ({
+function inSession(request: CallRequest, index: number, context: Context): StepExpectation[] {
+  return ofRequest(request, request.expect ?? {}, context).map((expectation) => ({
     what: `step ${index + 1} ${expectation.what}`,
     expected: expectation.expected,
     test: ({ replies }) => expectation.test(replies?.[index] ?? {}),
   }));
 }
 
-function rpcError(code: number | undefined, clean: Clean): StepExpectation {
+function rpcError(code: number | undefined, context: Context): StepExpectation {
   return single(
     'error',
     code === undefined ? 'none' : `code ${code}`,
     (observation) => observation.rpcError,
     (seen) => ({
       ok: seen?.code === code,
-      observed: seen ? `code ${seen.code}: ${shorten(clean(seen.message))}` : 'none',
+      observed: seen ? `code ${seen.code}: ${shorten(context.clean(seen.message))}` : 'none',
     }),
   );
 }
 
-function declared(expect: Expect, clean: Clean): StepExpectation[] {
+function declared(expect: Expect, context: Context): StepExpectation[] {
   const { files = {}, workspace, skill, max_tool_calls } = expect;
   const texts = (['stdout', 'stderr', 'response'] as const).flatMap((name) => {
     const matcher = expect[name];
-    return matcher ? [text(name, matcher, (observation) => observation[name], clean)] : [];
+    return matcher ? [text(name, matcher, (observation) => observation[name], context)] : [];
   });
   return [
     ...texts,
-    ...Object.entries(files).map(([path, wanted]) => file(path, wanted, clean)),
+    ...Object.entries(files).map(([path, wanted]) => file(path, wanted, context)),
     ...(workspace === undefined ? [] : [changes(workspace)]),
     ...(skill === undefined ? [] : [skillUse(skill)]),
     ...(max_tool_calls === undefined ? [] : [toolCalls(max_tool_calls)]),
@@ -139,31 +178,32 @@ function text(
   what: string,
   matcher: Matcher,
   pick: (observation: Observation) => Output | string | undefined,
-  clean: Clean,
+  context: Context,
 ): StepExpectation {
   return {
     what,
-    expected: describeMatcher(matcher, clean),
+    expected: describeMatcher(matcher, context.clean),
     test(observation) {
       const output = pick(observation);
-      return output === undefined ? undefined : matchOutput(matcher, output, clean);
+      return output === undefined ? undefined : matchOutput(matcher, output, context);
     },
   };
 }
 
 /** A text in place of the output says why there is none. */
-function matchOutput(matcher: Matcher, output: Output | string, clean: Clean): Observed[] {
+function matchOutput(matcher: Matcher, output: Output | string, context: Context): Observed[] {
   if (typeof output === 'string')
-    return describeMatcher(matcher, clean).map(() => ({ ok: false, observed: output }));
-  return matchText(matcher, output.text, clean).map(({ key, observed, ok }) =>
-    output.overflow === undefined || (!ok && FAILS_ON_A_PART.has(key))
-      ? { observed, ok }
-      : { observed: `${output.bytes} bytes, of which only the start and the end were seen`, ok: null },
+    return describeMatcher(matcher, context.clean).map(() => ({ ok: false, observed: output }));
+  return matchText(matcher, output.text, context.clean, context.snapshots).map(
+    ({ key, observed, ok, snapshot }) =>
+      output.overflow === undefined || (!ok && FAILS_ON_A_PART.has(key))
+        ? { observed, ok, ...(snapshot && { snapshot }) }
+        : { observed: `${output.bytes} bytes, of which only the start and the end were seen`, ok: null },
   );
 }
 
 /** Where `key` is a glob, every file that it matches must meet the matcher. */
-function file(key: string, wanted: 'exists' | 'absent' | Matcher, clean: Clean): StepExpectation {
+function file(key: string, wanted: 'exists' | 'absent' | Matcher, context: Context): StepExpectation {
   const what = `file ${key}`;
   if (typeof wanted === 'string') {
     return single(
@@ -180,14 +220,14 @@ function file(key: string, wanted: 'exists' | 'absent' | Matcher, clean: Clean):
       },
     );
   }
-  const expected = describeMatcher(wanted, clean);
+  const expected = describeMatcher(wanted, context.clean);
   return {
     what,
     expected,
     test({ files }) {
       const byFile = files?.[key]?.map(([path, state]) =>
-        matchOutput(wanted, state === 'other' ? 'not a readable file of the workspace' : state, clean).map(
-          ({ ok, observed }) => ({ ok, observed: path === key ? observed : `${path}: ${observed}` }),
+        matchOutput(wanted, state === 'other' ? 'not a readable file of the workspace' : state, context).map(
+          (row) => (path === key ? row : { ...row, observed: `${path}: ${row.observed}` }),
         ),
       );
       return byFile?.reduce((worst, rows) =>

@@ -20,7 +20,7 @@ export async function lint({ cwd = '.', files, rules }: LintOptions): Promise<Li
   const names = listOf(files);
   if (!names) throw new ProofError('usage', 'no file was given', 'Name the files to check.');
   const source = await readYaml(resolve(cwd, rules), 'matcher', rules);
-  const fault = matcherFault(source.value);
+  const fault = source.value.snapshot ? 'a snapshot works only in a case file' : matcherFault(source.value);
   if (fault) throw errorAt(source, [], fault, 'Correct the rules.');
 
   const checked: LintAnswer['files'] = [];

@@ -1,6 +1,6 @@
 import type { Ecosystem } from './ecosystem.js';
-import type { Case, Isolation, ModelUsed, Runtime, Step, Work } from './generated/types.js';
-import type { Observation } from './observation.js';
+import type { Case, Isolation, ModelUsed, Runtime, Services, Step, Work } from './generated/types.js';
+import type { Exited, Observation } from './observation.js';
 import type { NpmProgram } from './process/npm.js';
 import type { Sandbox } from './sandbox.js';
 import type { Subject } from './subject.js';
@@ -21,7 +21,18 @@ export interface Workspace {
   /** Read after the last step, so a step may still add to it. */
   environment: Environment;
   perform(step: Step): Promise<Observation>;
+  /** Missing where every step fails at once, because the release could not be installed. */
+  startServices?(services: Services): Promise<{ answered: boolean; stop(): Promise<ServiceEnd[]> }>;
   close(): Promise<void>;
+}
+
+/** How one of a case's services ended. */
+export interface ServiceEnd {
+  name: string;
+  /** Whether its port answered in time. */
+  answered: boolean;
+  endedByItself: boolean;
+  exited: Exited;
 }
 
 export interface Environment {

@@ -1,4 +1,5 @@
 import type { LoadedCase } from './config/cases.js';
+import { commandsOf, withAlways } from './always.js';
 import { digestOfJson } from '../core/digest.js';
 import { parseDuration } from '../core/duration.js';
 import type { Case, CaseSource, Step } from '../core/generated/types.js';
@@ -6,7 +7,11 @@ import type { Case, CaseSource, Step } from '../core/generated/types.js';
 const DEFAULT_TIMEOUT = '60s';
 
 /** A case as its author wrote it, in the form that the runner takes. Defaults are filled in, so spelling one out changes nothing. */
-export function userCase({ id, source, fixture }: LoadedCase, family: string): Case {
+export function userCase(
+  { id, source: written, fixture, always: shared, snapshots }: LoadedCase,
+  family: string,
+): Case {
+  const { source, always } = withAlways(written, shared);
   const { kind, layer = 'behavior', files, env, pass_env, tools, hosts, os, dimension } = source;
   const isBehavior = layer === 'behavior';
   return {
@@ -23,6 +28,10 @@ export function userCase({ id, source, fixture }: LoadedCase, family: string): C
     min_pass: source.min_pass ?? 1,
     fixture: fixture && digestOfJson(fixture),
     family: isBehavior ? family : undefined,
+    setup: source.setup?.length ? commandsOf(source.setup) : undefined,
+    services: Object.keys(source.services ?? {}).length > 0 ? source.services : undefined,
+    always,
+    snapshots,
     files,
     env,
     pass_env,
@@ -34,11 +43,9 @@ export function userCase({ id, source, fixture }: LoadedCase, family: string): C
 }
 
 function stepsOf(source: CaseSource): Step[] {
-  const then = source.expect?.then ?? [];
-  const afterwards = typeof then === 'string' ? [then] : then;
   return [
     mainStep(source),
-    ...afterwards.map((command): Step => ({ type: 'exec', command, expect: {} })),
+    ...commandsOf(source.expect?.then).map((command): Step => ({ type: 'exec', command, expect: {} })),
     ...(source.manual ? [{ type: 'ask' as const, questions: [source.manual].flat() }] : []),
   ];
 }

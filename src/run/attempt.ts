@@ -5,6 +5,7 @@ import type { Observation, Outcome, PartialCause } from '../core/observation.js'
 import type { Arm, Environment, Host, Workspace } from './workspace/host.js';
 import { commandLine } from '../core/process/shell.js';
 import type { Cleaner } from '../core/redact/cleaner.js';
+import { prepare } from './prepare.js';
 import { blamingMachine, fullDisk } from './machine-faults.js';
 
 /** A case, run once in a workspace of its own. Its observations are raw. */
@@ -25,26 +26,37 @@ export interface TrialContext {
 
 type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
 
-/** Runs a case once. An error that is thrown becomes a partial result, blamed on the harness. Only an abort rejects. */
+/**
+ * Runs a case once. An error that is thrown becomes a partial result, blamed on the harness. Only an abort rejects.
+ * `asControl` performs the steps of a control that keeps the release.
+ */
 export async function attempt(
   testCase: Case,
   arm: Arm,
   { host, clean, scratch, signal }: TrialContext,
-  perform: Performer = (workspace, step) => workspace.perform(step),
+  asControl?: Performer,
 ): Promise<Attempt> {
   const steps: StepOutcome[] = [];
   let workspace: Workspace | undefined;
   try {
     workspace = await host.open(testCase, arm);
+    const isControl = arm === 'absent' || asControl !== undefined;
+    const { failure, finish } = await prepare(testCase, workspace, { isControl, clean });
     for (const [index, step] of testCase.steps.entries()) {
       const observation =
-        step.type === 'ask' ? awaitingReview(testCase, step) : await perform(workspace, step);
+        failure ??
+        (step.type === 'ask'
+          ? awaitingReview(testCase, step)
+          : await (asControl?.(workspace, step) ?? workspace.perform(step)));
       const done = evaluateStep(testCase, index, observation, clean);
       // A command that the interrupt ended has not failed.
       signal?.throwIfAborted();
       steps.push(done);
       if (done.failed || done.partialReason) break;
     }
+    const around = await finish();
+    const last = around && steps.pop();
+    if (last) steps.push(evaluateStep(testCase, steps.length, joined(last.observation, around), clean));
     const outcome = blamingMachine(evaluate(testCase, steps), () =>
       scratch ? fullDisk(scratch, steps) : undefined,
     );
@@ -60,6 +72,14 @@ export async function attempt(
   } finally {
     await workspace?.close();
   }
+}
+
+function joined(observation: Observation, { findings = [], attachments }: Observation): Observation {
+  return {
+    ...observation,
+    findings: [...(observation.findings ?? []), ...findings],
+    attachments: { ...observation.attachments, ...attachments },
+  };
 }
 
 function awaitingReview({ id }: Case, { questions }: AskStep): Observation {

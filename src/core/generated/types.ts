@@ -88,11 +88,11 @@ export type Criteria = GoalCriterion[];
  * Outcomes that roll a candidate back, whatever its score.
  */
 export type Failures = GoalFailure[];
-export type Kind = 'positive' | 'negative';
 /**
  * Text runs in bash -eo pipefail; a list is an argv.
  */
 export type Command = string | string[];
+export type Kind = 'positive' | 'negative';
 /**
  * One request to an MCP server, or a list of them that are made in one session.
  */
@@ -147,7 +147,7 @@ export interface Schemas {
   blessing: Blessing;
   cases: CaseFile;
   config: Config;
-  expect: Expect;
+  expect: Expect1;
   genesis: Genesis;
   goal: GoalContract;
   judgement: Judgement;
@@ -450,115 +450,11 @@ export interface GoalFailure {
  */
 export interface CaseFile {
   schema_version?: 1;
+  always?: Expect;
   cases?: CaseSource[];
 }
 /**
- * Takes exactly one of run, prompt and call.
- */
-export interface CaseSource {
-  id: string;
-  kind: Kind;
-  /**
-   * What this case does not show.
-   */
-  untested: string | string[];
-  run?: Command;
-  /**
-   * A prompt for an agent host.
-   */
-  prompt?: string;
-  call?: Call;
-  /**
-   * package runs in the unpacked tree.
-   */
-  layer?: 'behavior' | 'package';
-  expect?: Expect;
-  tools?: Tools;
-  /**
-   * Files to write into the workspace.
-   */
-  files?: {
-    [k: string]: string;
-  };
-  /**
-   * A folder, relative to this file, to copy into the workspace.
-   */
-  fixture?: string;
-  stdin?: string;
-  env?: {
-    [k: string]: string;
-  };
-  /**
-   * Variables to hand through. Their values are masked in the evidence.
-   */
-  pass_env?: string[];
-  /**
-   * Such as 500ms, 30s or 2m; a number is seconds. Default 60s.
-   */
-  timeout?: string | number;
-  /**
-   * Default false.
-   */
-  network?: boolean;
-  /**
-   * Default: every host that can run it.
-   *
-   * @minItems 1
-   */
-  hosts?: string[];
-  /**
-   * @minItems 1
-   */
-  os?: Os[];
-  /**
-   * Run a passing case again without the release. Default true.
-   */
-  control?: boolean;
-  /**
-   * How many trials a run makes and the gate needs.
-   */
-  trials?: number;
-  /**
-   * The share of all trials that must pass. Default 1.
-   */
-  min_pass?: number;
-  /**
-   * Of a prompt: what the agent may do. Default all.
-   */
-  permissions?: Permission[];
-  /**
-   * Questions that a review must answer.
-   */
-  manual?: string | string[];
-  /**
-   * Reports group by it.
-   */
-  dimension?: string;
-}
-/**
- * Takes exactly one of tool, resource and prompt.
- */
-export interface CallRequest {
-  /**
-   * Needed when there are several servers.
-   */
-  server?: string;
-  tool?: string;
-  /**
-   * The URI to read.
-   */
-  resource?: string;
-  /**
-   * The name of the prompt to get.
-   */
-  prompt?: string;
-  arguments?: {
-    [k: string]: unknown;
-  };
-  expect?: Expect;
-}
-/**
- * What must be observed.
+ * Expectations that every case in this file must also meet.
  */
 export interface Expect {
   /**
@@ -645,6 +541,10 @@ export interface Matcher {
   schema?: {
     [k: string]: unknown;
   };
+  /**
+   * A file, relative to the case file, that the cleaned text equals. `run --update` writes it.
+   */
+  snapshot?: string;
   max_lines?: number;
   structure?: StructureRules;
   three_segment?: ThreeSegmentRules;
@@ -673,10 +573,187 @@ export interface ThreeSegmentRules {
   closing_must_appear_after?: number;
 }
 /**
+ * Takes exactly one of run, prompt and call.
+ */
+export interface CaseSource {
+  id: string;
+  kind: Kind;
+  /**
+   * What this case does not show.
+   */
+  untested: string | string[];
+  run?: Command;
+  /**
+   * A prompt for an agent host.
+   */
+  prompt?: string;
+  call?: Call;
+  /**
+   * package runs in the unpacked tree.
+   */
+  layer?: 'behavior' | 'package';
+  expect?: Expect1;
+  tools?: Tools;
+  /**
+   * Files to write into the workspace.
+   */
+  files?: {
+    [k: string]: string;
+  };
+  /**
+   * A folder, relative to this file, to copy into the workspace.
+   */
+  fixture?: string;
+  /**
+   * Commands that prepare the workspace. They run in the control too.
+   */
+  setup?: string | Command[];
+  services?: Services;
+  stdin?: string;
+  /**
+   * Variables. ${PROOF_WORKSPACE} and ${PROOF_SUBJECT} are expanded in their values.
+   */
+  env?: {
+    [k: string]: string;
+  };
+  /**
+   * Variables to hand through. Their values are masked in the evidence.
+   */
+  pass_env?: string[];
+  /**
+   * Such as 500ms, 30s or 2m; a number is seconds. Default 60s.
+   */
+  timeout?: string | number;
+  /**
+   * Default false.
+   */
+  network?: boolean;
+  /**
+   * Default: every host that can run it.
+   *
+   * @minItems 1
+   */
+  hosts?: string[];
+  /**
+   * @minItems 1
+   */
+  os?: Os[];
+  /**
+   * Run a passing case again without the release. Default true.
+   */
+  control?: boolean;
+  /**
+   * How many trials a run makes and the gate needs.
+   */
+  trials?: number;
+  /**
+   * The share of all trials that must pass. Default 1.
+   */
+  min_pass?: number;
+  /**
+   * Of a prompt: what the agent may do. Default all.
+   */
+  permissions?: Permission[];
+  /**
+   * Questions that a review must answer.
+   */
+  manual?: string | string[];
+  /**
+   * Reports group by it.
+   */
+  dimension?: string;
+}
+/**
+ * Takes exactly one of tool, resource and prompt.
+ */
+export interface CallRequest {
+  /**
+   * Needed when there are several servers.
+   */
+  server?: string;
+  tool?: string;
+  /**
+   * The URI to read.
+   */
+  resource?: string;
+  /**
+   * The name of the prompt to get.
+   */
+  prompt?: string;
+  arguments?: {
+    [k: string]: unknown;
+  };
+  expect?: Expect1;
+}
+/**
+ * What must be observed.
+ */
+export interface Expect1 {
+  /**
+   * Default 0. nonzero leaves out 126, 127 and signals.
+   */
+  exit?: number | 'nonzero';
+  stdout?: Matcher;
+  stderr?: Matcher;
+  response?: Matcher;
+  /**
+   * Of a call. Default false.
+   */
+  is_error?: boolean;
+  /**
+   * Of a tool's structuredContent: a matcher, or else the JSON that it must include.
+   */
+  structured?:
+    | {
+        [k: string]: unknown;
+      }
+    | unknown[];
+  /**
+   * The JSON-RPC error that a call must get.
+   */
+  error?: {
+    code: number;
+    message?: Matcher;
+  };
+  /**
+   * Paths in the workspace.
+   */
+  files?: {
+    [k: string]: 'exists' | 'absent' | Matcher;
+  };
+  workspace?:
+    | 'unchanged'
+    | {
+        /**
+         * Globs of the paths that may change.
+         */
+        only: string[];
+      };
+  /**
+   * Commands that must succeed afterwards.
+   */
+  then?: string | Command[];
+  skill?: 'used' | 'unused';
+  max_tool_calls?: number;
+}
+/**
  * Programs from your PATH, each with a command that prints its version.
  */
 export interface Tools {
   [k: string]: string;
+}
+/**
+ * Named commands that run beside a case, which starts when their ports answer.
+ */
+export interface Services {
+  [k: string]: Service;
+}
+export interface Service {
+  run: Command;
+  /**
+   * The TCP port on localhost that it listens on, from 1024 to 65535.
+   */
+  port: number;
 }
 /**
  * proof.yaml. The file is optional, and so is each key.
@@ -1860,6 +1937,15 @@ export interface Case {
     [k: string]: string;
   };
   fixture?: Digest;
+  setup?: Command[];
+  services?: Services;
+  always?: Expect2;
+  /**
+   * The text of each snapshot file that exists, by the name that the case gives it.
+   */
+  snapshots?: {
+    [k: string]: string;
+  };
   env?: {
     [k: string]: string;
   };
@@ -1884,7 +1970,7 @@ export interface ExecStep {
    * Relative to the workspace.
    */
   cwd?: string;
-  expect: Expect;
+  expect: Expect1;
 }
 export interface InspectStep {
   type: 'inspect';
@@ -1921,16 +2007,67 @@ export interface PromptStep {
   type: 'prompt';
   prompt: string;
   permissions: Permission[];
-  expect: Expect;
+  expect: Expect1;
 }
 export interface CallStep {
   type: 'call';
   call: Call;
-  expect: Expect;
+  expect: Expect1;
 }
 export interface AskStep {
   type: 'ask';
   questions: string[];
+}
+/**
+ * What must be observed.
+ */
+export interface Expect2 {
+  /**
+   * Default 0. nonzero leaves out 126, 127 and signals.
+   */
+  exit?: number | 'nonzero';
+  stdout?: Matcher;
+  stderr?: Matcher;
+  response?: Matcher;
+  /**
+   * Of a call. Default false.
+   */
+  is_error?: boolean;
+  /**
+   * Of a tool's structuredContent: a matcher, or else the JSON that it must include.
+   */
+  structured?:
+    | {
+        [k: string]: unknown;
+      }
+    | unknown[];
+  /**
+   * The JSON-RPC error that a call must get.
+   */
+  error?: {
+    code: number;
+    message?: Matcher;
+  };
+  /**
+   * Paths in the workspace.
+   */
+  files?: {
+    [k: string]: 'exists' | 'absent' | Matcher;
+  };
+  workspace?:
+    | 'unchanged'
+    | {
+        /**
+         * Globs of the paths that may change.
+         */
+        only: string[];
+      };
+  /**
+   * Commands that must succeed afterwards.
+   */
+  then?: string | Command[];
+  skill?: 'used' | 'unused';
+  max_tool_calls?: number;
 }
 /**
  * What a case runs on, besides the subject.

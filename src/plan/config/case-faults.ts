@@ -42,11 +42,41 @@ export function caseFaults(source: CaseSource, knownHosts: readonly string[]): C
     ...misplacedKeys(source, type),
     ...unknownHosts(source, knownHosts),
     ...timeoutFaults(source),
+    ...portFaults(source),
     ...callFaults(source, (expect) => [...pathFaults({ expect }), ...matcherFaults(expect)]),
     ...pathFaults(source),
     ...workspaceFaults(source.expect ?? {}),
     ...matcherFaults(source.expect ?? {}),
   ];
+}
+
+/** What is wrong with a file's `always`, as it applies to one of its cases. Each path starts with `expect`. */
+export function alwaysFaults(always: Expect, source: CaseSource): CaseFault[] {
+  const type = TYPES.find((each) => source[each] !== undefined) ?? 'run';
+  const allowed: readonly string[] = EXPECTATIONS[type];
+  const misplaced = Object.keys(always)
+    .filter((key) => !allowed.includes(key))
+    .map((key) => ({
+      path: ['expect', key],
+      message: `always.${key} does not apply to the ${type} case "${source.id}"`,
+      next: 'Move that case to another file, or the expectation into the cases that it is for.',
+    }));
+  return [
+    ...misplaced,
+    ...pathFaults({ expect: always }),
+    ...workspaceFaults(always),
+    ...matcherFaults(always),
+  ];
+}
+
+function portFaults({ services = {} }: CaseSource): CaseFault[] {
+  const all = Object.entries(services);
+  return all.flatMap(([name, { port }]) => {
+    const [first] = all.find(([, other]) => other.port === port) ?? [];
+    if (first === name) return [];
+    const message = `the services ${first} and ${name} have the same port`;
+    return { path: ['services', name, 'port'], message, next: 'Give each its own.' };
+  });
 }
 
 function misplacedKeys(source: CaseSource, type: CaseType): CaseFault[] {
@@ -64,6 +94,14 @@ function misplacedKeys(source: CaseSource, type: CaseType): CaseFault[] {
   if (source.stdin !== undefined && type !== 'run') faults.push(misplaced(['stdin'], 'stdin', 'Remove it.'));
   if (source.layer === 'package' && type !== 'run') {
     faults.push(misplaced(['layer'], 'layer: package', 'Remove it: nothing is installed in that layer.'));
+  }
+  if (source.layer === 'package' && source.hosts?.some((host) => host !== 'tree')) {
+    const message = 'a case with layer: package runs once, in the unpacked tree, and on no host';
+    faults.push({
+      path: ['hosts'],
+      message,
+      next: 'Remove `hosts`, or remove `layer` to run it on those hosts.',
+    });
   }
   if (source.permissions !== undefined && type !== 'prompt') {
     faults.push(misplaced(['permissions'], 'permissions', 'Remove it: it only limits an agent.'));

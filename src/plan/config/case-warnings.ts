@@ -7,6 +7,7 @@ import { uncheckedBeforeAnd } from '../../core/process/script.js';
 import { decodeText } from '../../core/read-text.js';
 import { cutMiddle } from '../../core/text.js';
 import { findingMaker } from '../../core/wording.js';
+import { commandsOf } from '../always.js';
 import type { YamlFile } from './yaml-file.js';
 
 const finding = findingMaker({
@@ -52,12 +53,15 @@ export function warningsInFile(file: YamlFile<CaseFile>): Finding[] {
   ];
 }
 
-function scriptsOf({ run, expect }: CaseSource): [keys: string[], script: unknown][] {
-  const afterwards = [expect?.then ?? []].flat();
-  return [[['run'], run], ...afterwards.map((script): [string[], unknown] => [['expect', 'then'], script])];
+function scriptsOf({ setup, run, expect }: CaseSource): (readonly [keys: string[], script: unknown])[] {
+  return [
+    ...commandsOf(setup).map((script) => [['setup'], script] as [string[], unknown]),
+    [['run'], run],
+    ...commandsOf(expect?.then).map((script) => [['expect', 'then'], script] as [string[], unknown]),
+  ];
 }
 
-/** For a file that the globs matched, and that was passed over because it is part of a fixture. */
+/** For a file that the globs matched, and that was passed over as a fixture or a snapshot. */
 export function warningsInFixture(file: string, shownAs: string): Finding[] {
   return holdsCases(file) ? [finding('case-file-in-fixture', 'warning', {}, { path: shownAs })] : [];
 }

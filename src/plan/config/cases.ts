@@ -1,10 +1,12 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import type { Snapshots } from '../../checks/snapshot.js';
 import { CASES_FOLDER, isWithin, shownPath } from '../../core/folders.js';
-import type { CaseSource, Finding, FixtureFile } from '../../core/generated/types.js';
+import type { CaseSource, Expect, Finding, FixtureFile } from '../../core/generated/types.js';
 import { expandGlob } from '../../core/glob.js';
 import { isObject } from '../../core/json.js';
 import { readText } from '../../core/read-text.js';
 import type { Project } from './project.js';
+import { snapshotNamesIn } from './snapshots.js';
 import { errorAt, type YamlFile } from './yaml-file.js';
 
 export interface LoadedCase {
@@ -13,6 +15,10 @@ export interface LoadedCase {
   source: CaseSource;
   line: number;
   fixture?: FixtureFile[];
+  /** The `always` of its file. */
+  always?: Expect;
+  /** Set when it names a snapshot. */
+  snapshots?: Snapshots;
 }
 
 /** The cases of one file. */
@@ -44,7 +50,7 @@ export async function loadCases(project: Project): Promise<ProjectCases> {
     import('./family.js'),
     import('./case-warnings.js'),
   ]);
-  const families = readFamilies(parsed, project);
+  const families = await readFamilies(parsed, project);
   const shown = (path: string): string => shownPath(project.cwd, path);
   const warnings = [
     ...families.flatMap((family) => family.warnings),
@@ -88,47 +94,48 @@ function caseFilesAt(dir: string, glob: string): { base: string; files: string[]
   return expandGlob(dir, glob.replace(/\*\.ya?ml$/, '*.{yaml,yml,YAML,YML}'), { followLinks: true });
 }
 
-/** A fixture that lies elsewhere, such as ../examples, may be part of the release as well. */
+/** A fixture or snapshot that lies elsewhere, such as ../examples, may be part of the release as well. */
 function dataBeside(files: ReadonlyMap<string, YamlFile>, projectDir: string): string[] {
   return [...files]
     .filter(([path]) => dirname(path) !== projectDir)
-    .flatMap(([path, file]) =>
-      fixturesNamedIn(file, path).filter((folder) => isWithin(dirname(path), folder)),
-    );
+    .flatMap(([path, file]) => dataNamedIn(file, path).filter((folder) => isWithin(dirname(path), folder)));
 }
 
-/** A YAML file inside a fixture is data. Fixtures mostly lie below their case file, so the shallow go first. */
+/** A YAML file that is a snapshot, or lies in a fixture, is data. Those mostly lie below their case file, so the shallow go first. */
 async function parseCaseFiles(
   files: readonly string[],
   cwd: string,
 ): Promise<{ parsed: Map<string, YamlFile>; isData: (path: string) => boolean }> {
   const { parseYaml } = await import('./yaml.js');
   const parsed = new Map<string, YamlFile>();
-  const fixtures = new Set<string>();
+  const data = new Set<string>();
   const failures = new Map<string, unknown>();
-  const inFixture = (path: string): boolean =>
-    dirname(path) !== path && (fixtures.has(dirname(path)) || inFixture(dirname(path)));
+  const isData = (path: string): boolean =>
+    data.has(path) || (dirname(path) !== path && isData(dirname(path)));
 
   for (const path of files.toSorted((a, b) => a.split(sep).length - b.split(sep).length)) {
-    if (inFixture(path)) continue;
+    if (isData(path)) continue;
     try {
       const shownAs = shownPath(cwd, path);
       const file = parseYaml(await readText(path, shownAs), shownAs);
       parsed.set(path, file);
-      for (const folder of fixturesNamedIn(file, path)) fixtures.add(folder);
+      for (const folder of dataNamedIn(file, path)) data.add(folder);
     } catch (error) {
       failures.set(path, error);
     }
   }
-  for (const [path, error] of failures) if (!inFixture(path)) throw error;
-  return { parsed: new Map([...parsed].filter(([path]) => !inFixture(path))), isData: inFixture };
+  for (const [path, error] of failures) if (!isData(path)) throw error;
+  return { parsed: new Map([...parsed].filter(([path]) => !isData(path))), isData };
 }
 
-function fixturesNamedIn({ value }: YamlFile, path: string): string[] {
-  const cases: unknown[] = isObject(value) && Array.isArray(value['cases']) ? value['cases'] : [];
-  return cases
+/** The fixtures and snapshots of a case file that has not been validated yet. */
+function dataNamedIn({ value }: YamlFile, path: string): string[] {
+  if (!isObject(value)) return [];
+  const cases: unknown[] = Array.isArray(value['cases']) ? value['cases'] : [];
+  const fixtures = cases
     .map((source) => (isObject(source) ? source['fixture'] : undefined))
-    .filter((fixture) => typeof fixture === 'string' || typeof fixture === 'number')
-    .map((fixture) => resolve(dirname(path), String(fixture)))
-    .filter((folder) => !isWithin(folder, path));
+    .filter((fixture) => typeof fixture === 'string' || typeof fixture === 'number');
+  return [...fixtures, ...[value['always'], ...cases].flatMap(snapshotNamesIn)]
+    .map((name) => resolve(dirname(path), String(name)))
+    .filter((named) => !isWithin(named, path));
 }

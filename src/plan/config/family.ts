@@ -1,11 +1,12 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { isWithin } from '../../core/folders.js';
 import { ALL_HOSTS } from '../hosts.js';
-import { caseFaults } from './case-faults.js';
+import { alwaysFaults, caseFaults } from './case-faults.js';
 import { warningsInFile } from './case-warnings.js';
 import type { Family, LoadedCase } from './cases.js';
 import { fixtureReader, type ReadFixture } from './fixture.js';
 import type { Project } from './project.js';
+import { addSnapshots } from './snapshots.js';
 import { errorAt, errorAtLine, type YamlFile } from './yaml-file.js';
 import { validateYaml } from './yaml.js';
 
@@ -17,18 +18,25 @@ interface Shared {
 const BUILT_IN_FAMILIES = new Set(['package', 'host']);
 
 /** Validates the parsed case files, by their paths, and reads their fixtures. */
-export function readFamilies(
+export async function readFamilies(
   files: ReadonlyMap<string, YamlFile>,
-  { config: { hosts = [] }, builtInHosts }: Project,
-): Family[] {
+  project: Project,
+): Promise<Family[]> {
+  const {
+    config: { hosts = [] },
+    builtInHosts,
+  } = project;
   const ownHosts = hosts.flatMap((host) => (typeof host === 'string' ? [] : host.name));
   const shared = {
     hosts: [...new Set([...builtInHosts.map(({ name }) => name), ALL_HOSTS, ...ownHosts])],
     readFixture: fixtureReader(),
   };
-  const families = [...files.keys()]
-    .sort()
-    .map((path) => readFamily(path, files.get(path) as YamlFile, shared));
+  const families: Family[] = [];
+  for (const path of [...files.keys()].sort()) {
+    const family = readFamily(path, files.get(path) as YamlFile, shared);
+    for (const loaded of family.cases) await addSnapshots(loaded, path, project);
+    families.push(family);
+  }
   checkFamilyNames(families);
   return families;
 }
@@ -53,8 +61,11 @@ function readFamily(path: string, parsed: YamlFile, { hosts, readFixture }: Shar
     }
     lines.set(source.id, file.lineOf(['cases', index, 'id']));
     for (const fault of caseFaults(source, hosts)) refuse(fault.path, fault.message, fault.next);
+    const { always } = file.value;
+    const [unfit] = always ? alwaysFaults(always, source) : [];
+    if (unfit) throw errorAt(file, ['always', ...unfit.path.slice(1)], unfit.message, unfit.next);
 
-    const loaded = { id: `${name}/${source.id}`, source, line: file.lineOf(['cases', index]) };
+    const loaded = { id: `${name}/${source.id}`, source, always, line: file.lineOf(['cases', index]) };
     if (source.fixture === undefined) return loaded;
     const folder = resolve(dir, source.fixture);
     const refuseFixture = (why: string, next: string): never =>

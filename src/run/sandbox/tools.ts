@@ -1,27 +1,53 @@
-import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
 import { HarnessError } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
+import type { RunContext } from '../../core/host.js';
 import { which } from '../../core/process/which.js';
+import { readHead } from '../../core/read-head.js';
+
+const SHIM_TARGET = /"\$basedir\/(\.\.\/[^"]+)" +"\$@"/;
 
 /**
- * Links programs from the user's PATH into the folder `bin`.
+ * Links programs from the project's node_modules, or else from the user's PATH, into the folder `bin`.
  * Returns what a sandbox must show for them to run, which never takes in a `hidden` folder.
  */
-export function linkTools(names: readonly string[], bin: string, hidden: readonly string[]): string[] {
+export function linkTools(
+  names: readonly string[],
+  bin: string,
+  { projectDir, hidden }: Pick<RunContext, 'projectDir' | 'hidden'>,
+): string[] {
   mkdirSync(bin, { recursive: true });
   const shown = names.flatMap((name) => {
-    const found = which(name);
+    const installed = which(name, binFoldersOf(projectDir));
+    const found = installed ? behindShim(installed) : which(name);
     if (!found)
       throw new HarnessError(
-        `the tool ${name} is not on your PATH`,
+        `the tool ${name} is not on your PATH, nor in the project's node_modules/.bin`,
         `Install ${name}, or take it out of \`tools\`.`,
       );
     symlinkSync(found, join(bin, name));
     return [found, realpathSync(found)].map((program) => installOf(program, [homedir(), ...hidden]));
   });
   return [...new Set(shown)].filter((path) => !isShownAnyway(path));
+}
+
+/** The project's own, and those of the monorepo around it. */
+function binFoldersOf(dir: string): string[] {
+  const isTop = dirname(dir) === dir || existsSync(join(dir, '.git'));
+  return [join(dir, 'node_modules', '.bin'), ...(isTop ? [] : binFoldersOf(dirname(dir)))];
+}
+
+/**
+ * Where npm makes a link, pnpm writes a script. That works only in its own folder, and it sets NODE_PATH, through
+ * which the release could load packages that it does not declare. So the program that it starts is used instead.
+ */
+function behindShim(path: string): string {
+  if (lstatSync(path).isSymbolicLink()) return path;
+  const target = SHIM_TARGET.exec(readHead(path, 64 * 1024).toString())?.[1];
+  const program = target && join(realpathSync(dirname(path)), target);
+  return program && existsSync(program) ? program : path;
 }
 
 /** A program seldom stands alone: it needs the rest of its node_modules, or of the prefix that it is installed in. */

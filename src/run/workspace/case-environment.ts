@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
 import type { Case } from '../../core/generated/types.js';
+import { mapTexts } from '../../core/json.js';
 
 /** Windows cannot start a program without these. */
 const WINDOWS_NEEDS = ['SystemRoot', 'ComSpec', 'PATHEXT'];
@@ -43,9 +44,23 @@ export function baseEnvironment({ home, tmp, path }: Folders, network: boolean):
   };
 }
 
+export type Places = Record<'PROOF_WORKSPACE' | 'PROOF_SUBJECT', string>;
+
+const PLACE = /\$\{(PROOF_WORKSPACE|PROOF_SUBJECT)\}|\$(PROOF_WORKSPACE|PROOF_SUBJECT)\b/g;
+
+/** Expands `${PROOF_WORKSPACE}` and `${PROOF_SUBJECT}` in every text of a value, where no shell would. */
+export function withPlaces<Value>(value: Value, places: Places): Value {
+  return mapTexts(value, (text) =>
+    text.replace(PLACE, (_match, braced?: string, bare?: string) => places[(braced ?? bare) as keyof Places]),
+  );
+}
+
 /** The variables that a case sets or hands through. */
-export function caseVariables({ env, pass_env = [] }: Case): Record<string, string> {
-  return { ...env, ...variables(pass_env.filter((name) => name.toUpperCase() !== 'PROOFLEDGER_KEY')) };
+export function caseVariables({ env = {}, pass_env = [] }: Case, places: Places): Record<string, string> {
+  return {
+    ...withPlaces(env, places),
+    ...variables(pass_env.filter((name) => name.toUpperCase() !== 'PROOFLEDGER_KEY')),
+  };
 }
 
 /** The user's variables that a download may need, and the files that they name. */

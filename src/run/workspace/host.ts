@@ -24,5 +24,7 @@ export const SET_UP_CASE: Case = {
 
 /** If the shared install failed, every step of the workspace reports that failure. */
 export function stalled(workspace: Workspace, failure: Observation | undefined): Workspace {
-  return failure ? { ...workspace, perform: () => Promise.resolve(failure) } : workspace;
+  return failure
+    ? { ...workspace, startServices: undefined, perform: () => Promise.resolve(failure) }
+    : workspace;
 }

@@ -9,9 +9,17 @@ import type { Running } from '../../core/process/spawn.js';
 import { copyFolder } from '../sandbox/copies.js';
 import type { SharedFolder } from '../../core/sandbox.js';
 import { linkTools } from '../sandbox/tools.js';
-import { baseEnvironment, caseVariables, unsetVariables, wayToNetwork } from './case-environment.js';
+import {
+  baseEnvironment,
+  caseVariables,
+  type Places,
+  withPlaces,
+  unsetVariables,
+  wayToNetwork,
+} from './case-environment.js';
 import type { Arm, Environment, RunContext, Workspace } from './host.js';
 import { placeFiles } from './place-files.js';
+import { ServiceGroup } from './services.js';
 import { watchFiles } from './watch-files.js';
 
 const TOOL_TIMEOUT_MS = 60_000;
@@ -50,6 +58,7 @@ export class TrialFolder {
   readonly #readable: string[] = [];
   readonly #shared: SharedFolder[] = [];
   readonly #running = new Set<Running>();
+  #services?: ServiceGroup;
 
   private constructor(context: RunContext, testCase: Case, arm: Arm) {
     this.context = context;
@@ -61,7 +70,7 @@ export class TrialFolder {
     this.folder('tmp');
     if (context.keep) nameAfterCase(this.dir, testCase, arm);
     this.subjectDir = arm === 'subject' ? this.borrow(context.subject.dir) : this.folder('empty');
-    this.setEnv({ PROOF_SUBJECT: this.subjectDir });
+    this.setEnv({ PROOF_SUBJECT: this.subjectDir, PROOF_WORKSPACE: this.dir });
     this.environment = {
       version: null,
       isolation: context.sandbox.level,
@@ -92,6 +101,11 @@ export class TrialFolder {
       await trialFolder.close();
       throw error;
     }
+  }
+
+  /** The folders that a case can name by a variable. A host may have moved the subject. */
+  get places(): Places {
+    return { PROOF_WORKSPACE: this.dir, PROOF_SUBJECT: this.#env['PROOF_SUBJECT'] ?? this.subjectDir };
   }
 
   /** Makes a folder below `root`. */
@@ -154,12 +168,20 @@ export class TrialFolder {
     this.environment.version = version;
     return {
       environment: this.environment,
-      perform: (step) => (step.type === 'exec' ? this.exec(step) : perform(step)),
+      perform: (step) => {
+        if (step.type === 'exec') return this.exec(step);
+        return perform(step.type === 'call' ? { ...step, call: withPlaces(step.call, this.places) } : step);
+      },
+      startServices: async (services) => {
+        const group = (this.#services = new ServiceGroup(this));
+        return { answered: await group.start(services, this.#case.timeout_ms), stop: () => group.stop() };
+      },
       close: () => this.close(),
     };
   }
 
   async close(): Promise<void> {
+    await Promise.allSettled([this.#services?.stop()]);
     for (const running of this.#running) running.stop();
     await Promise.allSettled([...this.#running].map(({ finished }) => finished));
     this.context.sandbox.sweep(this.root);
@@ -171,7 +193,7 @@ export class TrialFolder {
   #start(command: Command, options: RunOptions, stdin: boolean): Running {
     const way = options.network ? wayToNetwork() : undefined;
     const launch = {
-      ...invocationOf(command, options.stdin !== undefined),
+      ...invocationOf(this.#services?.reaching(command) ?? command, options.stdin !== undefined),
       cwd: options.cwd ?? this.dir,
       env: { ...this.#variables(options.network), ...way?.variables, ...options.env },
       stdin,
@@ -182,7 +204,7 @@ export class TrialFolder {
       writable: [this.root],
       readable: [...this.#readable, ...(options.readable ?? []), ...(way?.files ?? [])],
       frozen: options.frozen ? this.dir : undefined,
-      tmp: this.#case.steps.length > 1 ? this.folder('system-tmp') : undefined,
+      tmp: hasSeveralCommands(this.#case) ? this.folder('system-tmp') : undefined,
       network: options.network ?? this.#case.network ?? false,
     });
     const forget = (): boolean => this.#running.delete(running);
@@ -200,13 +222,13 @@ export class TrialFolder {
     return {
       ...baseEnvironment(folders, network),
       ...this.#env,
-      ...caseVariables(this.#case),
+      ...caseVariables(this.#case, this.places),
     };
   }
 
   async #addTools(tools: Tools): Promise<void> {
     if (Object.keys(tools).length === 0) return;
-    this.#readable.push(...linkTools(Object.keys(tools), this.toolsDir, this.context.hidden));
+    this.#readable.push(...linkTools(Object.keys(tools), this.toolsDir, this.context));
     this.addToPath(this.toolsDir);
     for (const [name, command] of Object.entries(tools)) {
       const { exit, stdout, stderr } = await this.run(command, {
@@ -224,6 +246,10 @@ export class TrialFolder {
       this.environment.tools[name] = version;
     }
   }
+}
+
+function hasSeveralCommands({ steps, setup, services }: Case): boolean {
+  return steps.length > 1 || setup !== undefined || services !== undefined;
 }
 
 /** Links to a kept workspace from the run's folder, under a name that a person can find. */

@@ -90,7 +90,11 @@ t.test('configured globs take both endings, and claim no folder of the release',
     'src/node_modules/b.yaml': 'other: data',
   });
   t.strictSame((await load(dir)).paths, [join(dir, 'src/a.yml')]);
-  t.strictSame(await load(tempFolder(t, { 'cases/data.txt': '' })), { families: [], paths: [] });
+  t.strictSame(await load(tempFolder(t, { 'cases/data.txt': '' })), {
+    families: [],
+    paths: [],
+    warnings: [],
+  });
 });
 
 const config = (text) => ({ 'proof.yaml': text });

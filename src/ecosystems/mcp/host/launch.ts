@@ -39,7 +39,7 @@ export function launchOf({ trialFolder, testCase, release }: ServerContext, serv
     CLAUDE_PLUGIN_DATA: data,
     PLUGIN_DATA: data,
   };
-  const fromCase = caseVariables(testCase);
+  const fromCase = caseVariables(testCase, trialFolder.places);
   const values = new Map(
     Object.entries({
       ...exported,

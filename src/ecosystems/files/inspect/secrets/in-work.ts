@@ -35,11 +35,12 @@ export async function secretsInWork(
   const add = (found: readonly Found[], within: SecretInWork['within'], caseId?: string): void => {
     for (const each of found) secrets.push({ ...each, within, caseId });
   };
-  for (const { id, fixture = '', ...definition } of Object.values(cases)) {
+  for (const { id, snapshots = {}, fixture = '', ...definition } of Object.values(cases)) {
     if (isBuiltIn(id)) continue;
     const files = (fixtures[fixture] ?? []).map(({ path, base64 = '' }) => [path, base64] as const);
     if (!scanned.has(fixture)) scanned.set(fixture, await search(files, 'base64'));
     add(scanned.get(fixture) ?? [], 'fixture', id);
+    add(await search(Object.entries(snapshots)), 'snapshot', id);
     add(await search(textsIn(definition)), 'definition', id);
   }
   add(await search(textsIn(setups)), 'definition');
