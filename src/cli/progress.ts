@@ -11,10 +11,13 @@ import { printLine } from './print.js';
 /** Columns kept free on the line, for the spinner, the count, and an echoed ^C. */
 const SPINNER_COLUMNS = 18;
 
-/** Shows a run's progress on stderr: one live line on a terminal, and plain lines anywhere else. */
+/** Off a terminal, long work tells how far it is after these waits. The last one repeats. */
+const REMINDERS_MS = [5000, 30_000, 120_000];
+
+/** Shows progress on stderr: one live line on a terminal, and anywhere else a line now and then, or one for each case. */
 export async function withProgress<Answer>(
   work: (onEvent: (event: RunEvent) => void) => Promise<Answer>,
-  firstStep = 'Packing',
+  { firstStep = 'Packing', verbose = false }: { firstStep?: string; verbose?: boolean } = {},
 ): Promise<{ answer: Answer; outputs: Outputs }> {
   const { stderr, env } = process;
   const style = styleFor(stderr);
@@ -29,9 +32,19 @@ export async function withProgress<Answer>(
     printLine(line, stderr);
   }
 
+  let reminder: NodeJS.Timeout | undefined;
+  function remindLater([wait, ...later]: readonly number[]): void {
+    reminder = setTimeout(() => {
+      const now = running.length > 0 ? `, running ${plainLine(listSome(running, 2))}` : '';
+      say(total === 0 ? `${firstStep}...` : `[${done}/${total}] done${now}`);
+      remindLater(later.length > 0 ? later : REMINDERS_MS.slice(-1));
+    }, wait);
+  }
+  if (!spinner && !verbose) remindLater(REMINDERS_MS);
+
   function onEvent(event: RunEvent): void {
     if (event.type === 'planned') {
-      total = event.trials;
+      [done, total] = [0, event.trials];
       if (!spinner) say(`Running ${count(total, 'case')} on ${plainLine(releaseLabel(event.subject))}`);
     } else if (event.type === 'started') {
       running.push(event.id);
@@ -40,7 +53,7 @@ export async function withProgress<Answer>(
       done++;
       running.splice(running.indexOf(result.case_id_or_command.id), 1);
       if (result.result !== 'pass') outputs.set(result, tailsOf(event.output));
-      if (!spinner) say(`[${done}/${total}] ${outcomeWord(result, style)} ${caseOn(result)}`);
+      if (!spinner && verbose) say(`[${done}/${total}] ${outcomeWord(result, style)} ${caseOn(result)}`);
     } else {
       say(`${event.type === 'warning' ? `${style.yellow('warning:')} ` : ''}${plainLine(event.message)}`);
     }
@@ -53,6 +66,7 @@ export async function withProgress<Answer>(
   try {
     return { answer: await work(onEvent), outputs };
   } finally {
+    clearTimeout(reminder);
     spinner?.stop();
   }
 }

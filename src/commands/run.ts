@@ -32,6 +32,8 @@ export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
   keep?: boolean;
   /** List what would run, and run and record nothing. */
   dryRun?: boolean;
+  /** False tries everything and stores nothing: no ledger is opened, and no key is needed. */
+  record?: boolean;
   onEvent?: (event: RunEvent) => void;
 }
 
@@ -74,8 +76,9 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       signal,
       onEvent,
     });
-    await refuseSecretsInCases(release, environment.mask);
-    const writer = await openWriter(project.ledger, await loadSigner(options.as));
+    const isRecorded = options.record !== false;
+    if (isRecorded) await refuseSecretsInCases(release, environment.mask);
+    const writer = isRecorded ? await openWriter(project.ledger, await loadSigner(options.as)) : undefined;
     const request = {
       subject,
       companions,
@@ -98,7 +101,8 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       records: results,
       comparison: choice && whatChanged(choice, results),
       waived: waivedIn(claimed, policy),
-      run: id,
+      run: writer ? id : null,
+      recorded: writer ? undefined : false,
       kept: keep ? scratch : undefined,
       error,
     };
@@ -162,6 +166,6 @@ function interruption(
   return {
     code: 'interrupted',
     message: `${reason instanceof ProofError ? reason.message : 'interrupted'}, after ${results.length} of ${count(trials.length, 'result')}`,
-    next: 'The ledger shows this run as interrupted. Run again to finish.',
+    next: 'Run again to finish. A ledger shows such a run as interrupted.',
   };
 }

@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { request } from 'node:http';
 import { join } from 'node:path';
 import t from 'tap';
 import { sha256 } from '../../src/core/digest.js';
 import { entry, tgz } from '../support/archives.js';
 import { serve } from '../support/servers.js';
-import { verdaccio } from '../support/verdaccio.js';
+import { proxyFor, verdaccio } from '../support/verdaccio.js';
 import { tempFolder, world } from '../support/world.js';
 
 const registry = await verdaccio(t);
@@ -25,19 +24,6 @@ function maintainer(t, fields, { url = registry.url, files = {} } = {}) {
   });
   const prove = async () => t.equal((await user.cli(['run'])).code, 0, 'the run passes');
   return { ...user, prove, publish: (...args) => user.cli(['publish', '--json', ...args]) };
-}
-
-/** Stands before the registry. `intercept` returns true for a request that it answered itself. */
-async function front(t, intercept) {
-  const url = await serve(t, (incoming, response) => {
-    if (intercept(incoming, response)) return;
-    const { method, headers } = incoming;
-    const onward = request(new URL(incoming.url, registry.url), { method, headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    );
-    incoming.pipe(onward);
-  });
-  return `${url}/`;
 }
 
 const outcome = ({ code, json }) => [code, json.status ?? json.error.code];
@@ -108,8 +94,9 @@ t.test('from a closed gate to an audit by name', async (t) => {
 
 t.test('a prerelease needs a tag, and publishConfig names the registry', async (t) => {
   const asked = [];
-  const other = await front(
+  const other = await proxyFor(
     t,
+    registry,
     ({ method }, response) => asked.push(method) && response.writeHead(404).end('{}'),
   );
   const fields = { name: 'candidate', version: '2.0.0-rc.1', publishConfig: { registry: registry.url } };
@@ -127,7 +114,11 @@ t.test('a prerelease needs a tag, and publishConfig names the registry', async (
 
 t.test('a registry that serves other bytes is caught, and that is signed', async (t) => {
   const swapped = tgz(entry('package/package.json', { body: '{"name":"swapped","version":"1.0.0"}' }));
-  const url = await front(t, ({ url }, response) => url.endsWith('.tgz') && response.end(swapped));
+  const url = await proxyFor(
+    t,
+    registry,
+    ({ url }, response) => url.endsWith('.tgz') && response.end(swapped),
+  );
   const user = maintainer(t, { name: 'swapped' }, { url });
   await user.prove();
   t.strictSame(outcome(await user.publish()), [1, 'served-otherwise']);
@@ -136,8 +127,9 @@ t.test('a registry that serves other bytes is caught, and that is signed', async
 
 t.test('a version that is slow to appear is read back by the next try', async (t) => {
   let isHidden = true;
-  const url = await front(
+  const url = await proxyFor(
     t,
+    registry,
     ({ method }, response) => isHidden && method === 'GET' && response.writeHead(404).end('{}'),
   );
   const user = maintainer(t, { name: 'slow' }, { url });

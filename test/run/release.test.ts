@@ -42,7 +42,7 @@ t.test('a file that is left out of the tarball fails', async (t) => {
   t.match(stdout, /FAIL +package\/imports[^]*index\.js[^]*fix:/);
   t.match(stdout, /FAIL +greeting\/by-name[^]*expected +0\n +observed +1/);
   t.match(stdout, "| Error: Cannot find module './index.js'", 'the cause of a crash, not its stack');
-  t.match(stdout, /Not tested\n[^]*All else\./);
+  t.match(stdout, /Untested +\d+ things[^]*\nFailures\n/, 'failures come last');
   t.notMatch(stdout, '\u001b', 'a pipe gets no colour');
   t.hasStrict(claimOf((await cli(['gate', '--json'])).json, 'greeting/by-name'), { status: 'failed' });
 });

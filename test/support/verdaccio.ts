@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { installPinned } from '../../src/ecosystems/npm/host/pinned.js';
+import { serve } from './servers.js';
 import { start, tempFolder } from './world.js';
 
 /** The node_modules of a pinned package, from the product's cache. */
@@ -42,4 +44,17 @@ export async function verdaccio(t) {
     packument,
     versions: async (name) => Object.keys((await packument(name)).versions ?? {}),
   };
+}
+
+/** A server in front of the registry. `intercept` returns true for a request that it answered itself. */
+export async function proxyFor(t, registry, intercept) {
+  const url = await serve(t, (incoming, response) => {
+    if (intercept(incoming, response)) return;
+    const { method, headers } = incoming;
+    const onward = request(new URL(incoming.url, registry.url), { method, headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+    incoming.pipe(onward);
+  });
+  return `${url}/`;
 }

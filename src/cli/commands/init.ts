@@ -23,10 +23,9 @@ export function declareInit(program: Command): void {
       const { renderInit } = await import('../../publish/report/terminal/init.js');
       const { renderAgentsSetup } = await import('../../goals/terminal/init-agents.js');
       const { withProgress } = await import('../progress.js');
-      const { answer } = await withProgress(
-        (onEvent) => init({ ...options, signal, onEvent }),
-        'Trying starter cases',
-      );
+      const { answer } = await withProgress((onEvent) => init({ ...options, signal, onEvent }), {
+        firstStep: 'Trying starter cases',
+      });
       printAnswer(answer, options, ({ agents }, style) =>
         renderInit(answer, style, agents && renderAgentsSetup(agents, style)),
       );

@@ -1,9 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import { RELEASE_LAYERS } from '../../core/assessment.js';
+import { ProofError } from '../../core/errors.js';
 import type { RunOptions } from '../../commands/workspace/run.js';
 import type { RunAnswer } from '../../publish/answers/release.js';
 import { type Command, positiveInteger, repeatable, subjectArgument } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
+import { printError, printLine } from '../print.js';
 import { printOneOrMany } from '../workspace.js';
 
 const HELP = `
@@ -11,10 +13,13 @@ It needs no config. It exits 1 if a case failed or was vacuous, and 2 if the har
 Whether the release is proved is for \`proofledger gate\` to say.
 
   proofledger run
+  proofledger run --watch
   proofledger run --workspaces --changed
   proofledger run npm:semver@7.6.3
   proofledger run --only 'greeting/*' --repeat 5
   proofledger run release.tgz --shard 1/2 --ledger ledgers/1`;
+
+type RunFlags = RunOptions & { json?: boolean; verbose?: boolean; watch?: boolean };
 
 function layers(value: string, earlier: readonly string[] = []): string[] {
   const names = value.split(',').map((name) => name.trim());
@@ -39,27 +44,55 @@ export function declareRun(program: Command): void {
     .sharedFlags('isolation')
     .option('--keep', 'leave the workspaces for debugging')
     .option('--dry-run', 'list what would run; run and record nothing')
+    .option('--no-record', 'try everything, and store nothing')
+    .option('--watch', 'as --no-record, and again on each change')
+    .option('--verbose', 'list every case, and all that was not tested')
     .sharedFlags('ledger', 'config', 'as', 'json')
     .addHelpText('after', HELP)
-    .action(async (subject: string | undefined, options: RunOptions & { json?: boolean }) => {
-      const signal = abortOnInterrupt();
-      const [{ run }, { renderRun, renderRunInBrief }, { withProgress }] = await Promise.all([
-        import('../../commands/workspace/run.js'),
-        import('../../publish/report/terminal/run.js'),
-        import('../progress.js'),
-      ]);
-      const { answer, outputs } = await withProgress((onEvent) =>
-        run({ ...options, subject, signal, onEvent }),
-      );
-      printOneOrMany(answer, options, {
-        render: (one, style) => renderRun(one, outputs, style),
-        brief: (one, style) => renderRunInBrief(one, outputs, style),
-        outcome: outcomeOf,
-        next: options.dryRun
-          ? undefined
-          : 'Next: `proofledger gate`, with the same members. `proofledger report` lists what was not tested.',
-      });
+    .action(async (subject: string | undefined, flags: RunFlags) => {
+      const options = { ...flags, subject, signal: abortOnInterrupt() };
+      await (flags.watch ? runOnEachChange(options) : runOnce(options));
     });
+}
+
+async function runOnce(options: RunFlags, onPacked?: () => void): Promise<void> {
+  const [{ run }, { renderRun }, { withProgress }] = await Promise.all([
+    import('../../commands/workspace/run.js'),
+    import('../../publish/report/terminal/run.js'),
+    import('../progress.js'),
+  ]);
+  const { verbose, dryRun, record } = options;
+  const { answer, outputs } = await withProgress(
+    (show) =>
+      run({
+        ...options,
+        onEvent(event) {
+          if (event.type === 'planned') onPacked?.();
+          show(event);
+        },
+      }),
+    { verbose },
+  );
+  const next =
+    'Next: `proofledger gate`, with the same members. `proofledger report` lists what was not tested.';
+  printOneOrMany(answer, options, {
+    render: (one, style) => renderRun(one, outputs, verbose ? 'verbose' : 'brief', style),
+    brief: (one, style) => renderRun(one, outputs, verbose ? 'verbose' : 'member', style),
+    outcome: outcomeOf,
+    next: dryRun || record === false ? undefined : next,
+  });
+}
+
+/** A file that is half edited may be refused. That is told, and the next change gets its run all the same. */
+async function runOnEachChange(options: RunFlags & { signal: AbortSignal }): Promise<void> {
+  const { watch } = await import('../watch.js');
+  await watch(options, options.signal, async (onPacked) => {
+    await runOnce({ ...options, record: false }, onPacked).catch((error: unknown) => {
+      if (error instanceof ProofError && error.code === 'usage') throw error;
+      printError(error, options.json === true);
+    });
+    if (!options.signal.aborted) printLine('Watching for changes. Ctrl-C stops.\n', process.stderr);
+  });
 }
 
 function outcomeOf({ ok, error, not_run, records }: RunAnswer): string {

@@ -50,8 +50,10 @@ export interface RunAnswer {
   warnings: Finding[];
   /** Why a member of a workspace was passed over: it is proved already, or has none of the chosen cases. */
   not_run?: 'unchanged' | 'unselected';
-  /** The plan's id; null in a dry run. */
+  /** The plan's id; null when nothing was recorded. */
   run: Digest | null;
+  /** Set when the cases ran and `records` were not stored. */
+  recorded?: false;
   ledger: string;
   /** With `keep`: the folder that holds the workspaces. */
   kept?: string;

@@ -1,4 +1,4 @@
-import type { Result } from '../../core/generated/types.js';
+import type { ModelUsed, Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { releaseLabel } from '../../core/subject.js';
 import { type CitedClaim, runtimeOf } from './claims.js';
@@ -28,13 +28,14 @@ export function describeSetting(
     ['With', companions.map(releaseLabel).join(', ')],
     ['Tools', describeTools(tools)],
     ['Ran on', machines.sort().join('; ')],
-    [
-      'Models',
-      distinct(({ model_if_relevant: model }) => model !== null && `${model.name} (${model.endpoint})`),
-    ],
+    ['Models', distinct(({ model_if_relevant: model }) => model !== null && describeModel(model))],
     ['Read back', readBacks.map(describeReadBack).join('; then ')],
   ];
   return setting.filter(([, value]) => value !== '');
+}
+
+export function describeModel({ name, endpoint }: ModelUsed): string {
+  return endpoint === 'scripted' ? 'a script, in place of a real model' : `${name} (${endpoint})`;
 }
 
 function describeMachine({ environment_and_permissions: where }: Result, runtimes: string): string {

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import type { Finding } from '../../../core/generated/types.js';
@@ -7,6 +8,7 @@ import { type FileTree, MARKDOWN_FILE, type Subject } from '../../../core/subjec
 import { count, listSome } from '../../../core/text.js';
 import { below, locate, namesIn, readShipped } from '../../../subject/locate.js';
 import { readSkills, type Skill } from '../../agents/read/skills.js';
+import { readManifest } from '../../npm/read/manifest.js';
 import { LIMITS } from '../../../core/limits.js';
 import { decodeText } from '../../../core/read-text.js';
 import { type Link, type Page, parsePage } from './links/markdown.js';
@@ -69,6 +71,7 @@ function followLink(site: Site, path: string, { target, line }: Link, skill?: Sk
     const shipped = site.pages.inOtherCase(wanted);
     if (shipped !== undefined)
       return finding('link-target-case', 'error', { target, shipped }, { path, line });
+    if (isLeftToRepository(site.subject, path, wanted)) return undefined;
     return finding('link-target-missing', 'error', { target }, { path, line });
   }
   const page = location.kind === 'file' ? site.pages.at(location.path) : site.pages.readmeOf(location.path);
@@ -80,6 +83,14 @@ function followLink(site: Site, path: string, { target, line }: Link, skill?: Sk
   }
   const leavesSkill = skill && skill.plugin === undefined && !skillAround(site, location.path);
   return leavesSkill ? finding('link-leaves-skill', 'warning', { target }, { path, line }) : undefined;
+}
+
+/** npm's site resolves a README's links in the package's repository. Only a working folder can show that one is dead there. */
+function isLeftToRepository(subject: Subject, path: string, wanted: string): boolean {
+  if (!subject.isNpmPackage || !/^readme\.[^/]+$/i.test(path) || !readManifest(subject)?.repository)
+    return false;
+  const { projectDir } = subject;
+  return projectDir === undefined || existsSync(join(projectDir, wanted));
 }
 
 function pathFrom(folder: string, written: string): string {

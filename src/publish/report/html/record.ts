@@ -6,6 +6,7 @@ import { count } from '../../../core/text.js';
 import { runtimeOf } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { outputsOf, type ShownOutput } from '../outputs.js';
+import { describeModel } from '../setting.js';
 import type { ReportView } from '../view.js';
 import { placeOf } from '../wording.js';
 import { bullets, facts, mark, table, time, verbatim } from './parts.js';
@@ -93,7 +94,7 @@ function circumstances({ id, index, signer, predicate }: SignedResult): Markup {
     ],
     ['Isolation', `${where.isolation}, network ${where.network ? 'allowed' : 'not requested'}`],
     ['Control', control && CONTROLS[control]],
-    ['Model', model && `${model.name} (${model.endpoint})`],
+    ['Model', model && describeModel(model)],
     ['Permissions', where.permissions && (where.permissions.join(', ') || 'none')],
     ['Variables', where.env.join(', ')],
     ['Tools', validators.sort().join(', ')],

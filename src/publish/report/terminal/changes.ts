@@ -7,8 +7,12 @@ import type { Style } from './style.js';
 const MOST_LINES = 8;
 
 /** Whoever turned the comparison off is not told so again. */
+export function hasChangesToTell(changes: WhatChanged | undefined): changes is WhatChanged {
+  return changes !== undefined && !changes.summary.endsWith(`${TOLD_NONE}.`);
+}
+
 export function renderChanges(changes: WhatChanged | undefined, style: Style): string[] {
-  if (changes === undefined || changes.summary.endsWith(`${TOLD_NONE}.`)) return [];
+  if (!hasChangesToTell(changes)) return [];
   const lists = changeLists(changes).flatMap(([heading, lines]) => [
     `${heading}:`,
     ...lines.slice(0, MOST_LINES).map((line) => `- ${plainLine(line)}`),

@@ -13,6 +13,8 @@ const TAIL_LINES = 8;
 const TAIL_CHARACTERS = 1000;
 /** The frames and the footer of a crash in Node, which would push its cause out of the tail. */
 const STACK_NOISE = /^(?: {4}at .*|Node\.js v\d.*|)(?:\n|$)/gm;
+/** Advice that is of no use without the output. */
+const READ_OUTPUT = /^Read (its|the) (output|stderr)\b/;
 const MOST_ERRORS = 10;
 const MOST_WARNINGS = 3;
 
@@ -45,6 +47,8 @@ export function explain(result: Result, outputs: Outputs, style: Style): string[
   );
   const isOwnCase = !isBuiltIn(result.case_id_or_command.id);
   const showsCommand = isOwnCase && (unmet.length > 0 || result.reason === 'vacuous');
+  const tails = outputs.get(result) ?? {};
+  const pointsToOutput = [next, ...errors.map(({ fix }) => fix)].some((text) => READ_OUTPUT.test(text ?? ''));
   return [
     ...(showsCommand ? labelled(style.dim('ran'), result.case_id_or_command.command, style) : []),
     ...unmet.flatMap((check) => renderCheck(check, style)),
@@ -52,7 +56,8 @@ export function explain(result: Result, outputs: Outputs, style: Style): string[
     ...renderFindings(warnings.slice(0, MOST_WARNINGS), findings_total - errors_total, 'warning', style),
     ...(detail ? labelled(style.yellow('why'), detail, style) : []),
     ...(next ? labelled(style.cyan('fix'), next, style) : []),
-    ...(unmet.length > 0 || isOwnCase ? renderTails(outputs.get(result) ?? {}, unmet, result, style) : []),
+    ...(pointsToOutput ? lastStreams(tails, style) : []),
+    ...(!pointsToOutput && (unmet.length > 0 || isOwnCase) ? renderTails(tails, unmet, result, style) : []),
     ...(isOwnCase ? hintsFor(unmet).flatMap((hint) => labelled(style.cyan('fix'), hint, style)) : []),
   ];
 }
@@ -95,6 +100,12 @@ function renderCheck({ what, expected, observed }: Check, style: Style): string[
     ...labelled(`  ${style.dim('expected')}`, expected, style),
     ...labelled(`  ${style.red('observed')}`, observed, style),
   ];
+}
+
+function lastStreams(tails: Readonly<Record<string, string>>, style: Style): string[] {
+  const streams = Object.entries(tails).filter(([, text]) => text !== '');
+  if (streams.length === 0) return [style.dim('It printed nothing.')];
+  return streams.slice(-2).flatMap(([label, text]) => quoted(style.dim(plainLine(label)), text, style));
 }
 
 /** The streams of the last step, unless a check has quoted them already. */

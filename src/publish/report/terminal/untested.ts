@@ -12,8 +12,16 @@ const EMPTY_LAYER: Partial<Record<Layer, string>> = {
   behavior: 'Behavior: there are no cases. `proofledger init` writes a first pair.',
 };
 
+export function renderUntested(answer: RunAnswer, style: Style): string[] {
+  const lines = untestedLines(answer, style);
+  const rest = lines.length - MOST_LINES;
+  const more =
+    rest > 0 ? [style.dim(`and ${rest} more, which \`proofledger report --format md\` lists`)] : [];
+  return [...lines.slice(0, MOST_LINES).map((line) => `- ${line}`), ...more].map((line) => `  ${line}`);
+}
+
 /** What a run did not test: whole layers and skipped cases, then each `untested` note once, the user's own first. */
-export function renderUntested(
+export function untestedLines(
   { records, skipped, empty_layers, other_hosts }: RunAnswer,
   style: Style,
 ): string[] {
@@ -25,7 +33,7 @@ export function renderUntested(
     .flatMap(({ case_id_or_command: { id }, untested_boundary }) =>
       untested_boundary.map((text) => ({ id, text })),
     );
-  const lines = [
+  return [
     ...empty_layers.flatMap((layer) => EMPTY_LAYER[layer] ?? []),
     ...[...groupBy(skipped, ({ reason }) => reason)].map(([reason, own]) =>
       plainLine(`${listSome([...new Set(own.map(({ id }) => id))], 8)}: unverified, since ${reason}.`),
@@ -34,10 +42,6 @@ export function renderUntested(
     ...(other_hosts ? [`Other hosts that fit: ${other_hosts.join(', ')}. \`--host all\` adds them.`] : []),
     ...boundaryLines(boundaries, style),
   ];
-  const rest = lines.length - MOST_LINES;
-  const more =
-    rest > 0 ? [style.dim(`and ${rest} more, which \`proofledger report --format md\` lists`)] : [];
-  return [...lines.slice(0, MOST_LINES).map((line) => `- ${line}`), ...more].map((line) => `  ${line}`);
 }
 
 /** Each `untested` note once, with the cases that state it. Those that many share come first. */
