@@ -54,6 +54,14 @@ export function siblingOutOfRange(name: string, range: string, version: string |
   );
 }
 
+export function siblingPrivate(name: string): Finding {
+  return warning(
+    'sibling-private',
+    `it depends on ${name}, which is a private member, so users get whatever the registry has by that name`,
+    `Publish ${name} too, or bundle it and make it a devDependency.`,
+  );
+}
+
 export function siblingsUnpacked(why: string): Finding {
   return warning(
     'sibling-unpacked',

@@ -61,13 +61,15 @@ export async function fetchRelease(
 async function installRelease(context: RunContext, npm: NpmProgram, flags: readonly string[]): Promise<Try> {
   const { subject, companions, scratch } = context;
   const dir = mkdtempSync(join(scratch, 'npm-'));
-  const optionalNames = textsOf(readManifest(subject)?.optionalDependencies);
+  const optionalNames = new Set(
+    [subject, ...companions].flatMap((each) => [...textsOf(readManifest(each)?.optionalDependencies).keys()]),
+  );
   const archives = [subject, ...companions].map(({ archive, release: { name } }, index) => {
     const file = index === 0 ? 'subject.tgz' : `with-${index}.tgz`;
     copyFile(archive, join(dir, file));
     return { name, file, isOptional: index > 0 && optionalNames.has(name) };
   });
-  // A sibling that the release has as optional may be for another platform, which npm then skips.
+  // A sibling that the release or another sibling has as optional may be for another platform, which npm then skips.
   const optional = archives
     .filter(({ isOptional }) => isOptional)
     .map(({ name, file }) => [name, `file:${file}`]);
