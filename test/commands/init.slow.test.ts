@@ -99,6 +99,16 @@ t.test('an MCP server', async (t) => {
   );
 });
 
+t.test('a server that misbehaves stays in the config', async (t) => {
+  const user = world(t, {
+    ...manifest({ bin: { 'thing-mcp': 'server.js' } }),
+    'server.js': server(['get_entry']).replace('\n', "\nconsole.log('Started');\n"),
+  });
+  const { notes } = (await user.cli(['init', '--json'])).json;
+  t.match(notes.at(-1), /^`proofledger run` will fail on the host mcp\. .* printed "Started"/);
+  t.strictSame(parse(user.read('proof.yaml')).mcp_servers, { 'thing-mcp': ['thing-mcp'] });
+});
+
 t.test('a skill', needs('bwrap'), async (t) => {
   const user = world(t, {
     'notes/SKILL.md': skillText('notes', '', '# Write notes\n\nTODO: more\n'),

@@ -72,7 +72,10 @@ t.test(
       json.records
         .map((record) => `${record.host_and_version.name} ${record.case_id_or_command.id} ${record.result}`)
         .sort(),
-      ['claude-code', 'codex'].flatMap((host) => [`${host} host/absent pass`, `${host} host/lifecycle pass`]),
+      [
+        ...['absent', 'hooks', 'lifecycle', 'validate'].map((id) => `claude-code host/${id} pass`),
+        ...['absent', 'hooks', 'lifecycle'].map((id) => `codex host/${id} pass`),
+      ],
     );
     t.equal(code, 0);
   },

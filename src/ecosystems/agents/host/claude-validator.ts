@@ -28,6 +28,9 @@ export async function validateWithClaude(session: Session): Promise<StepResult> 
       ['plugin', 'validate', join(trialFolder.subjectDir, target), '--json'],
       { mayFail: true },
     );
+    if (/^error: unknown (?:option|command)/m.test(exited.stderr.text)) {
+      return { untested: ['All of it: this version of the host has no validator that answers in JSON.'] };
+    }
     const report = parseJson(exited.stdout.text);
     if (typeof valueAt(report, 'success') !== 'boolean') throw unreadable(CLAUDE_VALIDATOR, exited);
     const found = findingsIn(report, trialFolder.subjectDir);

@@ -64,6 +64,7 @@ const RELEASES = [
     },
     ['claude-code', 'codex'],
     'live elsewhere were not installed: far',
+    ['host/lifecycle', 'host/lifecycle/one', 'host/lifecycle/two'],
   ],
   [
     'an npm package whose server is started by npx',
