@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { evaluateMission } from '../../src/index.js';
+import { exact } from '../support/exact.js';
 import { world } from '../support/world.js';
 
 t.setTimeout(300_000);
@@ -73,7 +74,11 @@ t.test('refs and existence phrases', async (t) => {
   symlinkSync('../outside.md', join(user.dir, 'link.md'));
   const { ok, criteria } = await user.evaluate();
   for (const [index, [status, , , reason = /./]] of CRITERIA.entries()) {
-    t.match(criteria[index], { status, passed: status === 'pass', reason }, criteria[index].criterion);
+    t.match(
+      criteria[index],
+      { status: exact(status), passed: status === 'pass', reason },
+      criteria[index].criterion,
+    );
   }
   t.notOk(ok);
   t.equal(user.git('status', '--porcelain'), '', 'no command was guessed and run');
@@ -103,7 +108,7 @@ t.test('the command prints a checklist, records, and exits 0 only when all pass'
   t.equal(user.read('../runs'), 'run\n', 'an eval that two criteria share runs once');
   user.write({ 'b.md': 'x' });
   const done = await user.cli(['mission', 'eval', 'project', '--json'], { cwd: '..' });
-  t.match([done.code, done.json], [0, { summary: '3/3 criteria passed' }]);
+  t.hasStrict([done.code, done.json], [0, { summary: '3/3 criteria passed' }]);
   t.match(await user.cli(['log', '--ledger', '.proofledger/goals', '--json']), {
     code: 0,
     stdout: /"layer":"goal"/,
@@ -114,20 +119,23 @@ t.test('the command prints a checklist, records, and exits 0 only when all pass'
 t.test('a pass that cannot be relied on is pending', async (t) => {
   const mission = (value) => ({ done_when: ['a'], done_when_refs: [{ index: 0, kind: 'command', value }] });
   const writes = project(t, { ...mission('echo x > made.txt'), done_when: ['a', 'mission.yaml exists'] });
-  t.match(await writes.evaluate(), {
-    ok: false,
-    criteria: [{ status: 'pending', reason: /made\.txt/ }, { status: 'pass' }],
-  });
+  t.match(
+    await writes.evaluate(),
+    exact({
+      ok: false,
+      criteria: [{ status: 'pending', reason: /made\.txt/ }, { status: 'pass' }],
+    }),
+  );
   const flaky = project(t, mission('test -f ../second || ! touch ../second'));
-  t.match(await flaky.first(), { status: 'fail' });
-  t.match(await flaky.first(), { status: 'pending', reason: /flaky/ });
+  t.hasStrict(await flaky.first(), { status: 'fail' });
+  t.match(await flaky.first(), { status: exact('pending'), reason: /flaky/ });
 });
 
 t.test('a file that git ignores is looked at afresh', async (t) => {
   const user = project(t, { done_when: ['dist/app.js exists'] }, { '.gitignore': 'dist\n' });
-  t.match(await user.first(), { status: 'fail' });
+  t.hasStrict(await user.first(), { status: 'fail' });
   user.write({ 'dist/app.js': 'x' });
-  t.match(await user.first(), { status: 'pass' });
+  t.hasStrict(await user.first(), { status: 'pass' });
 });
 
 t.test('a recorded verdict is tied to the tree on which it was first read', async (t) => {
@@ -138,27 +146,31 @@ t.test('a recorded verdict is tied to the tree on which it was first read', asyn
     { 'a.js': '1' },
   );
   const after = (files) => (user.write(files), user.first());
-  t.match(await user.first(), { status: 'pending', reason: FILE });
+  t.match(await user.first(), { status: exact('pending'), reason: FILE });
   for (const text of ['passed: "true"', 'passed: yes', 'reason: skipped', '']) {
     const reason = /format error: .*review\.result\.yaml:1: .*passed/;
-    t.match(await after({ [FILE]: text }), { status: 'fail', reason }, JSON.stringify(text));
+    t.match(await after({ [FILE]: text }), { status: exact('fail'), reason }, JSON.stringify(text));
   }
   t.match(await user.cli(['mission', 'eval']), { code: 2, stdout: /^0\/1/, stderr: /result\.yaml:1: / });
   t.match(await after({ [FILE]: 'passed: false\nreason: too vague' }), {
-    status: 'fail',
+    status: exact('fail'),
     reason: /too vague/,
   });
-  t.match(await after({ [FILE]: 'passed: true' }), { status: 'pass' }, 'a later verdict replaces the first');
-  t.match(await user.first(), { status: 'pass' });
-  t.match(await after({ 'a.js': '2' }), { status: 'pending', reason: /stale/ });
-  t.match(await user.first(), { status: 'pending' }, 'asking again does not renew it');
-  t.match(await after({ [FILE]: 'passed: true\nreason: read again' }), { status: 'pass' });
-  t.match(
+  t.hasStrict(
+    await after({ [FILE]: 'passed: true' }),
+    { status: 'pass' },
+    'a later verdict replaces the first',
+  );
+  t.hasStrict(await user.first(), { status: 'pass' });
+  t.match(await after({ 'a.js': '2' }), { status: exact('pending'), reason: /stale/ });
+  t.hasStrict(await user.first(), { status: 'pending' }, 'asking again does not renew it');
+  t.hasStrict(await after({ [FILE]: 'passed: true\nreason: read again' }), { status: 'pass' });
+  t.hasStrict(
     await after({ [FILE]: 'passed: true' }),
     { status: 'pending' },
     'nor does putting the old file back',
   );
-  t.match(await after({ 'a.js': '1' }), { status: 'pass' }, 'it still holds for its own tree');
+  t.hasStrict(await after({ 'a.js': '1' }), { status: 'pass' }, 'it still holds for its own tree');
 });
 
 t.test('design documents', async (t) => {
@@ -168,14 +180,17 @@ t.test('design documents', async (t) => {
   const user = project(t, { done_when: [NAME], design_refs }, files);
   t.match(await user.evaluate(), { ok: true, warnings: { length: 0 } });
   user.write({ 'src/a.js': '2' });
-  t.match(await user.first(), { status: 'fail', reason: /uncommitted/ });
+  t.match(await user.first(), { status: exact('fail'), reason: /uncommitted/ });
   user.commit();
-  t.match(await user.evaluate(), { criteria: [{ status: 'fail' }], warnings: [/design\.md is stale/] });
+  t.match(await user.evaluate(), {
+    criteria: [{ status: exact('fail') }],
+    warnings: [/design\.md is stale/],
+  });
   user.write({ 'docs/design.md': '2' });
   user.commit();
-  t.match(await user.first(), { status: 'pass' });
+  t.hasStrict(await user.first(), { status: 'pass' });
 
-  t.match(
+  t.hasStrict(
     await project(t, { done_when: [NAME] }).first(),
     { status: 'pending' },
     'nothing to check is no pass',
@@ -186,8 +201,8 @@ t.test('design documents', async (t) => {
     design_refs,
     evals: [{ name: NAME, type: 'llm-eval', pass_criteria: 'p' }],
   };
-  t.match(await project(t, judged, verdict).first(), { status: 'fail', reason: /missing/ });
-  t.match(await project(t, judged, files).first(), { status: 'pending' });
+  t.match(await project(t, judged, verdict).first(), { status: exact('fail'), reason: /missing/ });
+  t.hasStrict(await project(t, judged, files).first(), { status: 'pending' });
   const automated = {
     ...judged,
     evals: [{ name: NAME, type: 'automated', command: 'true', pass_criteria: 'p' }],
