@@ -103,11 +103,14 @@ t.test('examples that run, and those that cannot be tried here', async (t) => {
       'In v1:',
     ],
     ['a bad example', 'shown as wrong, or as belonging to another version', `${DEMO}// Bad\ndemo.Greeter();`],
+    ['an optional subpath', 'ran', "try { require('demo/native'); } catch {}"],
+    ['a plugin', 'needs the package demo-loud', `${DEMO}demo.use(require('demo-loud'));`],
+    ['what the plugin adds', 'may need a plugin from an earlier block', 'demo.shout();'],
     ['one that spoils the next', 'ran', `${DEMO}demo.freeze();`],
     ['the next', 'ran', `${DEMO}demo.make();`],
   ]);
   t.strictSame(findings, []);
-  t.match(untested, [/^10 of 32 examples in README.md ran\. The others, by line: \d+ \(a fragment\); /]);
+  t.match(untested, [/^11 of 35 examples in README.md ran\. The others, by line: \d+ \(a fragment\); /]);
   t.notOk(existsSync(outside));
 });
 

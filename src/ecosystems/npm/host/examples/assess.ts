@@ -42,13 +42,17 @@ export function assessRun(installed: Installed, run: Run): Verdict {
   return verdict;
 }
 
-function assessImports(installed: Installed, { example, missing, unloadable }: Run): Verdict | undefined {
+function assessImports(
+  installed: Installed,
+  { example, missing, unloadable, threw, wants }: Run,
+): Verdict | undefined {
   const isOwn = ({ specifier }: { specifier: string }): boolean =>
     packageOf(specifier) === installed.subject.release.name;
   const verdicts = [
-    ...missing.filter(isOwn).map((each) => assessMissingName(installed, each)),
-    ...unloadable.filter(isOwn).map(({ specifier, failure }) => {
+    ...missing.filter(isOwn).map((each) => assessMissingName(installed, each, wants.includes('files'))),
+    ...unloadable.filter(isOwn).flatMap(({ specifier, failure }) => {
       const imported = example.imports.find((each) => each.specifier === specifier);
+      if (imported === undefined && threw === undefined) return [];
       return assessUnloadable(
         installed,
         imported ?? { way: 'require', specifier, line: example.line },
@@ -59,10 +63,16 @@ function assessImports(installed: Installed, { example, missing, unloadable }: R
   return verdicts.find(({ skipReason }) => skipReason === undefined) ?? verdicts[0];
 }
 
-function assessMissingName(installed: Installed, { specifier, name = '', line }: Import): Verdict {
+function assessMissingName(
+  installed: Installed,
+  { way, specifier, name = '', line }: Import,
+  lackedFile: boolean,
+): Verdict {
   const error = `${specifier} has no ${name === 'default' ? 'default export' : `export named ${name}`}`;
   const fault: Fault = { kind: 'import', line, error, name };
   if (isPlaceholder(name)) return { fault, skipReason: 'pseudo-code' };
+  // A CommonJS module can export whatever it reads from the user's config.
+  if (way === 'require' && lackedFile) return { fault, skipReason: 'needs files' };
   if (isTypeName(installed, name)) return { fault, skipReason: 'not plain JavaScript' };
   return {
     fault,
@@ -84,7 +94,8 @@ function assessUnloadable(
   if (way === 'require' && ways.join() === 'import' && IMPORT_ONLY.test(failure?.code ?? ''))
     return { fault: faultOf(`${specifier} is offered to import, but not to require`) };
   const fault = faultOf(`${specifier} does not load: ${describe(failure)}`);
-  if (subpath === '.' || !NOT_FOUND.test(failure?.code ?? ''))
+  // With no `exports` map, a root that leads to no file is the manifest's fault, and not the README's.
+  if (!NOT_FOUND.test(failure?.code ?? '') || (subpath === '.' && installed.manifest.exports === undefined))
     return { fault, skipReason: `Node cannot load ${specifier}` };
   if (isPlaceholder(subpath)) return { fault, skipReason: 'pseudo-code' };
   if (resolvesInBundlers(installed, subpath)) return { fault, skipReason: `Node cannot load ${specifier}` };
@@ -99,7 +110,7 @@ function assessCode(installed: Installed, run: Run): Verdict {
   const { example, threw, printed, wants } = run;
   // An example that prints an error and then exits has failed of that error.
   const failure = wants.includes('exit') ? (printed ?? threw) : (threw ?? printed);
-  const lack = whatWasLacking(run, failure);
+  const lack = whatWasLacking(installed, run, failure);
   if (failure === undefined)
     return { skipReason: lack ?? (example.isCut ? 'has a syntax error' : undefined) };
 
@@ -117,10 +128,13 @@ function assessCode(installed: Installed, run: Run): Verdict {
 
 /** What stopped an example that no release of the package could have given it. */
 function whatWasLacking(
+  { subject }: Installed,
   { example, started, unloadable, missing, wants }: Run,
   failure?: Failure,
 ): string | undefined {
-  const other = [...unloadable, ...missing][0]?.specifier;
+  const other = [...unloadable, ...missing]
+    .map(({ specifier }) => specifier)
+    .find((each) => packageOf(each) !== subject.release.name);
   if (other !== undefined)
     return /^[./~#]|^@\//.test(other) ? 'needs files' : `needs the package ${packageOf(other)}`;
   if (!started) return failure ? 'not plain JavaScript' : 'not reached in time';

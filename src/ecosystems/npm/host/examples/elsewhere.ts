@@ -45,6 +45,7 @@ export function whereItMayWork(installed: Installed, run: Run, { name }: Misuse)
   const scripts = [...subject.files.keys()].filter((path) => SCRIPT_FILE.test(path));
   const holds = (pattern: string): boolean => someHolds(installed, scripts, pattern);
   if (wrongNode(installed)) return 'needs another version of Node';
+  if (name !== undefined && run.example.followsPlugin) return 'may need a plugin from an earlier block';
   const isImport = run.example.imports.some(({ local }) => local === name);
   if (run.differsInBundlers && (name === undefined || isImport || holds(`\\b${escapeRegExp(name)}\\b`)))
     return 'needs a bundler';

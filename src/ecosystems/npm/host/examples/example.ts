@@ -11,6 +11,8 @@ export interface Example extends Block, Parsed {
   /** Its own imports, after those of earlier blocks that it leans on. */
   imports: Import[];
   sources: Sources;
+  /** Whether it leans on earlier blocks, of which one may have added to the package, as a plugin does. */
+  followsPlugin: boolean;
 }
 
 export interface Examples {
@@ -22,12 +24,15 @@ export interface Examples {
 
 const MOST_EXAMPLES = 200;
 const LONGEST_EXAMPLE = 20_000;
+const IMPORT_FOR_EFFECT = /^(?:import |require\()['"]([^'"]+)(?<!\.css)['"]\)?;?$/gm;
+const EXTENDING_CALL = /(?<![\w$.])([\w$]+)\.(use|extend|plugin|mixin|register|add|define)(?:[A-Z]\w*)?\(/g;
 
 export function examplesOf(subject: Subject): Examples {
   const { name } = subject.release;
   const { path = 'README.md', text = '' } = readmeWithExamples(subject, name) ?? {};
   const examples: Examples = { path, runnable: [], skipped: [] };
   const earlier = new Map<string, Import>();
+  let hadPlugin = false;
   for (const block of scriptBlocks(text)) {
     const skip = (skipReason: string): number => examples.skipped.push({ line: block.line, skipReason });
     if (examples.runnable.length >= MOST_EXAMPLES || block.code.length > LONGEST_EXAMPLE) {
@@ -47,12 +52,27 @@ export function examplesOf(subject: Subject): Examples {
       const imports = [...leanedOn.map(([, each]) => each), ...own];
       const specifiers = [...imports.map(({ specifier }) => specifier), ...uses.specifiers];
       if (specifiers.some((each) => packageOf(each) === name))
-        examples.runnable.push({ ...block, ...parsed, imports, sources });
+        examples.runnable.push({
+          ...block,
+          ...parsed,
+          imports,
+          sources,
+          followsPlugin: hadPlugin && leanedOn.length > 0,
+        });
       else skip('a fragment that does not import the package');
     }
     for (const each of own) if (each.local !== undefined) earlier.set(each.local, each);
+    hadPlugin ||= addsPlugin(block.code, earlier, name);
   }
   return examples;
+}
+
+function addsPlugin(code: string, imports: ReadonlyMap<string, Import>, name: string): boolean {
+  const isOwn = (local = ''): boolean => packageOf(imports.get(local)?.specifier ?? '') === name;
+  return (
+    [...code.matchAll(IMPORT_FOR_EFFECT)].some(([, specifier = '']) => packageOf(specifier) !== name) ||
+    [...code.matchAll(EXTENDING_CALL)].some(([, local]) => isOwn(local))
+  );
 }
 
 /** A block that cannot be parsed may still have imports for later ones. The other lines are left empty. */

@@ -68,7 +68,7 @@ async function take(job: Job, at: number): Promise<[unknown] | undefined> {
   if (name === 'default' ? inner.__esModule : name === undefined && typeof inner === 'function')
     tell('interop');
   if (name === undefined) return [loaded];
-  if (name in Object(loaded)) return [loaded[name]];
+  if (name in Object(loaded) || loaded?.[name] !== undefined) return [loaded[name]];
   if (name in inner && isCommonJs(inner)) return [inner[name]];
   tell('missing', at);
   return undefined;
