@@ -67,7 +67,7 @@ export function declareReport(program: Command): void {
       const signal = abortOnInterrupt();
       const { report } = await import('../../commands/workspace/report.js');
       const answer = await report({ ...options, subject, signal });
-      if (answer.notice) process.stderr.write(`${plainLine(answer.notice)}\n`);
+      if (answer.notice) printLine(plainLine(answer.notice), process.stderr);
       // Annotations are our own orders to the CI system.
       if (answer.format === 'github' && answer.out === null && !options.json) {
         process.stdout.write(answer.text);

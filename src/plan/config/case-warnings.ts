@@ -5,6 +5,7 @@ import type { CaseFile, CaseSource, Finding } from '../../core/generated/types.j
 import { LIMITS } from '../../core/limits.js';
 import { uncheckedBeforeAnd } from '../../core/process/script.js';
 import { decodeText } from '../../core/read-text.js';
+import { maskKnownSecrets } from '../../core/redact/patterns.js';
 import { cutMiddle } from '../../core/text.js';
 import { findingMaker } from '../../core/wording.js';
 import { commandsOf } from '../always.js';
@@ -24,11 +25,11 @@ const finding = findingMaker({
     fix: 'If they should, move the file or give the fixture a folder of its own. If it is data, exclude it with a ! glob under `cases` in proof.yaml.',
   }),
   'case-text-cut': ({ kept, lost }: { kept: string; lost: string }) => ({
-    message: `YAML takes "${lost}" for a comment, so the value is only "${kept}".`,
+    message: maskKnownSecrets(`YAML takes "${lost}" for a comment, so the value is only "${kept}".`),
     fix: 'Put the whole value in quotes. If it is a comment, put a space after the #.',
   }),
   'case-failure-ignored': ({ command }: { command: string }) => ({
-    message: `If \`${command}\` fails, the script goes on, because bash does not stop at a command that && follows.`,
+    message: `If \`${maskKnownSecrets(command)}\` fails, the script goes on, because bash does not stop at a command that && follows.`,
     fix: 'Put each command on a line of its own.',
   }),
 });

@@ -132,7 +132,7 @@ function waivers({ assessment }: ReportView): string {
   return list(
     assessment.waivers.map(
       (waiver) =>
-        `${code(wording.describeWaiver(waiver))}${waiver.used ? '' : ' (not needed)'}: ${text(waiver.reason)}`,
+        `${code(wording.describeWaiver(waiver))}${waiver.used ? '' : ` (${wording.whyUnused(waiver)})`}: ${text(waiver.reason)}`,
     ),
   );
 }

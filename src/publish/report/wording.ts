@@ -116,3 +116,9 @@ export function describePolicy({
   ];
   return demands.filter((demand): demand is [string, string] => Boolean(demand[1]));
 }
+
+/** For a waiver that no claim needed. One about secrets may still be what lets a run store a case's test value. */
+export function whyUnused({ case: id, code = '' }: Waiver): string {
+  const isAboutSecrets = id === 'package/secrets' || /^(?:secret-|credential-file)/.test(code);
+  return isAboutSecrets ? 'covers no failure; may mark a test value in the cases' : 'not needed';
+}

@@ -72,6 +72,7 @@ t.test('only a waiver for that secret lets it through', async (t) => {
     t.equal((await refusal(user.run())).code, code, JSON.stringify(waiver));
   }
   t.equal((await refusal(user.export())).code, undefined);
+  t.match(user.read('../proof/EVIDENCE.md'), /may mark a test value/);
 });
 
 t.test('a secret that an earlier version stored is not exported', async (t) => {

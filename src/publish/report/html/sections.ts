@@ -3,7 +3,13 @@ import { shortDigest } from '../../../core/digest.js';
 import { baselineOf, byDimension, type CitedClaim, tally, trialsOf } from '../claims.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ReportView } from '../view.js';
-import { describeInterruption, describePolicy, describeWaiver, describePastFailure } from '../wording.js';
+import {
+  describeInterruption,
+  describePolicy,
+  describeWaiver,
+  describePastFailure,
+  whyUnused,
+} from '../wording.js';
 import { changeLists, piecesOf } from '../changes.js';
 import { bullets, facts, mark, section, table, time } from './parts.js';
 import { record } from './record.js';
@@ -38,7 +44,7 @@ export function waivers({ assessment }: ReportView): Content {
   const rows = assessment.waivers.map((waiver) => [
     markup`<code>${describeWaiver(waiver)}</code>`,
     waiver.reason,
-    waiver.used ? mark('waived', 'in use') : 'not needed',
+    waiver.used ? mark('waived', 'in use') : whyUnused(waiver),
   ]);
   if (rows.length === 0) return false;
   return section(

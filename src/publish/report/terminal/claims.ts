@@ -11,7 +11,7 @@ import { groupBy } from '../../../core/group.js';
 import { count, listSome } from '../../../core/text.js';
 import { cellOf } from '../claims.js';
 import { plainLine } from '../plain-text.js';
-import { describeEmptyLayer, describeWaiver, LAYERS, describePastFailure } from '../wording.js';
+import { describeEmptyLayer, describeWaiver, LAYERS, describePastFailure, whyUnused } from '../wording.js';
 import { section } from './sections.js';
 import type { Style } from './style.js';
 
@@ -61,7 +61,7 @@ function renderWaiver(
   );
   if (own.length === 0) return `${line} ${style.yellow('(matches no case)')}`;
   const fallsShort = own.some(({ status }) => status === 'failed' || status === 'partial');
-  return `${line} ${fallsShort ? style.yellow('(does not match every error)') : style.dim('(not needed)')}`;
+  return `${line} ${fallsShort ? style.yellow('(does not match every error)') : style.dim(`(${whyUnused(waiver)})`)}`;
 }
 
 function renderLayer(layer: LayerStatus, all: readonly ClaimStatus[], style: Style): string[] {
