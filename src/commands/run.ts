@@ -18,10 +18,12 @@ import { withScratch } from '../core/scratch.js';
 import { loadSigner } from '../ledger/signing/signer.js';
 import { comparingHosts } from '../ecosystems/compare/host.js';
 import { addComparison } from '../plan/comparison.js';
+import { unpairedWarnings } from '../plan/pairs.js';
 import { whatChanged } from '../publish/report/changes.js';
 import { refuseSecretsInCases } from './shared/case-secrets.js';
 import { type PlannedRelease, planRelease } from './shared/plan-release.js';
 import { loadPrevious } from './shared/previous.js';
+import { updateSnapshots } from './shared/update-snapshots.js';
 
 export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
   /** How many cases run at once. Default: one for each core. */
@@ -32,6 +34,8 @@ export interface RunOptions extends ReleaseOptions, Selection, SignOptions {
   keep?: boolean;
   /** List what would run, and run and record nothing. */
   dryRun?: boolean;
+  /** Write the cases' snapshot files from what they observe, and record nothing. */
+  update?: boolean;
   /** False tries everything and stores nothing: no ledger is opened, and no key is needed. */
   record?: boolean;
   onEvent?: (event: RunEvent) => void;
@@ -53,7 +57,11 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
     if (choice) addComparison(release.work, ECOSYSTEMS, choice);
     const { trials, skipped } = selectTrials(release.work.claims, options);
     const outline = { ...outlineOf(release, trials), skipped };
+    const running = new Set(trials.map(({ claim }) => claim.id));
+    const unpaired = unpairedWarnings(release.cases.families, running, release.policy);
+    outline.warnings.push(...unpaired);
     if (options.dryRun) return outline;
+    for (const { message } of unpaired) options.onEvent?.({ type: 'warning', message });
 
     const { subject, companions, work, models, hostPaths, policy } = release;
     const { isolation, signal, onEvent, jobs, shard } = options;
@@ -76,7 +84,8 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       signal,
       onEvent,
     });
-    const isRecorded = options.record !== false;
+    const updated = options.update ? await updateSnapshots(release, trials, environment, options) : undefined;
+    const isRecorded = options.record !== false && !updated;
     if (isRecorded) await refuseSecretsInCases(release, environment.mask);
     const writer = isRecorded ? await openWriter(project.ledger, await loadSigner(options.as)) : undefined;
     const request = {
@@ -103,6 +112,7 @@ export async function run(options: RunOptions = {}): Promise<RunAnswer> {
       waived: waivedIn(claimed, policy),
       run: writer ? id : null,
       recorded: writer ? undefined : false,
+      updated,
       kept: keep ? scratch : undefined,
       error,
     };

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { ExportOptions } from '../../commands/export.js';
 import { type Command, subjectArgument, withGateFlags } from '../flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
-import { complain, printAnswer } from '../print.js';
+import { complain, printAnswer, printLine } from '../print.js';
 import { printOneOrMany } from '../workspace.js';
 import { REPORT_FORMATS, type ReportAnswer } from '../../publish/answers/report.js';
 import type { ErrorFields } from '../../core/errors.js';

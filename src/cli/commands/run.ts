@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { RELEASE_LAYERS } from '../../core/assessment.js';
 import { ProofError } from '../../core/errors.js';
 import type { RunOptions } from '../../commands/workspace/run.js';
@@ -43,6 +43,12 @@ export function declareRun(program: Command): void {
     .option('--shard <I/N>', 'run only the Ith of N shares of the claims')
     .sharedFlags('isolation')
     .option('--keep', 'leave the workspaces for debugging')
+    .addOption(
+      new Option('--update', "write the cases' snapshot files; record nothing").conflicts([
+        'watch',
+        'dryRun',
+      ]),
+    )
     .option('--dry-run', 'list what would run; run and record nothing')
     .option('--no-record', 'try everything, and store nothing')
     .option('--watch', 'as --no-record, and again on each change')
@@ -61,7 +67,7 @@ async function runOnce(options: RunFlags, onPacked?: () => void): Promise<void> 
     import('../../publish/report/terminal/run.js'),
     import('../progress.js'),
   ]);
-  const { verbose, dryRun, record } = options;
+  const { verbose, dryRun, record, update } = options;
   const { answer, outputs } = await withProgress(
     (show) =>
       run({
@@ -79,7 +85,7 @@ async function runOnce(options: RunFlags, onPacked?: () => void): Promise<void> 
     render: (one, style) => renderRun(one, outputs, verbose ? 'verbose' : 'brief', style),
     brief: (one, style) => renderRun(one, outputs, verbose ? 'verbose' : 'member', style),
     outcome: outcomeOf,
-    next: dryRun || record === false ? undefined : next,
+    next: dryRun || update || record === false ? undefined : next,
   });
 }
 

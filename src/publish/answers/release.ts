@@ -46,7 +46,7 @@ export interface RunAnswer {
   empty_layers: Layer[];
   /** Where nothing names the hosts: the others that fit the release, which `--host all` adds. */
   other_hosts?: string[];
-  /** What packing noticed. */
+  /** What packing, and reading the cases, noticed. */
   warnings: Finding[];
   /** Why a member of a workspace was passed over: it is proved already, or has none of the chosen cases. */
   not_run?: 'unchanged' | 'unselected';
@@ -54,6 +54,8 @@ export interface RunAnswer {
   run: Digest | null;
   /** Set when the cases ran and `records` were not stored. */
   recorded?: false;
+  /** With `update`: the snapshot files that were written. */
+  updated?: string[];
   ledger: string;
   /** With `keep`: the folder that holds the workspaces. */
   kept?: string;

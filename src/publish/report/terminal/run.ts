@@ -86,7 +86,7 @@ function renderLayer(layer: Layer, all: readonly Row[], outputs: Outputs, style:
 }
 
 function renderSummary(
-  { ok, error, ledger, kept, records, planned, skipped, waived, recorded }: RunAnswer,
+  { ok, error, ledger, kept, records, planned, skipped, waived, recorded, updated }: RunAnswer,
   rows: readonly Row[],
   style: Style,
 ): string[] {
@@ -105,6 +105,8 @@ function renderSummary(
           `A waiver covers ${plainLine(listSome(waived))}. Waivers count at \`proofledger gate\`, and not here.`,
         ]
       : []),
+    ...(updated?.length === 0 ? ['No snapshot was written.'] : []),
+    ...(updated ?? []).map((file) => `Wrote ${plainLine(file)}`),
     ...(kept ? [`The workspaces are in ${plainLine(kept)}.`] : []),
   ];
 }
