@@ -71,11 +71,14 @@ export function changeLists(changes?: WhatChanged): [string, string[]][] {
   return lists.filter(([, lines]) => lines.length > 0);
 }
 
-/** A line of those lists, with the names that it has in backticks set apart as code. */
+/** A line of those lists, with the names that it has in backticks set apart as code. The spaces around them stay as they are. */
 export function piecesOf<Piece>(
   line: string,
   asText: (text: string) => Piece,
   asCode: (name: string) => Piece,
-): Piece[] {
-  return line.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 0 ? asText(piece) : asCode(piece)));
+): (Piece | string)[] {
+  return line.split(/( ?)`([^`]+)`( ?)/).map((piece, index) => {
+    if (index % 2 === 1) return piece;
+    return index % 4 === 0 ? asText(piece) : asCode(piece);
+  });
 }

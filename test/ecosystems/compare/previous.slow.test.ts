@@ -93,7 +93,7 @@ t.test('a patch that breaks its users, from the run to a replay', async (t) => {
   );
   t.match(
     user.read(join(out, 'EVIDENCE.md')),
-    '## What changed\n\nCompared with demo@1.0.0.\n\n### Breaking changes\n\n- The command `demo` is gone',
+    /## What changed\n\nCompared with demo@1\.0\.0\.\n\n### Breaking changes\n[^#]*\n- The command `demo` is gone\n/,
   );
   t.match(user.read(join(out, 'index.html')), '<li>The command <code>demo</code> is gone</li>');
   t.equal((await user.cli(['audit', out, '--json'])).json.export.comparison.previous.digest, previous.digest);

@@ -30,7 +30,7 @@ export function compareShapes(before: Shape, after: Shape, { way, specifier }: R
       const isWrapped = is.members?.some(([member, { type }]) => member === 'default' && type === was.type);
       difference.breaks.push({
         kind: 'shape',
-        what: `${name === undefined ? `What ${loaded} gives` : `The ${describe(names, specifier)}`} is no longer ${A_VALUE[was.type]}`,
+        what: `${name === undefined ? `What \`${loaded}\` gives` : `The ${describe(names, specifier)}`} is no longer ${A_VALUE[was.type]}`,
         usage: usageOf(expression, was.type),
         detail: `it is ${isWrapped ? '{ default }' : A_VALUE[is.type]}`,
         name,

@@ -133,3 +133,17 @@ t.test('the compiler is spared when only comments changed, or there were no decl
   t.strictSame(await compare(t, '/** One. */\nexport type A = 1;', 'export type A = 1;'), nothing);
   t.strictSame(await compare(t, undefined, 'export type A = 1;'), nothing);
 });
+
+t.test('a class that becomes a type is a break only if the code had that class', async (t) => {
+  const install = (text) =>
+    installedPackage(t, npmPackage({}, { 'index.js': 'exports.Real = class {};', 'index.d.ts': text }));
+  const previous = await install('export class Real {} export class Phantom {}');
+  const { breaks } = await compareTypes(
+    previous,
+    await install('export interface Real {} export interface Phantom {}'),
+  );
+  t.strictSame(
+    breaks.filter(({ doubt }) => !doubt).map(({ name }) => name),
+    ['Real'],
+  );
+});

@@ -8,6 +8,7 @@ import type { Use } from '../inside/type-uses.cjs';
 import { specifierOf, type Installed } from '../probe/inside.js';
 import { typedSubpaths } from '../types.js';
 import { askCompiler } from './ask.js';
+import { phantomsAmong } from './phantoms.js';
 import { declarationsAreSame } from './unchanged.js';
 
 interface Module {
@@ -46,13 +47,19 @@ export async function compareTypes(previous: Installed, current: Installed): Pro
     if (then[index] !== null || !error || GAVE_UP.has(error.code)) return [];
     return after.open.includes(LACKING_TYPE.exec(error.text)?.[1] ?? '.') ? [] : { use, error };
   });
+  const phantoms = await phantomsAmong(
+    broken.map(({ use }) => use),
+    after.uses,
+    previous,
+    moduleOf,
+  );
   const breaks = onceEach(broken, ({ use }) => faultOf(use, moduleOf(use))).map(({ use, error }): Break => ({
     kind: 'types',
     what: describe(use, moduleOf(use).specifier),
     usage: use.line,
     detail: `TS${error.code}: ${withoutPaths(error.text)}`,
-    name: use.label.replaceAll(/^new |\(\)/g, '') || undefined,
-    doubt: internalMark(moduleOf(use).subpath),
+    name: /^"(_\w+)"$/.exec(use.variant ?? '')?.[1] ?? (use.label.replaceAll(/^new |\(\)/g, '') || undefined),
+    doubt: phantoms.has(use) ? 'the code never had that value' : internalMark(moduleOf(use).subpath),
   }));
   const isCut = before.isCut || suspects.length > tried.length;
   // A new value shows when the code is loaded, so only what exists in the declarations alone is listed here.
