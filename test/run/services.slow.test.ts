@@ -87,6 +87,50 @@ for (const [isolation, options] of LEVELS) {
   });
 }
 
+/** Its one tool answers with its own argument, the call's, a file, and what the service on 8123 says. */
+const MCP_SERVER = `const { readFileSync } = require('node:fs');
+require('node:readline').createInterface({ input: process.stdin }).on('line', async (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const send = (more) => id !== undefined && console.log(JSON.stringify({ jsonrpc: '2.0', id, ...more }));
+  const info = { protocolVersion: '2024-11-05', capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } };
+  if (method === 'initialize') return send({ result: info });
+  if (method === 'tools/list') return send({ result: { tools: [{ name: 'ask', inputSchema: { type: 'object' } }] } });
+  if (method !== 'tools/call') return send({ error: { code: -32601, message: 'unknown' } });
+  const upstream = await (await fetch('http://localhost:8123')).text();
+  const text = [process.argv[2], readFileSync(params.arguments.path, 'utf8').trim(), upstream].join(' ');
+  send({ result: { content: [{ type: 'text', text }] } });
+});`;
+
+t.test('an MCP server meets the setup, the services and the two folders', needs('bwrap'), async (t) => {
+  const ask = { tool: 'ask', arguments: { path: '${PROOF_WORKSPACE}/state' } };
+  const around = {
+    files,
+    setup: 'echo prepared >state',
+    services: { api: { run: 'node mock.js 8123 127.0.0.1', port: 8123 } },
+  };
+  const user = behavior(t, {
+    'server.cjs': MCP_SERVER,
+    'proof.yaml': {
+      mcp_servers: { own: ['node', '${PROOF_SUBJECT}/server.cjs', '${PROOF_WORKSPACE}/data'] },
+    },
+    'cases/s.yaml': {
+      always: { response: { not_contains: 'prepared 2' } },
+      ...family({
+        once: { ...around, call: ask, expect: { response: { snapshot: 'once.txt' } } },
+        twice: { ...around, call: [ask, { ...ask }] },
+      }),
+    },
+  });
+  const answer = await user.run({ isolation: 'bubblewrap', update: true });
+  t.strictSame(outcomes(answer), { 's/once': 'pass', 's/twice': 'fail' });
+  t.equal(user.read('cases/once.txt'), '<tmp>/case/work/data prepared 1\n');
+  const unmet = recordOf(answer, 's/twice').observed_evidence.checks.filter(({ ok }) => !ok);
+  t.strictSame(
+    unmet.map(({ what }) => what),
+    ['step 2 response'],
+  );
+});
+
 t.test("another program on the machine's port never answers for a service", async (t) => {
   const { port, close } = await holdPort();
   t.teardown(close);

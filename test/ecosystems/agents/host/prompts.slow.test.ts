@@ -56,6 +56,20 @@ t.test('each expectation can fail', needsHosts(HOST), async (t) => {
   t.equal(verdictOf(of('p/forbids-nothing')), 'vacuous', 'nor does a negative one that expects nothing');
 });
 
+t.test('an agent meets the setup and the services', needsHosts(HOST), async (t) => {
+  const fetchIt = `node -e "fetch('http://127.0.0.1:8123').then((r) => r.text()).then(console.log)" > got.txt`;
+  const { model } = await scriptedAgent(t, HOST, [['[served]', [sh(fetchIt)]]]);
+  const mock =
+    "require('http').createServer((_, r) => r.end(require('fs').readFileSync('data'))).listen(8123)";
+  const around = {
+    setup: 'printf served > data',
+    services: { api: { run: ['node', '-e', mock], port: 8123 } },
+  };
+  const expect = { files: { 'got.txt': { equals: 'served' } }, workspace: { only: ['got.txt'] } };
+  const { of } = await run(userWith(t, model, [promptCase('served', expect, around)]), BEHAVIOR, WITH_KEY);
+  t.equal(verdictOf(of('p/served')), 'pass');
+});
+
 t.test('what counts as using a skill, and as ending', needsHosts(HOST), async (t) => {
   const file = '"$PROOF_SUBJECT/skills/greet/SKILL.md"';
   const { model } = await scriptedAgent(t, HOST, [
