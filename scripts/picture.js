@@ -36,6 +36,7 @@ function transcript(scratch) {
     ...process.env,
     PROOFLEDGER_HOME: join(scratch, 'home'),
     PROOFLEDGER_LEDGER: '',
+    PROOFLEDGER_PREVIOUS: 'none',
     FORCE_COLOR: '1',
     NO_COLOR: '',
   };

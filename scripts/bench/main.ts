@@ -37,6 +37,8 @@ const root = mkdtempSync(join(tmpdir(), 'proofledger-bench-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
 process.env['PROOFLEDGER_HOME'] = join(root, 'home');
+// The made-up package may have a namesake on the registry.
+process.env['PROOFLEDGER_PREVIOUS'] = 'none';
 for (const name of ['PROOFLEDGER_KEY', 'PROOFLEDGER_LEDGER']) delete process.env[name];
 
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.versions.node}`;

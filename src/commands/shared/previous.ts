@@ -81,6 +81,7 @@ export async function recordedPrevious(
   const found = choices.filter(({ release }) => release !== undefined);
   if (spec === 'auto') {
     const choice = found.findLast(({ named }) => named === undefined) ?? found.at(-1) ?? choices.at(-1);
+    if (choice?.reason === TOLD_NONE) return { reason: 'the run was told to compare with none' };
     return choice
       ? withTaggedVersion(choice, planned.subject)
       : { reason: 'no run has looked for an earlier release' };

@@ -1190,7 +1190,7 @@ export interface Plan {
 export interface PreviousChoice {
   release?: Release;
   /**
-   * The subject's own version. Absent when it has not been bumped yet.
+   * The subject's own version. Absent when it has not been bumped yet; empty when neither release has one.
    */
   bumped_to?: string;
   /**
@@ -2081,7 +2081,7 @@ export interface Setup {
   previous?: {
     digest: Digest;
     /**
-     * The subject's own version. Absent when it has not been bumped yet.
+     * The subject's own version. Absent when it has not been bumped yet; empty when neither release has one.
      */
     bumped_to?: string;
   };

@@ -30,8 +30,9 @@ export function releasesBelow(versions: readonly string[], limit?: string): stri
     .sort(rcompare);
 }
 
-/** `to`, if it is a real version above `from`. */
+/** `to`, if it is a real version above `from`. Empty when neither has a version, since no bump is to come then. */
 export function bumpedTo(from: string | null, to: string | null): string | undefined {
+  if (from === null && to === null) return '';
   const [before, after] = [parse(from, { loose: true }), realVersion(to)];
   return before && after !== undefined && before.compare(after) < 0 ? after : undefined;
 }

@@ -21,6 +21,7 @@ t.test('a break is an error unless the version allows it', async (t) => {
     ['1.2.3', '1.3.0', 'error'],
     ['0.2.3', '0.2.4', 'error'],
     ['1.2.3', '1.2.4+build.5', 'error'],
+    [null, null, 'error'],
     ['1.2.3', '2.0.0', 'warning'],
     ['0.2.3', '0.3.0', 'warning'],
     ['0.2.3', '1.0.0', 'warning'],
