@@ -6,6 +6,7 @@ import { Argument, Command } from 'commander';
 import { positiveInteger } from '../../src/cli/flags.js';
 import { Bench, type Settings } from './bench.js';
 import { caseRows, manyCaseRows } from './rows/cases.js';
+import { consumerRows } from './rows/consumers.js';
 import { fileRows } from './rows/files.js';
 import { goalRows } from './rows/goals.js';
 import { appendRows, auditRows, gateRows } from './rows/ledger.js';
@@ -21,6 +22,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   gate: gateRows,
   version: versionRows,
   files: fileRows,
+  consumers: consumerRows,
   goal: goalRows,
   workspace: workspaceRows,
 };

@@ -16,8 +16,6 @@ export interface ChosenHost {
   path?: string;
 }
 
-type HostEntry = HostConfig & { version?: string };
-
 export interface HostChoice {
   /** Those that --host names, else the usual ones. */
   chosen: ChosenHost[];
@@ -39,7 +37,7 @@ export async function chooseHosts(
   config: Config,
   flagged?: readonly string[],
 ): Promise<HostChoice> {
-  const configured = config.hosts?.map(hostOfEntry);
+  const configured = config.hosts?.map((host) => (typeof host === 'string' ? parseHost(host) : host));
   const types = hostTypesOf(ecosystems);
   const defaults = await defaultHosts(ecosystems, subject, config);
   const isCustom = (name: string): boolean =>
@@ -49,7 +47,7 @@ export async function chooseHosts(
     return hosts.length > 0 && isCustom(type.name) ? type.name : hosts;
   });
 
-  function choose(host: HostEntry): ChosenHost {
+  function choose(host: HostConfig): ChosenHost {
     const { name, version, tools, network, path, discover, install, list, invoke, remove } = host;
     const model = host.model ?? config.model;
     const commands = install ? { discover, install, list, invoke, remove } : undefined;
@@ -122,12 +120,7 @@ export function hostLabel({ name, version }: HostSpec): string {
   return version === undefined ? name : `${name}@${version}`;
 }
 
-/** YAML reads `version: 22` as a number. */
-function hostOfEntry(entry: string | HostConfig): HostEntry {
-  return typeof entry === 'string' ? parseHost(entry) : { ...entry, version: entry.version?.toString() };
-}
-
-function parseHost(text: string): HostEntry {
+function parseHost(text: string): HostConfig {
   const at = text.indexOf('@', 1);
   return at === -1 ? { name: text } : { name: text.slice(0, at), version: text.slice(at + 1) };
 }

@@ -797,7 +797,7 @@ export interface Config {
  */
 export interface HostConfig {
   name: string;
-  version?: string | number;
+  version?: string;
   /**
    * For the host `node`: the folder that this Node is installed in.
    */

@@ -3,6 +3,7 @@ import type { Case, Config, HostAction, HostSpec } from '../../../core/generated
 import type { Subject } from '../../../core/subject.js';
 import { hostCase, hostStep, lifecycleCases } from '../../../plan/host-cases.js';
 import { binsOf, readManifest } from '../read/manifest.js';
+import { isOtherRuntime } from '../read/runtimes.js';
 
 /** A case that looks at the installed release. */
 export function probeCase(action: HostAction, untested: string, config: Config): Case {
@@ -20,7 +21,7 @@ export function probeCase(action: HostAction, untested: string, config: Config):
 /** What every consumer that installs has to show: the lifecycle, absence, the entries and the commands. */
 export function installCases(subject: Subject, spec: HostSpec, config: Config): Case[] {
   const hasCommands = binsOf(readManifest(subject) ?? {}, subject).size > 0;
-  const others = /^(bun|deno)$/.test(spec.name) ? 'other runtimes' : 'runtimes other than Node';
+  const others = isOtherRuntime(spec.name) ? 'other runtimes' : 'runtimes other than Node';
   return [
     ...lifecycleCases(spec),
     probeCase('entries', `What the entries do once loaded; bundlers, and ${others}.`, config),

@@ -1,8 +1,11 @@
 import type { HostType } from '../../../core/ecosystem.js';
+import type { HostSpec } from '../../../core/generated/types.js';
+import type { RunContext } from '../../../core/host.js';
 import { promisesTypes, readManifest } from '../read/manifest.js';
 import { readmeWithExamples } from '../read/readme.js';
-import { promisedNodes } from '../read/runtimes.js';
+import { isOtherRuntime, promisedNodes } from '../read/runtimes.js';
 import { installCases, needsPackage, probeCase } from './cases.js';
+import type { InstallerHost } from './installers/host.js';
 import type { Installer } from './installers/installer.js';
 
 const npm: HostType = {
@@ -30,6 +33,14 @@ function installer(
   defaultVersion: string,
   load: (version: string) => Promise<Installer>,
 ): HostType {
+  const hostIn = async (context: RunContext, spec: HostSpec): Promise<InstallerHost> =>
+    (await import('./installers/host.js')).installerHost(context, spec, await load(spec.version ?? ''));
+  const compare: HostType['compare'] = async (previous, current, spec) =>
+    (await import('./installers/compare.js')).compareOnRuntime(
+      await hostIn(previous, spec),
+      await hostIn(current, spec),
+      name,
+    );
   return {
     name,
     versions: 'exact',
@@ -40,12 +51,8 @@ function installer(
     promised: (subject) => (subject.isNpmPackage ? [name] : []),
     refusal: needsPackage(name),
     cases: installCases,
-    load: async (context, spec) =>
-      (await import('./installers/host.js')).InstallerHost.load(
-        context,
-        spec,
-        await load(spec.version ?? ''),
-      ),
+    load: hostIn,
+    compare: isOtherRuntime(name) ? compare : undefined,
   };
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { diagnose, isPackagingFault, type Diagnosis } from './probe/diagnose.js';
 import { globalSearchFlags } from './probe/engines.js';
-import { failureFrom, failurePrinted } from './probe/failure.js';
+import { failureFrom, failurePrinted, uncaughtPrinted } from './probe/failure.js';
 import { placeScripts, splitReports, type Installed } from './probe/inside.js';
 
 /** What was seen of one start of a command. */
@@ -47,13 +47,9 @@ export function starterFor(installed: Installed): Starter {
     if (projectVersion !== undefined) {
       writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'project', version: projectVersion }));
     }
-    const env = {
-      [installed.runtime.name === 'bun' ? 'BUN_OPTIONS' : 'NODE_OPTIONS']: [
-        watcher,
-        ...globalSearchFlags(installed),
-        ...nodeFlags,
-      ].join(' '),
-    };
+    const flags = [watcher, ...globalSearchFlags(installed), ...nodeFlags];
+    const env: Record<string, string> =
+      installed.runtime.name === 'node' ? { NODE_OPTIONS: flags.join(' ') } : {};
     const exited = await trialFolder.run([...argv], { cwd, env, stdin: ' ', timeoutMs: START_TIMEOUT_MS });
     const { reports, printed } = splitReports(exited.stderr.text);
     const seen = reports[0];
@@ -89,7 +85,7 @@ function crashOf(
   exit: number | null,
   output: string,
 ): Diagnosis | undefined {
-  const failure = failureFrom(uncaught);
+  const failure = failureFrom(uncaught) ?? (exit === 0 ? undefined : uncaughtPrinted(output));
   if (failure !== undefined) return diagnose(installed, failure);
   // Help can quote any error. One that ends in exit 0 counts only with the stack or the importer that Node adds.
   const printed =

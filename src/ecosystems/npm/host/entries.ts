@@ -15,6 +15,9 @@ import { observationOf } from './probe/observation.js';
 /** A pattern can stand for thousands of like files, such as icons or locales. */
 const MOST_OF_A_PATTERN = 20;
 
+/** Bun and Deno compile these as they load them. */
+const TYPESCRIPT = /(?<!\.d)\.([cm]?ts|[jt]sx)$/;
+
 /** `host/entries`: each entry loads by `import` and `require`, where it offers them. */
 export async function probeEntries(trialFolder: TrialFolder, modules: string): Promise<Observation> {
   const installed = installedIn(trialFolder, modules);
@@ -24,7 +27,8 @@ export async function probeEntries(trialFolder: TrialFolder, modules: string): P
     return skipReason === undefined ? [] : [{ entry, assessment: { skipReason } }];
   });
   const loadable = offered.filter(
-    (entry) => whyNotLoaded(installed, entry) === undefined && !isJsonImport(entry),
+    (entry) =>
+      whyNotLoaded(installed, entry) === undefined && !isJsonImport(entry) && !isRequireOfTypeScript(entry),
   );
   const chosen = sample(loadable);
   const loads = await loadEntries(installed, chosen);
@@ -50,7 +54,7 @@ export async function probeEntries(trialFolder: TrialFolder, modules: string): P
   });
 }
 
-function whyNotLoaded({ manifest, subject }: Installed, { path, rank }: Entry): string | undefined {
+function whyNotLoaded({ manifest, subject, runtime }: Installed, { path, rank }: Entry): string | undefined {
   if (
     rank === 'root' &&
     !ships(subject, path) &&
@@ -61,12 +65,18 @@ function whyNotLoaded({ manifest, subject }: Installed, { path, rank }: Entry): 
   }
   if ([...binsOf(manifest, subject).values()].includes(path)) return 'loading it would run a command';
   const isCode = isScript(path) || /^\.(json|node)$/.test(posix.extname(path));
+  if (runtime.name !== 'node' && TYPESCRIPT.test(path)) return undefined;
   return isCode ? undefined : 'it is not JavaScript';
 }
 
 /** An import of JSON needs an attribute whose spelling varies by version; `require` shows that the file loads. */
 function isJsonImport({ way, path }: Entry): boolean {
   return way === 'import' && path.endsWith('.json');
+}
+
+/** TypeScript is written as ES modules, so it offers no `require` unless it says so. */
+function isRequireOfTypeScript({ way, path, conditions }: Entry): boolean {
+  return way === 'require' && !conditions.includes(way) && TYPESCRIPT.test(path);
 }
 
 function sample(entries: readonly Entry[]): Entry[] {

@@ -56,6 +56,7 @@ export function nodeSide(installed: Installed): Side {
   function mayBeEsm({ way, specifier }: Request, { shape, isNamespace }: Answer = {}): boolean {
     const files = paths.filesOf(`.${specifier.slice(subject.release.name.length)}`);
     return (
+      installed.runtime.name === 'node' &&
       way === 'require' &&
       shape !== undefined &&
       (isNamespace || files.every((path) => isDeclaredEsm(subject, path)))

@@ -12,6 +12,10 @@ const OLDEST_NODE = 18;
 /** Where a range has no upper end, this stands for it. Planning asks no server, so it is a constant. */
 const NEWEST_NODE = 26;
 
+export function isOtherRuntime(name: string): name is 'bun' | 'deno' {
+  return name === 'bun' || name === 'deno';
+}
+
 /** Whether `engines`, a condition or a command's first line names the runtime, which is `bun` or `deno`. */
 export function promisesRuntime(tree: FileTree, runtime: string): boolean {
   const commands = [...binsOf(readManifest(tree) ?? {}, tree).values()];

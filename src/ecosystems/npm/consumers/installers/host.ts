@@ -18,6 +18,23 @@ import { shareProject } from './place.js';
 import { type Project, type SetUp, setUpProject } from './project.js';
 import { fetchTool, STARTED_MARK, type Tool, useAsNode, useTool } from './tool.js';
 
+const hosts = new WeakMap<RunContext, Map<string, Promise<InstallerHost>>>();
+
+/** The one host of a run for a version of an installer, so that a comparison uses the same install as the cases. */
+export function installerHost(
+  context: RunContext,
+  spec: HostSpec,
+  installer: Installer,
+): Promise<InstallerHost> {
+  const known = hosts.get(context) ?? new Map<string, Promise<InstallerHost>>();
+  const key = JSON.stringify(spec);
+  const host =
+    known.get(key) ??
+    fetchTool(context, installer, spec.version ?? '').then((tool) => new InstallerHost(context, spec, tool));
+  hosts.set(context, known.set(key, host));
+  return host;
+}
+
 /** An installer other than npm, with its own layout of packages, and for Bun and Deno their own runtime. */
 export class InstallerHost implements Host {
   readonly #context: RunContext;
@@ -25,14 +42,14 @@ export class InstallerHost implements Host {
   readonly #tool: Tool;
   readonly #projects = new Map<string, Promise<SetUp>>();
 
-  private constructor(context: RunContext, spec: HostSpec, tool: Tool) {
+  constructor(context: RunContext, spec: HostSpec, tool: Tool) {
     this.#context = context;
     this.#spec = spec;
     this.#tool = tool;
   }
 
-  static async load(context: RunContext, spec: HostSpec, installer: Installer): Promise<InstallerHost> {
-    return new InstallerHost(context, spec, await fetchTool(context, installer, spec.version ?? ''));
+  get subject(): Subject {
+    return this.#context.subject;
   }
 
   async open(testCase: Case, arm: Arm): Promise<Workspace> {
@@ -50,12 +67,13 @@ export class InstallerHost implements Host {
       );
     }
 
-    // What `with` brings must not answer the release's undeclared imports, so a probe gets only what it declares.
     const isProbe = testCase.layer === 'host';
-    const manifest = readManifest(subject) ?? {};
-    const beside = companions.filter(({ release }) => !isProbe || declares(manifest, release.name));
-    const subjects = arm === 'subject' ? [subject, ...beside] : beside;
-    const project = subjects.length > 0 ? await this.#project(subjects) : undefined;
+    const subjects = arm === 'subject' ? [subject, ...companions] : companions;
+    const project = isProbe
+      ? await this.projectForProbes()
+      : subjects.length > 0
+        ? await this.#project(subjects)
+        : undefined;
     // The user's cases were written for Node, so they move to another runtime only if the release promises it.
     const trialFolder = await this.#openFolder(
       testCase,
@@ -72,6 +90,13 @@ export class InstallerHost implements Host {
       const probe = step.type === 'host' && PROBES[step.action];
       return probe ? this.#probe(probe, testCase, project, probe(trialFolder, modules)) : refuse(step);
     });
+  }
+
+  /** What `with` brings must not answer the release's undeclared imports, so this has only what the release declares. */
+  projectForProbes(): Promise<SetUp> {
+    const { subject, companions } = this.#context;
+    const manifest = readManifest(subject) ?? {};
+    return this.#project([subject, ...companions.filter(({ release }) => declares(manifest, release.name))]);
   }
 
   /** Runs `act` on the installed release, in a trial folder of its own. */

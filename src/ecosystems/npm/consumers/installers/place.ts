@@ -12,8 +12,8 @@ export function shareProject(trialFolder: TrialFolder, tool: Tool, dir: string):
     trialFolder.addToPath(join(trialFolder.root, 'node_modules/.bin'));
     return trialFolder.folder('node_modules');
   }
-  const modules = trialFolder.borrow(join(dir, 'node_modules'));
-  // Deno resolves a bare name only for a project that has a package.json.
+  const modules = join(trialFolder.borrow(dir), 'node_modules');
+  // Deno looks into node_modules only for a file that has a package.json above it.
   copyFileSync(join(dir, 'package.json'), join(trialFolder.root, 'package.json'));
   trialFolder.useModules(modules);
   return modules;

@@ -63,12 +63,14 @@ function asPublished(subject: Subject): Manifest {
   const compiles = subject.files.has('binding.gyp') && manifest.gypfile !== false;
   if (compiles && !scripts.has('install') && !scripts.has('preinstall'))
     scripts.set('install', 'node-gyp rebuild');
+  const commands = binsOf(manifest, subject);
   const bytes = readFileSync(subject.archive);
   const hash = (algorithm: string): Buffer => createHash(algorithm).update(bytes).digest();
   return {
     ...manifest,
     version: versionOf(subject),
-    bin: Object.fromEntries(binsOf(manifest, subject)),
+    // Given an empty `bin`, Deno does not run the package's scripts.
+    bin: commands.size > 0 ? Object.fromEntries(commands) : undefined,
     scripts: Object.fromEntries(scripts),
     dist: { integrity: `sha512-${hash('sha512').toString('base64')}`, shasum: hash('sha1').toString('hex') },
   };

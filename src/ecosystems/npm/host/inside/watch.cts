@@ -33,11 +33,9 @@ function hasReadStdin(): boolean {
 
 function watch(): void {
   // Programs that it starts are not watched, but keep the rest, such as Yarn's loader.
-  for (const name of ['NODE_OPTIONS', 'BUN_OPTIONS']) {
-    const rest = process.env[name]?.replace(/--require "[^"]*watch\.cjs".*/, '').trim();
-    if (rest) process.env[name] = rest;
-    else delete process.env[name];
-  }
+  const rest = process.env.NODE_OPTIONS?.replace(/--require "[^"]*watch\.cjs".*/, '').trim();
+  if (rest) process.env.NODE_OPTIONS = rest;
+  else delete process.env.NODE_OPTIONS;
   for (const name of SPAWNERS) watchCalls(children, name, () => (seen.spawned = true));
   watchCalls(
     process,

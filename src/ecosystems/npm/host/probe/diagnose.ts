@@ -149,7 +149,7 @@ function modulesPattern({ modules, trialFolder }: Installed): string {
 function originOf(installed: Installed, { message, stack }: Failure): Pick<Diagnosis, 'owner' | 'place'> {
   const file = `${modulesPattern(installed)}([^\\s:)']+)(?::(\\d+))?`;
   const importer = new RegExp(
-    `(?:imported from|Require stack:\\s+-|ES Module \\S+ from|Required by: \\S+ \\(via|' from) ['"]?${file}`,
+    `(?:imported from|Require stack:\\s+-|ES Module \\S+ from|Required by: \\S+ \\(via(?! \\S+/\\))|' from) ['"]?${file}`,
   ).exec(message);
   const [, found, line] = importer ?? new RegExp(file).exec(stack.replace(message, '')) ?? [];
   if (found === undefined) return { place: {} };

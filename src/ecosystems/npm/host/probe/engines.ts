@@ -5,6 +5,7 @@ import { searchedFolders } from '../../../../run/sandbox/global-modules.js';
 import { nodeRange, platformOf } from '../../read/audience.js';
 import type { Resolver } from '../../read/exports.js';
 import type { Manifest } from '../../read/manifest.js';
+import { isOtherRuntime } from '../../read/runtimes.js';
 import type { Installed } from './inside.js';
 
 /** These versions `require` an ES module, and notice ES syntax in a file that is declared CommonJS. */
@@ -18,7 +19,7 @@ export function allowsOlderNode(manifest: Manifest): boolean {
 }
 
 export function resolverOf({ runtime: { name, version } }: Installed): Resolver {
-  if (name === 'bun' || name === 'deno') return name;
+  if (isOtherRuntime(name)) return name;
   return semver.satisfies(version, MIXES_FORMATS) ? 'current' : 'older';
 }
 
@@ -59,7 +60,5 @@ export function wrongNode({
 /** The framework or runtime that the package is written for, unless that is the one which is trying it. */
 export function otherPlatform({ manifest, runtime }: Installed): string | undefined {
   const platform = platformOf(manifest);
-  return /^(bun|deno)$/.test(platform ?? '') && textsOf(manifest.engines).has(runtime.name)
-    ? undefined
-    : platform;
+  return isOtherRuntime(platform ?? '') && textsOf(manifest.engines).has(runtime.name) ? undefined : platform;
 }

@@ -13,6 +13,10 @@ export interface Failure {
 
 const PRINTED_ERROR = /\b(\w*Error)(?: \[(\w+)\])?: (.+(?:\nRequire stack:\n.+)?)/;
 
+/** Bun ends the report of an uncaught error with its version, and Deno names a file's URL in one. */
+const UNCAUGHT = /^Bun v\d.*\)$|^error: (Uncaught|[^]*file:\/\/)/m;
+const HEADLINE = /^(?:error: (?:Uncaught (?:\(in promise\) )?)?(?:(\w*Error): )?|(\w*Error): )(.+)/m;
+
 export function failureFrom(report: unknown): Failure | undefined {
   if (!isObject(report)) return undefined;
   const text = (key: string): string => stripVTControlCharacters(textOf(report[key]) ?? '');
@@ -32,4 +36,11 @@ export function failurePrinted(output: string): Failure | undefined {
     PRINTED_ERROR.exec(stack) ?? [];
   if (message === undefined) return undefined;
   return { name, code: code ?? /\bcode: '(\w+)'/.exec(stack)?.[1] ?? '', message, stack, missed: [] };
+}
+
+/** The error that Bun or Deno died of. Only Node can be watched from within, so this is read from what they print. */
+export function uncaughtPrinted(output: string): Failure | undefined {
+  const [, ofDeno, ofBun, message] = (UNCAUGHT.test(output) && HEADLINE.exec(output)) || [];
+  if (message === undefined) return undefined;
+  return { name: ofDeno ?? ofBun ?? 'Error', code: '', message, stack: output.slice(0, 4000), missed: [] };
 }
