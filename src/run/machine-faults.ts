@@ -12,7 +12,8 @@ const SAYS_OVER_QUOTA = /\bEDQUOT\b|Disk quota exceeded/i;
 const SAYS_OFFLINE =
   /\b(EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution|network is unreachable/i;
 const SAYS_TOO_MANY_MODULES = /\bE[MN]FILE: [^\n]*open '[^'\n]*node_modules[^'\n]*\.[cm]?js'/;
-const FULL_BELOW_BYTES = 2 ** 20;
+/** Not zero, since a case that runs beside this one may have just freed some. */
+const FULL_BELOW_BYTES = 2 ** 25;
 /** A program that met a full disk has often removed what it had written by the time it ends. */
 const NEARLY_FULL_BELOW_BYTES = 2 ** 30;
 

@@ -84,7 +84,9 @@ function assessMissing(installed: Installed, { strict, lenient }: Compiled): Fin
     if (path === undefined || !saysMissing(diagnostic) || !underNode.has(keyOf(diagnostic))) return [];
     if (!isMissingForAll(installed, diagnostic, lenient)) return [];
     const error = `TS${diagnostic.code}: ${diagnostic.text.replaceAll(/[^'"]*node_modules\//g, '')}`;
-    return [finding('types-name-missing', 'error', { path, error }, { path, line: diagnostic.line })];
+    // A bundler of declarations can leave the name of its own helper behind, on which no user's type depends.
+    const severity = errorIf(!diagnostic.text.startsWith("Cannot find name '__"));
+    return [finding('types-name-missing', severity, { path, error }, { path, line: diagnostic.line })];
   });
 }
 

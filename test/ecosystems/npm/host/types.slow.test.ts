@@ -22,11 +22,11 @@ const rows = [
   [
     'names and members that are missing under any settings',
     typed(
-      'import { B } from "./a";\nimport * as a from "./a";\nexport const b: [B, a.C, Gone, Buffer];',
+      'import { B } from "./a";\nimport * as a from "./a";\nexport const b: [B, a.C, Gone, Buffer];\nexport { __helper };',
       { 'a.d.ts': A },
       { devDependencies: { '@types/node': '20' } },
     ),
-    ['types-name-missing', 'types-name-missing', 'types-name-missing'],
+    ['types-name-missing', 'types-name-missing', 'types-name-missing', 'types-name-missing?'],
   ],
   ['a property that is missing', typed('interface A {}\nexport type B = A["gone"];'), ['types-name-missing']],
   ['types alone', npmPackage({ exports: { types: './a.d.ts' } }, { 'a.d.ts': A }), []],
