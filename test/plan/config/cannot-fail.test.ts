@@ -85,6 +85,7 @@ t.test('cases that drop out, or test less than they seem to, get a warning', asy
       ['case-file-in-fixture', 'cases/data/inner.yaml', undefined],
       ['case-file-skipped', 'cases/more.yaml.txt', undefined],
       ['case-file-skipped', 'cases/other.json', undefined],
+      ['case-unpaired', 'cases/main.yaml', undefined],
     ],
   );
   const alone = await gate({ ...project(t, { 'cases/more.yaml.txt': some }), advisory: true });
