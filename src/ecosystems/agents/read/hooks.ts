@@ -20,16 +20,19 @@ export interface Hook {
 /** The well-formed hooks that a host reads of a plugin. `package/plugins` reports the others. */
 export function readHooks(tree: FileTree, plugin: Plugin, host: PluginHost): Hook[] {
   const manifest = host === 'gemini' ? undefined : manifestFor(plugin, host);
-  const declared = [manifest?.data.hooks ?? []].flat();
+  const entries = plugin.entries.filter((entry) => entry.host === host && host === 'claude-code');
+  const declaring = [manifest ?? [], entries.map(({ path, data }) => ({ path, data, text: '' }))].flat();
+  const declared = declaring.flatMap((file) =>
+    [file.data.hooks ?? []].flat().map((value: unknown) => ({ file, value })),
+  );
   // Claude Code adds what the manifest names to the usual file, and Codex takes it instead.
   const usual = host === 'codex' && manifest?.data.hooks !== undefined ? [] : ['hooks/hooks.json'];
-  const paths = new Set([...usual, ...textsIn(declared)].map((path) => below(plugin.root, path)));
+  const named = declared.flatMap(({ value }) => textsIn(value));
+  const paths = new Set([...usual, ...named].map((path) => below(plugin.root, path)));
   const files = [...paths].flatMap((path) => readJsonFile(tree, path) ?? []);
   return [
     ...files.flatMap((file) => hooksIn(file, file.data.hooks)),
-    ...declared
-      .filter(isObject)
-      .flatMap((inline) => (manifest ? hooksIn(manifest, inline.hooks ?? inline) : [])),
+    ...declared.flatMap(({ file, value }) => (isObject(value) ? hooksIn(file, value.hooks ?? value) : [])),
   ];
 }
 

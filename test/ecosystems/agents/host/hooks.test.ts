@@ -49,9 +49,14 @@ t.test("Codex takes a manifest's hooks instead of the usual file", async (t) => 
       name: 'a',
       hooks: { Stop: [{ hooks: [{ type: 'command', command: 'b' }] }] },
     },
+    '.claude-plugin/marketplace.json': {
+      plugins: [
+        { name: 'a', source: './', hooks: { Stop: [{ hooks: [{ type: 'command', command: 'c' }] }] } },
+      ],
+    },
     '.codex-plugin/plugin.json': { name: 'a', hooks: {} },
     'hooks/hooks.json': { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'a' }] }] } },
   });
   const commands = (host) => readHooks(tree, readPlugins(tree)[0], host).map(({ command }) => command);
-  t.strictSame(['claude-code', 'codex', 'gemini'].map(commands), [['a', 'b'], [], ['a']]);
+  t.strictSame(['claude-code', 'codex', 'gemini'].map(commands), [['a', 'b', 'c'], [], ['a']]);
 });
