@@ -117,7 +117,7 @@ t.test('the versions of tools, and plans that were withheld', async (t) => {
   for (const args of [['gate'], ['audit', await user.exportTo('proof')], ...reports])
     t.match((await user.cli(args)).stdout, 'shout (shout 1.2.3)', args.at(-1));
 
-  const [plan] = (await user.cli(['log', '--type', 'plan', '--json'])).json.records;
+  const { json: plan } = await user.cli(['log', '--type', 'plan', '--json']);
   await user.cli(['withhold', plan.predicate.evidence.work, '--reason', 'Private cases.']);
   const { stdout } = await user.cli(['audit', await user.exportTo('proof')]);
   t.match(stdout, /supported +yes.*\n +Nothing can be replayed: its plans were withheld/);
