@@ -33,4 +33,5 @@ generateWhenSchemasChanged();
 removeOrphans();
 if (process.argv.includes('--tests')) tsc('--project', 'test');
 tsc();
+node('scripts/bundle.js');
 chmodSync(join(dist, 'src/cli/main.js'), 0o755);

@@ -31,6 +31,7 @@ async function install(t, name, spec) {
   writeFiles(consumer, { 'package.json': { private: true } });
   const installed = await exec('npm', ['install', '--no-audit', '--no-fund', spec], { cwd: consumer });
   t.equal(installed.code, 0, installed.stderr);
+  if (spec.endsWith('.tgz')) t.notMatch(installed.stderr, /install.scripts/, 'it has no install script');
   return join(consumer, 'node_modules/.bin');
 }
 
@@ -60,7 +61,7 @@ t.test(
       await provesGreet(t, await install(t, 'from-git', `git+file://${dir}`));
     });
 
-    cpSync(join(PRODUCT_ROOT, 'dist/src'), join(dir, 'dist/src'), { recursive: true });
+    cpSync(join(PRODUCT_ROOT, 'dist'), join(dir, 'dist'), { recursive: true });
     const packed = await exec('npm', ['pack', '--ignore-scripts', '--json']);
     const bin = await install(t, 'from-pack', join(dir, packed.json[0].filename));
     await t.test('from npm pack', async (t) => {

@@ -6,7 +6,7 @@ import { parseJsonObject } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { Running } from '../../../core/process/spawn.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import type { BridgeEvent, BridgeRequest } from './http-bridge.js';
+import type { BridgeEvent, BridgeRequest } from './inside/http-bridge.js';
 import type { BadOutput, Connection } from './stdio.js';
 
 const NO_BODY = new Set([204, 205, 304]);
@@ -15,7 +15,7 @@ const turns = new Map<string, Promise<unknown>>();
 /** The command that starts a server behind the bridge. */
 export function bridged(trialFolder: TrialFolder, url: string, argv: readonly string[]): string[] {
   const bridge = join(trialFolder.folder('bridge'), 'http-bridge.mjs');
-  copyFileSync(new URL('http-bridge.js', import.meta.url), bridge);
+  copyFileSync(new URL('inside/http-bridge.js', import.meta.url), bridge);
   return ['node', bridge, url, ...argv];
 }
 

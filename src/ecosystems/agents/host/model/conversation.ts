@@ -41,7 +41,7 @@ export async function converse(
     const socket = process.platform === 'win32' ? `\\\\.\\pipe\\${basename(dir)}` : join(dir, 'model');
     await once(server.listen(socket), 'listening');
     const supervisor = join(dir, 'supervisor.mjs');
-    copyFileSync(new URL('supervisor.js', import.meta.url), supervisor);
+    copyFileSync(new URL('inside/supervisor.js', import.meta.url), supervisor);
     const { argv, ...options } = runWith(key);
     const command = ['node', supervisor, socket, MODEL_ADDRESS, ...argv];
     return { ...(await trialFolder.run(command, { ...options, readable: [dir] })), requests };
