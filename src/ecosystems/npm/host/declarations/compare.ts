@@ -62,10 +62,10 @@ export async function compareTypes(previous: Installed, current: Installed): Pro
     doubt: phantoms.has(use) ? 'the code never had that value' : internalMark(moduleOf(use).subpath),
   }));
   const isCut = before.isCut || suspects.length > tried.length;
-  // A new value shows when the code is loaded, so only what exists in the declarations alone is listed here.
+  // A new value shows when the code is loaded, so only the exports that are types alone are listed here.
   const values = new Set(after.uses.filter(({ kind }) => kind === 'value').map(({ label }) => label));
   const added = onlyIn(after.uses, before.uses).filter(
-    ({ kind, label }) => kind === 'type' && !values.has(label),
+    ({ kind, label }) => kind === 'type' && !values.has(label) && !label.includes('.'),
   );
   return {
     breaks,
