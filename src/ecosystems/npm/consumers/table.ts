@@ -78,6 +78,6 @@ export const CONSUMERS: readonly HostType[] = [
     return version.startsWith('1.') ? yarnClassic : yarn;
   }),
   installer('bun', '1.5.0', async () => (await import('./installers/bun.js')).bun),
-  installer('deno', '2.9.6', async () => (await import('./installers/deno.js')).deno),
+  installer('deno', '2.9.6', async (version) => (await import('./installers/deno.js')).denoOf(version)),
   node,
 ];

@@ -28,7 +28,7 @@ const DEFAULT_HOST = 'registry.npmjs.org';
 interface Terms {
   /** These come before the user's own. */
   settings?: RegistrySettings;
-  /** Ask the registry even if npm's cache has an answer, and take a refused login as a failure. */
+  /** Take a refused login as a failure. */
   isStrict?: boolean;
 }
 
@@ -61,7 +61,8 @@ export function upstreamOf(
   async function list(name: string): Promise<Listing | undefined> {
     const bytes = await get(name, name.replace('/', '%2f'), {
       headers: { accept: SHORT_FORM },
-      preferOnline: isStrict,
+      // A version may have been published since the cache took its copy.
+      preferOnline: true,
     });
     const { versions, 'dist-tags': tags } = JSON.parse(bytes?.toString() || '{}') as Record<string, unknown>;
     if (!isObject(versions)) return undefined;

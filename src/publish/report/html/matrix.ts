@@ -84,7 +84,10 @@ function group(
         : 'grid';
   const headings = columns.map(
     (column) =>
-      markup`<span class="cell">${hosts.get(column)?.map((part) => markup`<span>${part}</span>`)}</span>`,
+      markup`<span class="cell">${hosts
+        .get(column)
+        ?.flatMap((part) => part.split('@'))
+        .map((part) => markup`<span>${part}</span>`)}</span>`,
   );
   return markup`<div class="group ${layout}">
     <div class="group-head"><h3>${title} <span class="quiet">${count(rows.length, 'case')}</span></h3>

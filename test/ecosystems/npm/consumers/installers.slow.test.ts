@@ -169,7 +169,8 @@ t.test('install scripts run only once approved, and the need for them is a warni
   const user = world(
     t,
     greet(
-      { bin: undefined, scripts: { postinstall: 'node build.js' } },
+      // Bun trusts this name by default.
+      { name: 'bcrypt', bin: undefined, scripts: { postinstall: 'node build.js' } },
       {
         'build.js': "require('fs').writeFileSync(__dirname + '/built.js', '');",
         'index.js': "require(__dirname + '/built.js');",

@@ -1,6 +1,7 @@
+import gte from 'semver/functions/gte.js';
 import { type Installer, nativeProgram, noBuild, npmrcFor } from './installer.js';
 
-export const deno: Installer = {
+export const denoOf = (version: string): Installer => ({
   name: 'deno',
   package: 'deno',
   program: (modules) => nativeProgram(modules, '@deno', 'deno') ?? noBuild('deno'),
@@ -13,7 +14,7 @@ exec ${program} run --allow-all "$(readlink -f "$1" || echo "$1")" "\${@:2}"`,
   env: { DENO_NO_UPDATE_CHECK: '1' },
   install: ['install', '--quiet'],
   runScripts: { args: ['install', '--allow-scripts'] },
-  list: ['list'],
+  list: gte(version, '2.9.0') ? ['list'] : undefined,
   remove: ['remove'],
   error: /^error: ([^]+?)(?:\n\nStack backtrace|$(?![^]))/m,
-};
+});

@@ -13,7 +13,7 @@ import { promisesRuntime } from '../../read/runtimes.js';
 import type { Tool } from './tool.js';
 
 const FAULT_OF_MACHINE =
-  /\b(ENOSPC|EDQUOT|EMFILE|ENFILE|ENOMEM|EIO|EROFS|ECONN\w+|ETIMEDOUT|ConnectionRefused)\b|No space left|error sending request|certificate|GLIBC_|requires (at least |a )?Node|git dependencies are not fetched/i;
+  /\b(ENOSPC|EDQUOT|EMFILE|ENFILE|ENOMEM|EIO|EROFS|ECONN\w+|ETIMEDOUT|ConnectionRefused)\b|No space left|error sending request|certificate|GLIBC_|requires (at least |a )?Node|engine "node" is incompatible|git dependencies are not fetched/i;
 
 export async function explainInstall(
   context: RunContext,
@@ -25,6 +25,9 @@ export async function explainInstall(
   const attachments = { [`${name} install`]: output };
   const byNpm = await npmInstaller(context).fetched();
   if ('failure' in byNpm) return { ...byNpm.failure, attachments };
+  // npm passes over an optional dependency that the registry lacks, where Yarn stops.
+  const { findings } = byNpm.optional;
+  if (findings.some(({ severity }) => severity === 'error')) return { attachments, present: false, findings };
 
   const cause = inOneLine(error.exec(output)?.[1] ?? '');
   if (cause === '' || exited.exit === null || FAULT_OF_MACHINE.test(output) || wantedNetwork(output)) {

@@ -15,14 +15,16 @@ export interface Installer {
   asNode?(program: string): string;
   /** The files, beside package.json, that make a project take its packages from this registry. */
   settings(registry: string): Record<string, string>;
+  /** What it needs in the project's package.json. */
+  manifest?: object;
   env?: Record<string, string>;
   /** Whether it leaves required peers for the user to add. */
   leavesPeers?: boolean;
   /** Installs what package.json asks for, and runs no package code. */
   install: readonly string[];
-  /** Approves and runs the install scripts, with no network. */
-  runScripts: { args: readonly string[]; env?: Record<string, string> };
-  list: readonly string[];
+  /** Approves and runs the install scripts, with no network. `noneToRun` matches its complaint when it finds none. */
+  runScripts: { args: readonly string[]; env?: Record<string, string>; noneToRun?: RegExp };
+  list?: readonly string[];
   /** The names of the packages follow. */
   remove: readonly string[];
   /** Finds its words for a failure, in the first group. */

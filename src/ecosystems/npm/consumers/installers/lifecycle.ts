@@ -66,6 +66,8 @@ export function installerLifecycle(
     }),
 
     async list() {
+      if (!installer.list)
+        return { untested: [`Listing: this version of ${installer.name} has no command for it.`] };
       const { printed, ...listed } = await run(installer.list);
       const present = new RegExp(
         `(?<![\\w./-])${escapeRegExp(name)}[@ ].*${escapeRegExp(versionOf(subject))}`,

@@ -48,8 +48,12 @@ export async function setUpProject(
   const trialFolder = await TrialFolder.open(context, SET_UP_CASE, 'absent');
   const { dir } = trialFolder;
   const catalog = catalogOf(context);
-  const fields = await dependenciesOn(subjects, context.subject, installer.leavesPeers ? catalog : undefined);
-  writeProject(dir, fields);
+  const dependencies = await dependenciesOn(
+    subjects,
+    context.subject,
+    installer.leavesPeers ? catalog : undefined,
+  );
+  writeProject(dir, { ...installer.manifest, dependencies });
   useTool(trialFolder, tool);
   // To fetch a git dependency, Yarn would run its build.
   if (installer.name === 'yarn')
@@ -65,11 +69,16 @@ export async function setUpProject(
   const [fault] = served.faults;
   if (fault !== undefined)
     throw registryFailure(`the dependencies of ${releaseLabel(context.subject.release)}`, fault);
-  if (exited.exit !== 0) return { failure: await explainInstall(context, tool, exited, printedBy(exited)) };
+  // An installer may leave out a package for another platform, and exit 0.
+  const isLeftOut =
+    subjects.includes(context.subject) &&
+    !served.packages.some(({ name }) => name === context.subject.release.name);
+  if (exited.exit !== 0 || isLeftOut)
+    return { failure: await explainInstall(context, tool, exited, printedBy(exited)) };
 
   const project = {
     dir,
-    direct: Object.values(fields).flatMap((field) => Object.keys(field)),
+    direct: Object.keys(dependencies),
     packages: served.packages.map(({ name, version }) => `${name}@${version}`).sort(),
   };
   const names = [
@@ -79,11 +88,11 @@ export async function setUpProject(
 
   const dirWithout = mkdtempSync(join(context.scratch, 'unbuilt-'));
   copyFolder(dir, dirWithout);
-  const { args, env } = installer.runScripts;
+  const { args, env, noneToRun } = installer.runScripts;
   const built = await trialFolder.run([installer.name, ...args], {
     env: { ...compilerVariables(trialFolder), ...env },
   });
-  if (built.exit !== 0)
+  if (built.exit !== 0 && !noneToRun?.test(printedBy(built)))
     return { failure: await explainScripts(context, tool, built, printedBy(built), names) };
   const observation = {
     attachments: { 'install scripts': printedBy(built) },
@@ -99,12 +108,12 @@ export function printedBy({ stdout, stderr }: Exited): string {
   );
 }
 
-/** The fields of the project's package.json. With a catalog, they also name the peers that a user would add. */
+/** The project's dependencies. With a catalog, they also name the peers that a user would add. */
 async function dependenciesOn(
   subjects: readonly Subject[],
   release: Subject,
   catalog?: Catalog,
-): Promise<Record<string, Record<string, string>>> {
+): Promise<Record<string, string>> {
   const wanted = new Map(subjects.map((subject) => [subject.release.name, versionOf(subject)]));
   if (catalog) {
     // A Map's loop also visits what is added on the way, so this takes in the peers of peers.
@@ -120,5 +129,5 @@ async function dependenciesOn(
   }
   // A sibling that the release has as optional may be for another platform.
   const optional = textsOf(readManifest(release)?.optionalDependencies);
-  return { dependencies: Object.fromEntries([...wanted].filter(([name]) => !optional.has(name))) };
+  return Object.fromEntries([...wanted].filter(([name]) => !optional.has(name)));
 }
