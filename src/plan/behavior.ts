@@ -1,6 +1,6 @@
 import type { LoadedCase } from './config/cases.js';
 import { commandsOf, withAlways } from './always.js';
-import { digestOfJson } from '../core/digest.js';
+import { fixtureDigest } from './config/fixture.js';
 import { parseDuration } from '../core/duration.js';
 import type { Case, CaseSource, Step } from '../core/generated/types.js';
 
@@ -26,7 +26,7 @@ export function userCase(
     control: isBehavior ? (source.control ?? true) : undefined,
     trials: source.trials ?? 1,
     min_pass: source.min_pass ?? 1,
-    fixture: fixture && digestOfJson(fixture),
+    fixture: fixture && fixtureDigest(fixture),
     family: isBehavior ? family : undefined,
     setup: source.setup?.length ? commandsOf(source.setup) : undefined,
     services: Object.keys(source.services ?? {}).length > 0 ? source.services : undefined,

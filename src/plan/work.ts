@@ -3,7 +3,17 @@ import type { Omitted } from '../core/assessment.js';
 import { digestOfJson, sha256 } from '../core/digest.js';
 import type { Ecosystem } from '../core/ecosystem.js';
 import { ProofError } from '../core/errors.js';
-import type { Case, Claim, Config, Digest, Model, Policy, Setup, Work } from '../core/generated/types.js';
+import type {
+  Case,
+  Claim,
+  Config,
+  Digest,
+  FixtureFile,
+  Model,
+  Policy,
+  Setup,
+  Work,
+} from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import type { Subject } from '../core/subject.js';
 import { userCase } from './behavior.js';
@@ -74,13 +84,23 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
   for (const { name, file, cases } of families) {
     for (const loaded of cases) {
       const testCase = userCase(loaded, name);
-      if (testCase.fixture && loaded.fixture) work.fixtures[testCase.fixture] = loaded.fixture;
+      if (testCase.fixture && loaded.fixture)
+        testCase.fixture = addFixture(work, testCase.fixture, loaded.fixture);
       withPlace(`${file}:${loaded.line}`, () => claim(testCase, hostsFor(testCase, choice)));
     }
   }
   tellVersionsApart(work);
   markNodeCells(work, choice, input);
   return { work, models, hostPaths, omitted, otherHosts: choice.others };
+}
+
+/** Two fixtures that differ only in line endings or execute bits have one digest, so the second gets another. */
+function addFixture({ fixtures }: Work, digest: Digest, files: FixtureFile[]): Digest {
+  const namesake = fixtures[digest] ?? files;
+  const isSame = namesake === files || digestOfJson(namesake) === digestOfJson(files);
+  const key = isSame ? digest : digestOfJson([digest, files]);
+  fixtures[key] = files;
+  return key;
 }
 
 export function emptyWork(): Work {

@@ -1,6 +1,7 @@
-import { closeSync, fchmodSync, mkdirSync, openSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, fchmodSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ReadEntry } from 'tar';
+import { linkOrCopy } from '../core/links.js';
 import { errnoOf } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { TreeFile } from '../core/subject.js';
@@ -77,7 +78,7 @@ class Unpacker {
 
   finish(): Unpacked {
     for (const [path, { link }] of this.#files)
-      if (link !== undefined) symlinkSync(link, join(this.#dir, path));
+      if (link !== undefined) linkOrCopy(link, join(this.#dir, path), this.#dir);
     return { root: this.#root ?? '', files: new Map([...this.#files].sort(([a], [b]) => (a < b ? -1 : 1))) };
   }
 

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { digestOfJson } from '../../core/digest.js';
 import { isWithin } from '../../core/folders.js';
-import type { FixtureFile } from '../../core/generated/types.js';
+import type { Digest, FixtureFile } from '../../core/generated/types.js';
 import { formatLimit, LIMITS } from '../../core/limits.js';
 import { walkFiles } from '../../core/walk.js';
 
@@ -17,6 +18,17 @@ export function fixtureReader(): ReadFixture {
     known.set(folder, files);
     return files;
   };
+}
+
+/** A checkout on Windows has CRLF in its text files and no execute bits, so neither counts. A case still gets both. */
+export function fixtureDigest(files: readonly FixtureFile[]): Digest {
+  return digestOfJson(
+    files.map(({ executable: _executable, ...file }) => {
+      const bytes = Buffer.from(file.base64 ?? '', 'base64');
+      if (bytes.includes(0) || !bytes.includes('\r\n')) return file;
+      return { ...file, base64: btoa(bytes.toString('latin1').replaceAll('\r\n', '\n')) };
+    }),
+  );
 }
 
 function readFixture(folder: string, refuse: Refuse): FixtureFile[] {

@@ -1,14 +1,6 @@
-import {
-  constants,
-  copyFileSync,
-  linkSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readlinkSync,
-  symlinkSync,
-} from 'node:fs';
+import { constants, copyFileSync, linkSync, lstatSync, mkdirSync, readdirSync, readlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { linkOrCopy } from '../../core/links.js';
 import { removeFolder } from '../../core/remove.js';
 import type { SharedFolder } from '../../core/sandbox.js';
 
@@ -34,7 +26,7 @@ export function copyFolder(from: string, to: string, placeFile = copyFile): void
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
     if (entry.isDirectory()) copyFolder(source, target, placeFile);
-    else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    else if (entry.isSymbolicLink()) linkOrCopy(readlinkSync(source), target);
     else if (entry.isFile()) placeFile(source, target);
   }
 }

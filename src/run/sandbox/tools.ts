@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
+import { linkProgram } from '../../core/links.js';
 import { HarnessError } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
 import type { RunContext } from '../../core/host.js';
@@ -27,7 +28,7 @@ export function linkTools(
         `the tool ${name} is not on your PATH, nor in the project's node_modules/.bin`,
         `Install ${name}, or take it out of \`tools\`.`,
       );
-    symlinkSync(found, join(bin, name));
+    linkProgram(found, join(bin, name));
     return [found, realpathSync(found)].map((program) => installOf(program, [homedir(), ...hidden]));
   });
   return [...new Set(shown)].filter((path) => !isShownAnyway(path));

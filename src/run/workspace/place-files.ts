@@ -1,5 +1,6 @@
-import { lstatSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { linkOrCopy } from '../../core/links.js';
 import { HarnessError } from '../../core/errors.js';
 import { isWithin } from '../../core/folders.js';
 import type { FixtureFile } from '../../core/generated/types.js';
@@ -10,9 +11,11 @@ export function placeFiles(
   fixture: readonly FixtureFile[],
   texts: Readonly<Record<string, string>>,
 ): void {
-  for (const { path, base64, executable, link } of fixture) {
+  // Links come last, since one may have to be a copy of its target.
+  const ordered = fixture.toSorted((a, b) => Number('link' in a) - Number('link' in b));
+  for (const { path, base64, executable, link } of ordered) {
     const target = prepare(dir, path);
-    if (link !== undefined) symlinkSync(link, target);
+    if (link !== undefined) linkOrCopy(link, target, dir);
     else if (base64 === undefined) mkdirSync(target, { recursive: true });
     else writeFileSync(target, Buffer.from(base64, 'base64'), { mode: executable ? 0o755 : 0o644 });
   }

@@ -1,8 +1,9 @@
 // npm puts the packages of `with`, and all that they bring, beside the release, where they would answer its
 // undeclared imports. So they move to node_modules/.with/node_modules, where the release does not look.
 // Cases resolve from that folder, which links to the rest.
-import { existsSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { linkOrCopy } from '../../../core/links.js';
 import { textsOf } from '../../../core/json.js';
 import { isOptionalPeer } from '../read/audience.js';
 import { packageOf } from '../read/files.js';
@@ -91,5 +92,5 @@ function apartIn(modules: string): string {
 /** Relative, so that it holds in a copy of the folder. */
 function link(target: string, path: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  symlinkSync(relative(dirname(path), target), path);
+  linkOrCopy(relative(dirname(path), target), path);
 }

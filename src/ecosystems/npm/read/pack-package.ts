@@ -26,6 +26,12 @@ const YARN_PLUGIN = `module.exports = {
 };
 `;
 
+/**
+ * Before version 11, npm runs `prepare` in spite of --ignore-scripts. So Node, which every system has, stands in for
+ * the shell, and this ends it as soon as it is called like one.
+ */
+const NO_SHELL = "if (process.execArgv.includes('-c')) process.exit(0);\n";
+
 /** Packs a folder as its package manager would publish it, and answers with the archive's path. */
 export async function packPackage(
   dir: string,
@@ -67,8 +73,12 @@ async function withoutScripts(
   work: string,
   run: (invocation: Invocation) => Promise<string>,
 ): Promise<Invocation> {
-  // Before version 11, npm runs `prepare` in spite of --ignore-scripts. With this shell it does nothing.
-  if (manager === 'npm') return { args: ['--ignore-scripts'], env: { npm_config_script_shell: 'true' } };
+  if (manager === 'npm') {
+    const preload = join(work, 'no-shell.cjs');
+    await writeFile(preload, NO_SHELL);
+    const NODE_OPTIONS = `${process.env['NODE_OPTIONS'] ?? ''} --require ${JSON.stringify(preload)}`;
+    return { args: ['--ignore-scripts'], env: { npm_config_script_shell: process.execPath, NODE_OPTIONS } };
+  }
   if (manager === 'pnpm') return { args: ['--config.ignore-scripts=true'] };
   if (manager === 'bun' || (await run({ args: ['--version'] })).startsWith('1.'))
     return { args: ['--ignore-scripts'] };

@@ -1,5 +1,6 @@
-import { existsSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { linkProgram } from '../../../../core/links.js';
 import type { HostSpec } from '../../../../core/generated/types.js';
 import type { Host, RunContext } from '../../../../core/host.js';
 import { npmAt, requireNpm } from '../../../../core/process/npm.js';
@@ -34,7 +35,7 @@ async function onNode(context: RunContext, node: string, version: string): Promi
   const npm = { ...(existsSync(join(own, 'bin/npm-cli.js')) ? npmAt(own) : requireNpm()), node };
   const links = mkdtempSync(join(context.scratch, 'node-'));
   const targets = { node, npm: npm.cli, npx: join(npm.dir, 'bin/npx-cli.js') };
-  for (const [name, target] of Object.entries(targets)) symlinkSync(target, join(links, name));
+  for (const [name, target] of Object.entries(targets)) linkProgram(target, join(links, name));
 
   const shown = [links, node, npm.dir, ...(await librariesOf(node))];
   const sandbox: Sandbox = {
