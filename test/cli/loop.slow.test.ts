@@ -10,6 +10,8 @@ const pair = (run) => ({
 const PACKAGE = {
   'package.json': { name: 'demo', version: '1.0.0', license: 'MIT', files: ['index.js'] },
   'index.js': 'exports.a = 1;\n',
+  'README.md': '# demo\n',
+  LICENSE: 'MIT\n',
   'cases/load.yaml': pair(`node -e "require('demo')"`),
 };
 
@@ -17,8 +19,11 @@ t.test('a passing run is short, and --verbose says the rest', async (t) => {
   const user = world(t, PACKAGE);
   const { code, stdout, stderr } = await user.cli(['run', '--no-record']);
   t.equal(code, 0);
-  const told = (stderr + stdout).split('\n').filter((line) => line !== '' && !line.startsWith('warning:'));
-  t.ok(told.length <= 12, 'at most 12 lines', { told });
+  // How many lines tell of progress depends on the machine's speed. There is room for two.
+  const told = (stderr + stdout)
+    .split('\n')
+    .filter((line) => line !== '' && !/^(warning:|Packing|\[)/.test(line));
+  t.ok(told.length <= 10, 'at most 12 lines', { told });
   t.match(stdout, /\n {2}Behavior +2 passed on npm [^]* Nothing was recorded\.\n/);
   t.strictSame([join(user.dir, '.proofledger'), join(user.home, 'keys')].filter(existsSync), []);
 
