@@ -138,10 +138,10 @@ function presence({ action, present: expected }: HostStep): StepExpectation {
   );
 }
 
-function skillUse(expected: 'used' | 'unused'): StepExpectation {
+function skillUse(expected: NonNullable<Expect['skill']>): StepExpectation {
   return single(
     'skill',
-    expected,
+    JSON.stringify(expected).replaceAll('"', ''),
     (observation) => observation.skillUsed,
     (used) => {
       const observed = used ? 'used' : 'unused';

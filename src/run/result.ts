@@ -152,7 +152,7 @@ function describeStep(step: Step): string {
     case 'exec':
       return commandLine(step.command);
     case 'prompt':
-      return step.prompt;
+      return [step.prompt].flat().join('\n');
     case 'call':
       return [step.call]
         .flat()

@@ -92,7 +92,31 @@ export type Failures = GoalFailure[];
  * Text runs in bash -eo pipefail; a list is an argv.
  */
 export type Command = string | string[];
+export type Texts = string | string[];
+/**
+ * A kind of tool (exec, read, write or web), or a tool's name.
+ */
+export type ExpectedTool =
+  | string
+  | {
+      name: string;
+      input?: Matcher;
+    };
 export type Kind = 'positive' | 'negative';
+/**
+ * A prompt for an agent host, or several for one conversation.
+ */
+export type Texts1 = string | string[];
+/**
+ * The prompt for the arm without the release.
+ */
+export type Texts2 = string | string[];
+/**
+ * The model's turns, written beforehand. Each has one of say, exec and tool.
+ *
+ * @minItems 1
+ */
+export type Script = ScriptTurn[];
 /**
  * One request to an MCP server, or a list of them that are made in one session.
  */
@@ -162,6 +186,7 @@ export interface Schemas {
   sources: StoredSources;
   statement: ReleaseStatement;
   tools: ToolArguments;
+  turns: Recording;
   verdict: Verdict;
   withhold: Withhold;
   work: Work;
@@ -501,7 +526,26 @@ export interface Expect {
    * Commands that must succeed afterwards.
    */
   then?: string | Command[];
-  skill?: 'used' | 'unused';
+  /**
+   * Whether the agent used any skill of the release, or which ones.
+   */
+  skill?:
+    | ('used' | 'unused')
+    | {
+        used?: Texts;
+        unused?: Texts;
+      };
+  tools?: {
+    /**
+     * @minItems 1
+     */
+    called?: ExpectedTool[];
+    /**
+     * @minItems 1
+     */
+    not_called?: ExpectedTool[];
+  };
+  transcript?: Matcher;
   max_tool_calls?: number;
 }
 /**
@@ -573,7 +617,7 @@ export interface ThreeSegmentRules {
   closing_must_appear_after?: number;
 }
 /**
- * Takes exactly one of run, prompt and call.
+ * Takes exactly one of run, prompt and call. A script needs no prompt.
  */
 export interface CaseSource {
   id: string;
@@ -583,10 +627,9 @@ export interface CaseSource {
    */
   untested: string | string[];
   run?: Command;
-  /**
-   * A prompt for an agent host.
-   */
-  prompt?: string;
+  prompt?: Texts1;
+  baseline_prompt?: Texts2;
+  script?: Script;
   call?: Call;
   /**
    * package runs in the unpacked tree.
@@ -663,6 +706,23 @@ export interface CaseSource {
    */
   dimension?: string;
 }
+export interface ScriptTurn {
+  /**
+   * The answer to a prompt.
+   */
+  say?: string;
+  /**
+   * A command for the host's shell tool.
+   */
+  exec?: string;
+  /**
+   * A tool, by the host's name for it.
+   */
+  tool?: string;
+  input?: {
+    [k: string]: unknown;
+  };
+}
 /**
  * Takes exactly one of tool, resource and prompt.
  */
@@ -733,7 +793,26 @@ export interface Expect1 {
    * Commands that must succeed afterwards.
    */
   then?: string | Command[];
-  skill?: 'used' | 'unused';
+  /**
+   * Whether the agent used any skill of the release, or which ones.
+   */
+  skill?:
+    | ('used' | 'unused')
+    | {
+        used?: Texts;
+        unused?: Texts;
+      };
+  tools?: {
+    /**
+     * @minItems 1
+     */
+    called?: ExpectedTool[];
+    /**
+     * @minItems 1
+     */
+    not_called?: ExpectedTool[];
+  };
+  transcript?: Matcher;
   max_tool_calls?: number;
 }
 /**
@@ -1335,6 +1414,7 @@ export interface Observed {
    * How the case fared without the release.
    */
   control?: 'failed' | 'passed';
+  tokens?: Tokens;
   duration_ms: number;
 }
 /**
@@ -1381,6 +1461,13 @@ export interface StoredOutput {
   bytes: number;
   sha256: Digest;
   cut: boolean;
+}
+/**
+ * As the model's endpoint counted them. The input includes what it had cached.
+ */
+export interface Tokens {
+  input: number;
+  output: number;
 }
 /**
  * How the subject differs from the previous release. Lists that are cut short are whole in the `changes` evidence.
@@ -1835,6 +1922,60 @@ export interface ReviewVerdict {
   evidence_type?: EvidenceType;
 }
 /**
+ * What a model answered in one trial of a prompt case. A result names it as its `turns` evidence.
+ */
+export interface Recording {
+  model: string;
+  turns: RecordedTurn[];
+  /**
+   * The answers to requests that are no turn, such as one to count tokens.
+   */
+  asides: {
+    path: string;
+    answer: string;
+  }[];
+  /**
+   * How many tool calls ended in an error, or with an exit code other than 0.
+   */
+  failed_calls: number;
+}
+export interface RecordedTurn {
+  /**
+   * What tells the host's request from its others.
+   */
+  request: {
+    /**
+     * The tool calls in its conversation so far.
+     */
+    calls: number;
+    has_tools: boolean;
+    /**
+     * A digest of its last text.
+     */
+    last_text: string;
+  };
+  text: string;
+  calls: ModelCall[];
+  tokens?: Tokens;
+}
+export interface ModelCall {
+  tool: string;
+  /**
+   * Text for a tool that takes no JSON, and where the model's JSON was broken.
+   */
+  input:
+    | {
+        [k: string]: unknown;
+      }
+    | string;
+  /**
+   * The call as the Responses API gave it, unless that is a plain function call.
+   */
+  item?: {
+    [k: string]: unknown;
+  };
+}
+/**
  * urn:proofledger:verdict:v1: a signer's judgement of what no machine can check: a review, a confirmation, a mission's recorded verdict.
  */
 export interface Verdict {
@@ -2005,7 +2146,9 @@ export interface HostStep {
 }
 export interface PromptStep {
   type: 'prompt';
-  prompt: string;
+  prompt: Texts;
+  baseline_prompt?: Texts;
+  script?: Script;
   permissions: Permission[];
   expect: Expect1;
 }
@@ -2066,7 +2209,26 @@ export interface Expect2 {
    * Commands that must succeed afterwards.
    */
   then?: string | Command[];
-  skill?: 'used' | 'unused';
+  /**
+   * Whether the agent used any skill of the release, or which ones.
+   */
+  skill?:
+    | ('used' | 'unused')
+    | {
+        used?: Texts;
+        unused?: Texts;
+      };
+  tools?: {
+    /**
+     * @minItems 1
+     */
+    called?: ExpectedTool[];
+    /**
+     * @minItems 1
+     */
+    not_called?: ExpectedTool[];
+  };
+  transcript?: Matcher;
   max_tool_calls?: number;
 }
 /**

@@ -26,7 +26,7 @@ export async function runPrompt(
     const turn = { model: model.name, permissions: step.permissions };
     // Not even `pass_env` hands the key in.
     const hidden = keyEnv === undefined ? {} : { [keyEnv]: '' };
-    const conversation = await session.converse(talk, step.prompt, relay.answer, turn, hidden);
+    const conversation = await session.converse(talk, String(step.prompt), relay.answer, turn, hidden);
     const { requests, ...exited } = conversation;
     const { stdout, stderr } = exited;
     const transcript = talk.readOutput(stdout.text);
@@ -34,7 +34,7 @@ export async function runPrompt(
     if (fault) throw fault;
 
     const evidence = {
-      command: `${agent.program.command}: ${step.prompt}`,
+      command: `${agent.program.command}: ${String(step.prompt)}`,
       attachments: { transcript: stdout.text },
     };
     if (requests.length === 0) return { ...evidence, stderr, partialReason: neverAsked(transcript.answer) };
