@@ -23,10 +23,12 @@ export interface Upstream {
 
 const NOT_SERVED = new Set([401, 403, 404]);
 const SHORT_FORM = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*';
-const DEFAULT_HOST = 'registry.npmjs.org';
+const DEFAULT_HOST = new URL(registryFetch.pickRegistry('npm', {})).host;
 
 interface Terms {
-  /** These come before the user's own. */
+  /** Default: the user's. */
+  own?: RegistrySettings;
+  /** These come before those. */
   settings?: RegistrySettings;
   /** Take a refused login as a failure. */
   isStrict?: boolean;
@@ -35,9 +37,9 @@ interface Terms {
 export function upstreamOf(
   projectDir: string,
   signal?: AbortSignal,
-  { settings, isStrict }: Terms = {},
+  { own = registrySettings(projectDir), settings, isStrict }: Terms = {},
 ): Upstream {
-  const options = optionsOf({ ...registrySettings(projectDir), ...settings });
+  const options = optionsOf({ ...own, ...settings });
   const listings = new Map<string, Promise<Listing | undefined>>();
 
   async function get(name: string, address: string, more: object): Promise<Buffer | undefined> {

@@ -5,3 +5,8 @@ declare module 'npm-registry-fetch' {
   };
   export default registryFetch;
 }
+
+declare module 'npm-pick-manifest' {
+  /** Throws when no version fits. */
+  export default function pickManifest(packument: object, wanted: string): Record<string, unknown>;
+}
