@@ -3,6 +3,7 @@ import t from 'tap';
 import { withMembers } from '../../../src/commands/workspace/members.js';
 import { inDependencyOrder, siblingsOf } from '../../../src/ecosystems/npm/read/member-graph.js';
 import { locateProject } from '../../../src/ecosystems/project.js';
+import { exact } from '../../support/exact.js';
 import { member, threePackages } from '../../support/workspaces.js';
 import { tempFolder } from '../../support/world.js';
 
@@ -47,12 +48,12 @@ t.test('--workspace takes a name, a path or a glob, from any folder', async (t) 
     t.strictSame(await chosen({ cwd: join(cwd, from), workspace }), want, String(workspace));
   }
   await t.rejects(chosen({ cwd, workspace: '@demo/ap' }), {
-    code: 'nothing-selected',
+    code: exact('nothing-selected'),
     next: /mean @demo\/app\?/,
   });
   await t.rejects(chosen({ cwd, workspace: 'docs' }), { message: /only private members/ });
-  await t.rejects(chosen({ cwd, workspace: [] }), { code: 'nothing-selected' });
-  await t.rejects(chosen({ cwd, subject: 'npm:semver' }), { code: 'usage' });
+  await t.rejects(chosen({ cwd, workspace: [] }), { code: exact('nothing-selected') });
+  await t.rejects(chosen({ cwd, subject: 'npm:semver' }), { code: exact('usage') });
 });
 
 t.test('a workspace that cannot be listed is refused', async (t) => {
@@ -62,7 +63,7 @@ t.test('a workspace that cannot be listed is refused', async (t) => {
     [{ 'package.json': { workspaces: ['a'] }, 'a/package.json': { private: true } }, 'nothing-selected'],
     [{ 'pnpm-workspace.yaml': 'packages: [' }, 'file-invalid'],
   ]) {
-    await t.rejects(chosen({ cwd: tempFolder(t, files) }), { code });
+    await t.rejects(chosen({ cwd: tempFolder(t, files) }), { code: exact(code) });
   }
   const cwd = tempFolder(t, { ...threePackages(), 'packages/docs/package.json': '{' });
   t.strictSame(await chosen({ cwd }), ['core', 'util', 'app', 'docs'], 'a broken member stays on the list');
@@ -79,7 +80,10 @@ t.test('a folder of archives stands in for the members', async (t) => {
     'out/demo-core-1.0.0.tgz',
     'out/demo-util-1.1.0-rc.1.tgz',
   ]);
-  await t.rejects(chosen({ cwd, subject: 'out' }), { code: 'subject-not-found', message: /@demo\/app$/ });
+  await t.rejects(chosen({ cwd, subject: 'out' }), {
+    code: exact('subject-not-found'),
+    message: /@demo\/app$/,
+  });
 });
 
 t.test("a member uses the root's config, and keeps its own cases and ledger", async (t) => {

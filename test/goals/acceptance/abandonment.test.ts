@@ -2,6 +2,7 @@ import t from 'tap';
 import { goalAbandon, goalCheck, goalHook } from '../../../src/goals/commands/goal-acceptance.js';
 import { retireKey } from '../../../src/ledger/members.js';
 import { passing, seen } from '../../support/agent-client.js';
+import { exact } from '../../support/exact.js';
 import { manual, projectWith } from './project.js';
 
 delete process.env.CLAUDE_PROJECT_DIR;
@@ -39,7 +40,7 @@ t.test('no way of leaving a failing goal passes the check until a reviewer accep
     const project = await failingToday(t);
     await leave(project);
     t.equal(await project.isDone(), false, way);
-    await t.rejects(project.accept('worker'), { code: 'not-a-reviewer' });
+    await t.rejects(project.accept('worker'), { code: exact('not-a-reviewer') });
     await project.accept('reviewer');
     t.equal(await project.isDone(), true, way);
   }

@@ -79,6 +79,7 @@ t.test('examples that run, and those that cannot be tried here', async (t) => {
     ['a file', 'needs files', `${DEMO}demo.greet(require('fs').readFileSync('name.txt'));`],
     ['a module of the reader', 'needs files', `import name from './name.js';\n${DEMO}`],
     ['a style sheet', 'Node cannot load demo/style.css', "import 'demo/style.css';"],
+    ['an alias', 'needs a bundler', "import 'demo/list';", "Set `alias: { 'demo/list': 'demo' }`."],
     ['the network', 'needs the network', `${DEMO}demo.greet(await fetch('http://127.0.0.1:49151'));`],
     ['an exit', 'ends the process', `${DEMO}process.exit(1);`],
     [
@@ -110,7 +111,7 @@ t.test('examples that run, and those that cannot be tried here', async (t) => {
     ['the next', 'ran', `${DEMO}demo.make();`],
   ]);
   t.strictSame(findings, []);
-  t.match(untested, [/^11 of 35 examples in README.md ran\. The others, by line: \d+ \(a fragment\); /]);
+  t.match(untested, [/^11 of 36 examples in README.md ran\. The others, by line: \d+ \(a fragment\); /]);
   t.notOk(existsSync(outside));
 });
 

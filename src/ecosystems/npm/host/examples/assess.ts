@@ -4,7 +4,7 @@ import { entriesOf } from '../../read/entries.js';
 import { packageOf } from '../../read/files.js';
 import type { Failure } from '../probe/failure.js';
 import type { Installed } from '../probe/inside.js';
-import { isInOtherBuild, isTypeName, resolvesInBundlers, whereItMayWork } from './elsewhere.js';
+import { isAlias, isInOtherBuild, isTypeName, resolvesInBundlers, whereItMayWork } from './elsewhere.js';
 import type { Import } from './imports.js';
 import { announcesError, isDisowned, isPlaceholder } from './intent.js';
 import { aroseIn, isImportMismatch, misuseOf, positionIn } from './misuse.js';
@@ -100,6 +100,7 @@ function assessUnloadable(
   if (!NOT_FOUND.test(failure?.code ?? '') || (subpath === '.' && installed.manifest.exports === undefined))
     return { fault, skipReason: `Node cannot load ${specifier}` };
   if (isPlaceholder(subpath)) return { fault, skipReason: 'pseudo-code' };
+  if (isAlias(installed, specifier)) return { fault, skipReason: 'needs a bundler' };
   if (resolvesInBundlers(installed, subpath)) return { fault, skipReason: `Node cannot load ${specifier}` };
   return { fault: faultOf(`there is no module ${specifier}`) };
 }

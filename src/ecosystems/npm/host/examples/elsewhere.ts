@@ -7,6 +7,7 @@ import { entriesOf } from '../../read/entries.js';
 import { fillStar, matchKey, subpathsOf, targetsIn } from '../../read/exports.js';
 import { findFile, ships, tidyPath } from '../../read/files.js';
 import { DECLARATION_FILE } from '../../read/manifest.js';
+import { readmeWithExamples } from '../../read/readme.js';
 import { wrongNode } from '../probe/engines.js';
 import type { Installed } from '../probe/inside.js';
 import type { Misuse } from './misuse.js';
@@ -65,6 +66,12 @@ export function resolvesInBundlers({ manifest, subject }: Installed, subpath: st
     ({ value }) =>
       typeof value === 'string' && findFile(subject, tidyPath(fillStar(value, star)), BUNDLERS_EXTENSIONS),
   );
+}
+
+/** Whether the README has its reader map a specifier to another, in a bundler's config or an import map. */
+export function isAlias({ subject }: Installed, specifier: string): boolean {
+  const { text = '' } = readmeWithExamples(subject, subject.release.name) ?? {};
+  return new RegExp(`['"]${escapeRegExp(specifier)}\\$?['"] ?:`).test(text);
 }
 
 function someHolds({ subject }: Installed, paths: readonly string[], pattern: string): boolean {
