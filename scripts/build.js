@@ -16,7 +16,7 @@ function generateWhenSchemasChanged() {
   const digest = hash.digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   rmSync(join(dist, 'src/core/generated'), { recursive: true, force: true });
-  node('scripts/generate.js');
+  node('scripts/generate.js', '--code-only');
   writeFileSync(stamp, digest);
 }
 

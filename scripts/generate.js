@@ -1,11 +1,12 @@
-// Turns schemas/ into the committed types and the precompiled validators.
-// With --check it writes nothing, and fails when the committed types are out of date.
+// Turns schemas/ into the committed types and the precompiled validators, and fills in the manual's lists of flags and keys.
+// With --check it writes nothing, and fails when a committed file is out of date. With --code-only it leaves the manual alone.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
 import { format, resolveConfig } from 'prettier';
+import { referencePages } from './reference.js';
 import { root } from './toolchain.js';
 
 const SUFFIX = '.schema.json';
@@ -24,6 +25,9 @@ const schemas = readdirSync(folder)
 // A schema with no title only holds definitions for the others.
 const documents = schemas.filter(({ schema }) => schema.title);
 
+// A reference with a description of its own would become a second copy of its type.
+const bareReference = (_, value) => (value?.$ref ? { $ref: value.$ref } : value);
+
 async function types() {
   const index = {
     title: 'Schemas',
@@ -33,6 +37,7 @@ async function types() {
   };
   const source = await compile(index, 'Schemas', {
     cwd: folder,
+    $refOptions: { parse: { json: { parse: ({ data }) => JSON.parse(data, bareReference) } } },
     additionalProperties: false,
     ignoreMinAndMaxItems: true,
     format: false,
@@ -63,10 +68,13 @@ function linear(code) {
   return `${code.replaceAll('vErrors.concat(', 'appended(vErrors, ')}\n${append}\n`;
 }
 
-if (!process.argv.includes('--check')) {
-  writeFileSync(typesFile, await types());
-  writeValidators();
-} else if (readFileSync(typesFile, 'utf8') !== (await types())) {
-  console.error('src/core/generated/types.ts is out of date. Run `npm run build` and commit it.');
-  process.exitCode = 1;
+const isCheck = process.argv.includes('--check');
+const pages = process.argv.includes('--code-only') ? [] : await referencePages();
+for (const [file, text] of [[typesFile, await types()], ...pages]) {
+  if (!isCheck) writeFileSync(file, text);
+  else if (readFileSync(file, 'utf8') !== text) {
+    console.error(`${relative(root, file)} is out of date. Run \`node scripts/generate.js\` and commit it.`);
+    process.exitCode = 1;
+  }
 }
+if (!isCheck) writeValidators();

@@ -26,7 +26,9 @@ export const flags = {
       repeatable,
     ),
   isolation: (): Option =>
-    new Option('--isolation <LEVEL>', 'default: auto, the best that works').choices(ISOLATION_CHOICES),
+    new Option('--isolation <LEVEL>', 'how cases are confined (default: auto, the best that works)').choices(
+      ISOLATION_CHOICES,
+    ),
   since: (): Option => new Option('--since <FILE>', 'prove that the ledger only grew since this checkpoint'),
   host: (): Option =>
     new Option('--host <NAME[@VERSION]>', "use this host in place of the config's (repeatable)").argParser(

@@ -48,7 +48,7 @@ Exit codes:
 
 Start with: proofledger run && proofledger gate`;
 
-export async function main(args: readonly string[]): Promise<void> {
+export function declareProgram(): Command {
   const program = new Command('proofledger')
     .description('Proves that a release works, and lets a stranger check the proof.')
     .version(VERSION, '--version', 'print the version')
@@ -57,7 +57,11 @@ export async function main(args: readonly string[]): Promise<void> {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   for (const declare of COMMANDS) declare(program);
+  return program;
+}
 
+export async function main(args: readonly string[]): Promise<void> {
+  const program = declareProgram();
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -57,7 +57,7 @@ export async function checkRows(t, inspector, rows) {
 export function checkCoverage(t, wording, page, seen) {
   const docs = readFileSync(join(PRODUCT_ROOT, 'docs/findings', page), 'utf8');
   const codes = Object.keys(wording);
-  const undocumented = codes.filter((code) => !docs.includes(`| \`${code}\``));
+  const undocumented = codes.filter((code) => !new RegExp(`^(?:- |.*\\| )\`${code}\``, 'm').test(docs));
   t.strictSame(undocumented, [], 'every code is documented');
   const untried = codes.filter((code) => !seen.includes(code));
   t.strictSame(untried, [], 'every code has a fixture');

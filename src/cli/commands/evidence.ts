@@ -59,7 +59,11 @@ export function declareReport(program: Command): void {
   withGateFlags(program.command('report'))
     .description("render the gate's decision as Markdown, a page, JUnit or TAP")
     .addArgument(subjectArgument())
-    .addOption(new Option('--format <FORMAT>', "default: by --out's ending, else md").choices(REPORT_FORMATS))
+    .addOption(
+      new Option('--format <FORMAT>', 'what to write (default: by the ending of --out, else md)').choices(
+        REPORT_FORMATS,
+      ),
+    )
     .option('--out <FILE>', 'write it there, and not to stdout')
     .sharedFlags('workspaces', 'workspace')
     .addHelpText('after', REPORT_HELP)

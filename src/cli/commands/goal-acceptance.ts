@@ -57,7 +57,7 @@ export function declareGoalCheck(goal: Command): void {
 export function declareGoalAbandon(goal: Command): void {
   subcommand(goal, 'abandon', 'accept, as an owner or a reviewer, that a goal stays unfinished', ABANDON_HELP)
     .argument('<GOAL>', "the goal's id, which `goal status` lists")
-    .option('--reason <R>', 'why')
+    .option('--reason <R>', 'why it stays unfinished')
     .addOption(flags.as())
     .addOption(flags.json())
     .action(async (id: string, options: Flags & { reason?: string }) => {

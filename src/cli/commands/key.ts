@@ -37,7 +37,13 @@ export function declareKey(program: Command): void {
   changing(key.command('add'))
     .description("let a key append to the ledger, or change the key's role")
     .argument('<FILE>', 'the public key, as PEM')
-    .addOption(new Option('--role <ROLE>', 'default: worker').choices(['worker', 'reviewer', 'owner']))
+    .addOption(
+      new Option('--role <ROLE>', 'what the key may do (default: worker)').choices([
+        'worker',
+        'reviewer',
+        'owner',
+      ]),
+    )
     .action(async (file: string, options: AddKeyOptions & Json) => {
       const { addKey } = await import('../../commands/key.js');
       printAnswer(await addKey({ ...options, file }), options, renderKeyChange);

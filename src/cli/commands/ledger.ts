@@ -22,8 +22,8 @@ export function declareLog(program: Command): void {
   program
     .command('log')
     .description("list the ledger's records, oldest first")
-    .option('--type <TYPE>', 'plan, result, verdict, genesis, key, merge, withhold, ...')
-    .option('--release <RELEASE>', 'NAME, NAME@VERSION, or the start of a digest')
+    .option('--type <TYPE>', 'records of this type, such as plan, result or verdict')
+    .option('--release <RELEASE>', 'records of NAME, NAME@VERSION, or the start of a digest')
     .option('--run <ID>', "a plan and its results, by the start of the plan's id")
     .option('--case <GLOB>', 'results and verdicts of these cases')
     .option('--host <NAME>', 'results on this host')

@@ -12,7 +12,7 @@ export function declareMission(program: Command): void {
   const mission = program.command('mission').description('check work against a mission.yaml');
   mission
     .command('validate')
-    .description('check the file, and run nothing')
+    .description('check a mission.yaml, and run nothing')
     .argument(...DIR)
     .sharedFlags('json')
     .action(async (dir: string | undefined, options: { json?: boolean }) => {

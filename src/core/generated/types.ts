@@ -104,14 +104,6 @@ export type ExpectedTool =
     };
 export type Kind = 'positive' | 'negative';
 /**
- * A prompt for an agent host, or several for one conversation.
- */
-export type Texts1 = string | string[];
-/**
- * The prompt for the arm without the release.
- */
-export type Texts2 = string | string[];
-/**
  * The model's turns, written beforehand. Each has one of say, exec and tool.
  *
  * @minItems 1
@@ -124,7 +116,7 @@ export type Call = CallRequest | CallRequest[];
 export type Os = 'linux' | 'darwin' | 'win32';
 export type Permission = 'read' | 'write' | 'exec';
 /**
- * How a folder becomes an archive.
+ * How a folder becomes an archive: `npm`, `tree` or `{run, output}`.
  */
 export type PackMethod =
   | ('npm' | 'tree')
@@ -171,7 +163,7 @@ export interface Schemas {
   blessing: Blessing;
   cases: CaseFile;
   config: Config;
-  expect: Expect1;
+  expect: Expect;
   genesis: Genesis;
   goal: GoalContract;
   judgement: Judgement;
@@ -479,22 +471,22 @@ export interface CaseFile {
   cases?: CaseSource[];
 }
 /**
- * Expectations that every case in this file must also meet.
+ * What must be observed.
  */
 export interface Expect {
   /**
-   * Default 0. nonzero leaves out 126, 127 and signals.
+   * The exit code, by default 0. `nonzero` leaves out 126, 127 and signals.
    */
   exit?: number | 'nonzero';
   stdout?: Matcher;
   stderr?: Matcher;
   response?: Matcher;
   /**
-   * Of a call. Default false.
+   * Whether a tool must report an error. The default is false.
    */
   is_error?: boolean;
   /**
-   * Of a tool's structuredContent: a matcher, or else the JSON that it must include.
+   * A matcher for a tool's `structuredContent`, or else the JSON that it must include.
    */
   structured?:
     | {
@@ -509,11 +501,14 @@ export interface Expect {
     message?: Matcher;
   };
   /**
-   * Paths in the workspace.
+   * Paths or globs in the workspace, each with `exists`, `absent` or a matcher.
    */
   files?: {
     [k: string]: 'exists' | 'absent' | Matcher;
   };
+  /**
+   * Either `unchanged`, or `{ only: [GLOB] }` for the paths that may change.
+   */
   workspace?:
     | 'unchanged'
     | {
@@ -535,6 +530,9 @@ export interface Expect {
         used?: Texts;
         unused?: Texts;
       };
+  /**
+   * The tools that the agent must and must not call.
+   */
   tools?: {
     /**
      * @minItems 1
@@ -546,6 +544,9 @@ export interface Expect {
     not_called?: ExpectedTool[];
   };
   transcript?: Matcher;
+  /**
+   * The most calls that the agent may make.
+   */
   max_tool_calls?: number;
 }
 /**
@@ -553,15 +554,15 @@ export interface Expect {
  */
 export interface Matcher {
   /**
-   * The whole text, ignoring one final newline.
+   * The text is this, ignoring one final newline.
    */
   equals?: string;
   /**
-   * Each of these appears.
+   * This text appears, or each one of a list.
    */
   contains?: string | string[];
   /**
-   * At least one of these appears.
+   * At least one text of this list appears.
    *
    * @minItems 1
    */
@@ -571,12 +572,15 @@ export interface Matcher {
    */
   not_contains?: string | string[];
   /**
-   * JavaScript regular expressions; ^ and $ match at each line.
+   * Each JavaScript regular expression matches. `^` and `$` match at every line.
    */
   matches?: string | string[];
+  /**
+   * When true, the keys above ignore letter case.
+   */
   ignore_case?: boolean;
   /**
-   * The text is JSON of which this is a subset.
+   * The text is JSON that includes this. Objects may have more keys, but lists must have the same length and order.
    */
   json?: unknown;
   /**
@@ -586,13 +590,19 @@ export interface Matcher {
     [k: string]: unknown;
   };
   /**
-   * A file, relative to the case file, that the cleaned text equals. `run --update` writes it.
+   * The cleaned text equals this file, relative to the case file. `run --update` writes it.
    */
   snapshot?: string;
+  /**
+   * The text has at most this many lines.
+   */
   max_lines?: number;
   structure?: StructureRules;
   three_segment?: ThreeSegmentRules;
 }
+/**
+ * Markdown has the given sections, phrases and size.
+ */
 export interface StructureRules {
   required_sections?: string[];
   required_phrases?: string[];
@@ -600,7 +610,7 @@ export interface StructureRules {
   max_bytes?: number;
 }
 /**
- * Summary, body, then confidence and limits.
+ * Markdown has a summary, a body, and then its confidence and limits.
  */
 export interface ThreeSegmentRules {
   opening_heading?: string;
@@ -620,81 +630,89 @@ export interface ThreeSegmentRules {
  * Takes exactly one of run, prompt and call. A script needs no prompt.
  */
 export interface CaseSource {
+  /**
+   * The case's name within its file, made of letters, digits, `_`, `.` and `-`.
+   */
   id: string;
   kind: Kind;
   /**
-   * What this case does not show.
+   * What this case does not show, as text or a list.
    */
   untested: string | string[];
   run?: Command;
-  prompt?: Texts1;
-  baseline_prompt?: Texts2;
+  prompt?: Texts;
+  baseline_prompt?: Texts;
   script?: Script;
   call?: Call;
   /**
-   * package runs in the unpacked tree.
+   * With `package`, the command runs in the unpacked release, on no host. The default is `behavior`.
    */
   layer?: 'behavior' | 'package';
-  expect?: Expect1;
+  expect?: Expect;
   tools?: Tools;
   /**
-   * Files to write into the workspace.
+   * Paths and texts to write into the workspace.
    */
   files?: {
     [k: string]: string;
   };
   /**
-   * A folder, relative to this file, to copy into the workspace.
+   * A folder, relative to the case file, to copy into the workspace. Its links must stay inside it.
    */
   fixture?: string;
   /**
-   * Commands that prepare the workspace. They run in the control too.
+   * Commands that prepare the workspace.
    */
   setup?: string | Command[];
   services?: Services;
+  /**
+   * The command's input.
+   */
   stdin?: string;
   /**
-   * Variables. ${PROOF_WORKSPACE} and ${PROOF_SUBJECT} are expanded in their values.
+   * Variables to set. `${PROOF_WORKSPACE}` and `${PROOF_SUBJECT}` are expanded in their values.
    */
   env?: {
     [k: string]: string;
   };
   /**
-   * Variables to hand through. Their values are masked in the evidence.
+   * Your variables to hand through. Their values are masked in the evidence. A case that fails while one is unset is partial.
    */
   pass_env?: string[];
   /**
-   * Such as 500ms, 30s or 2m; a number is seconds. Default 60s.
+   * When the case fails for taking too long, such as `500ms` or `2m`. The default is 60 seconds.
    */
   timeout?: string | number;
   /**
-   * Default false.
+   * When true, the case may use the network.
    */
   network?: boolean;
   /**
-   * Default: every host that can run it.
+   * The hosts to run on. The default is every one that can.
    *
    * @minItems 1
    */
   hosts?: string[];
   /**
+   * The systems to run on: `linux`, `darwin` or `win32`.
+   *
    * @minItems 1
    */
   os?: Os[];
   /**
-   * Run a passing case again without the release. Default true.
+   * When false, a passing case is not run again without the release.
    */
   control?: boolean;
   /**
-   * How many trials a run makes and the gate needs.
+   * How many times a run makes the case, and how many results the gate needs. The default is 1.
    */
   trials?: number;
   /**
-   * The share of all trials that must pass. Default 1.
+   * The share of all trials, over every run, that must pass. The default is 1.
    */
   min_pass?: number;
   /**
-   * Of a prompt: what the agent may do. Default all.
+   * What an agent may do: `read`, `write` or `exec`. The default is all three.
    */
   permissions?: Permission[];
   /**
@@ -702,7 +720,7 @@ export interface CaseSource {
    */
   manual?: string | string[];
   /**
-   * Reports group by it.
+   * A word that reports group by, and that `require.dimensions` can demand.
    */
   dimension?: string;
 }
@@ -743,77 +761,7 @@ export interface CallRequest {
   arguments?: {
     [k: string]: unknown;
   };
-  expect?: Expect1;
-}
-/**
- * What must be observed.
- */
-export interface Expect1 {
-  /**
-   * Default 0. nonzero leaves out 126, 127 and signals.
-   */
-  exit?: number | 'nonzero';
-  stdout?: Matcher;
-  stderr?: Matcher;
-  response?: Matcher;
-  /**
-   * Of a call. Default false.
-   */
-  is_error?: boolean;
-  /**
-   * Of a tool's structuredContent: a matcher, or else the JSON that it must include.
-   */
-  structured?:
-    | {
-        [k: string]: unknown;
-      }
-    | unknown[];
-  /**
-   * The JSON-RPC error that a call must get.
-   */
-  error?: {
-    code: number;
-    message?: Matcher;
-  };
-  /**
-   * Paths in the workspace.
-   */
-  files?: {
-    [k: string]: 'exists' | 'absent' | Matcher;
-  };
-  workspace?:
-    | 'unchanged'
-    | {
-        /**
-         * Globs of the paths that may change.
-         */
-        only: string[];
-      };
-  /**
-   * Commands that must succeed afterwards.
-   */
-  then?: string | Command[];
-  /**
-   * Whether the agent used any skill of the release, or which ones.
-   */
-  skill?:
-    | ('used' | 'unused')
-    | {
-        used?: Texts;
-        unused?: Texts;
-      };
-  tools?: {
-    /**
-     * @minItems 1
-     */
-    called?: ExpectedTool[];
-    /**
-     * @minItems 1
-     */
-    not_called?: ExpectedTool[];
-  };
-  transcript?: Matcher;
-  max_tool_calls?: number;
+  expect?: Expect;
 }
 /**
  * Programs from your PATH, each with a command that prints its version.
@@ -838,35 +786,41 @@ export interface Service {
  * proof.yaml. The file is optional, and so is each key.
  */
 export interface Config {
+  /**
+   * The version of this format, which is 1.
+   */
   schema_version?: 1;
   /**
-   * The ledger folder. Default: .proofledger/ledger.
+   * The ledger folder. The default is `.proofledger/ledger`.
    */
   ledger?: string;
   pack?: PackMethod;
   /**
-   * Globs of case files. Default: cases/** /*.yaml and .yml.
+   * Globs of case files, by default `cases/** /*.yaml`, which also takes `.yml`. Each must match a file. `!GLOB` takes files out, and `[]` means none.
    */
   cases?: string[];
   /**
-   * The release to compare this one with: auto (the default), none, or any subject.
+   * The release to compare this one with: `auto` (the default), `none`, or any subject.
    */
   previous?: string;
   /**
-   * Subjects installed beside this one: unpublished siblings, optional peers.
+   * Subjects to install beside this one, such as optional peers.
    */
   with?: string[];
   /**
-   * Default: the hosts that fit the subject.
+   * The hosts to run on. The default is those that fit the subject.
    */
   hosts?: (string | HostConfig)[];
   mcp_servers?: McpServers;
   model?: Model;
   package?: PackageSettings;
   require?: Requirements;
+  /**
+   * Known failures to accept.
+   */
   waive?: Waiver[];
   /**
-   * Keys to trust: SHA256: fingerprints, or PEM files.
+   * The keys to trust, as `SHA256:` fingerprints or PEM files. The default is your own.
    */
   trust?: string[];
   goals?: GoalSettings;
@@ -933,7 +887,7 @@ export interface PackageSettings {
    */
   private_patterns?: string[];
   /**
-   * Warnings fail too.
+   * When true, warnings fail too.
    */
   strict?: boolean;
 }
@@ -942,7 +896,7 @@ export interface PackageSettings {
  */
 export interface Requirements {
   /**
-   * Layers that must have cases. Default: package and host.
+   * Layers that must have cases. The default is `package` and `host`.
    */
   layers?: ('package' | 'host' | 'behavior')[];
   /**
@@ -950,15 +904,15 @@ export interface Requirements {
    */
   dimensions?: string[];
   /**
-   * With node, a matrix: every claim in every cell.
+   * Systems on each of which every claim must hold.
    */
   os?: Os[];
   /**
-   * Major versions of Node.
+   * Major versions of Node that must be proved on each of those systems.
    */
   node?: number[];
   /**
-   * The weakest isolation whose passes count.
+   * The weakest isolation whose passes count: `bubblewrap` or `process`.
    */
   isolation?: 'bubblewrap' | 'process';
   /**
@@ -966,7 +920,7 @@ export interface Requirements {
    */
   max_age?: string;
   /**
-   * Count only passes on bytes fetched from a public source.
+   * When true, only passes on bytes from a public source count.
    */
   public_source?: boolean;
 }
@@ -997,11 +951,11 @@ export interface Waiver {
 }
 export interface GoalSettings {
   /**
-   * Default 5.
+   * How often an agent is sent back to an unmet goal in one session. The default is 5.
    */
   max_steering_turns?: number;
   /**
-   * Default true.
+   * When false, it is never sent back.
    */
   auto_steer?: boolean;
 }
@@ -2080,7 +2034,7 @@ export interface Case {
   fixture?: Digest;
   setup?: Command[];
   services?: Services;
-  always?: Expect2;
+  always?: Expect;
   /**
    * The text of each snapshot file that exists, by the name that the case gives it.
    */
@@ -2111,7 +2065,7 @@ export interface ExecStep {
    * Relative to the workspace.
    */
   cwd?: string;
-  expect: Expect1;
+  expect: Expect;
 }
 export interface InspectStep {
   type: 'inspect';
@@ -2150,86 +2104,16 @@ export interface PromptStep {
   baseline_prompt?: Texts;
   script?: Script;
   permissions: Permission[];
-  expect: Expect1;
+  expect: Expect;
 }
 export interface CallStep {
   type: 'call';
   call: Call;
-  expect: Expect1;
+  expect: Expect;
 }
 export interface AskStep {
   type: 'ask';
   questions: string[];
-}
-/**
- * What must be observed.
- */
-export interface Expect2 {
-  /**
-   * Default 0. nonzero leaves out 126, 127 and signals.
-   */
-  exit?: number | 'nonzero';
-  stdout?: Matcher;
-  stderr?: Matcher;
-  response?: Matcher;
-  /**
-   * Of a call. Default false.
-   */
-  is_error?: boolean;
-  /**
-   * Of a tool's structuredContent: a matcher, or else the JSON that it must include.
-   */
-  structured?:
-    | {
-        [k: string]: unknown;
-      }
-    | unknown[];
-  /**
-   * The JSON-RPC error that a call must get.
-   */
-  error?: {
-    code: number;
-    message?: Matcher;
-  };
-  /**
-   * Paths in the workspace.
-   */
-  files?: {
-    [k: string]: 'exists' | 'absent' | Matcher;
-  };
-  workspace?:
-    | 'unchanged'
-    | {
-        /**
-         * Globs of the paths that may change.
-         */
-        only: string[];
-      };
-  /**
-   * Commands that must succeed afterwards.
-   */
-  then?: string | Command[];
-  /**
-   * Whether the agent used any skill of the release, or which ones.
-   */
-  skill?:
-    | ('used' | 'unused')
-    | {
-        used?: Texts;
-        unused?: Texts;
-      };
-  tools?: {
-    /**
-     * @minItems 1
-     */
-    called?: ExpectedTool[];
-    /**
-     * @minItems 1
-     */
-    not_called?: ExpectedTool[];
-  };
-  transcript?: Matcher;
-  max_tool_calls?: number;
 }
 /**
  * What a case runs on, besides the subject.
