@@ -10,6 +10,7 @@ import { consumerRows } from './rows/consumers.js';
 import { fileRows } from './rows/files.js';
 import { goalRows } from './rows/goals.js';
 import { appendRows, auditRows, gateRows } from './rows/ledger.js';
+import { previousRows } from './rows/previous.js';
 import { versionRows } from './rows/version.js';
 import { workspaceRows } from './rows/workspace.js';
 import { formatRow, HEADER, isMissed, type Row } from './table.js';
@@ -23,6 +24,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   version: versionRows,
   files: fileRows,
   consumers: consumerRows,
+  previous: previousRows,
   goal: goalRows,
   workspace: workspaceRows,
 };

@@ -6,12 +6,20 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { PRODUCT_ROOT } from '../../src/core/product.js';
 import { withScratch } from '../../src/core/scratch.js';
-import { installPeers, PEER_CHECKERS, proofledger, type Verdict } from './releases/checkers.js';
+import { installPeers, OUR_CHECKERS, PEER_CHECKERS, type Verdict } from './releases/checkers.js';
 import { namesTheFault, readTable, type Release } from './releases/table.js';
 
 interface Judged extends Verdict {
   release: Release;
 }
+
+const ALL_PEERS = 'the three peers, one after another';
+/** The most that the first checker's median time may be, as a multiple of the second's. */
+const TARGETS = [
+  ['proofledger', 'proofledger --previous none', 1.6],
+  ['proofledger --previous none', 'midnight-smoker', 1],
+  ['proofledger', ALL_PEERS, 1],
+] as const;
 
 const { values, positionals } = parseArgs({
   options: { 'no-peers': { type: 'boolean' } },
@@ -19,7 +27,7 @@ const { values, positionals } = parseArgs({
 });
 const [table = join(PRODUCT_ROOT, 'scripts/bench/releases/table.tsv')] = positionals;
 const releases = readTable(resolve(process.env.INIT_CWD ?? '.', table));
-const peers = values['no-peers'] ? {} : PEER_CHECKERS;
+const checkers = { ...OUR_CHECKERS, ...(!values['no-peers'] && PEER_CHECKERS) };
 
 /** Downloads the archive, and its dependencies into npm's cache, so that no checker pays for going first. */
 async function download({ spec }: Release, scratch: string): Promise<string> {
@@ -33,12 +41,12 @@ async function download({ spec }: Release, scratch: string): Promise<string> {
   return archive;
 }
 
-/** Our verdict, then each peer's. */
+/** One verdict for each checker, in their order. */
 function judge(release: Release): Promise<Judged[]> {
   return withScratch(async (scratch) => {
     const archive = await download(release, scratch);
     const verdicts: Judged[] = [];
-    for (const checker of [proofledger, ...Object.values(peers)]) {
+    for (const checker of Object.values(checkers)) {
       verdicts.push({
         release,
         ...(await checker(archive, mkdtempSync(join(scratch, 'run-')), release.host)),
@@ -81,22 +89,30 @@ function summary(name: string, verdicts: readonly Judged[]): string {
 if (!values['no-peers']) await installPeers();
 const rows: Judged[][] = [];
 for (const release of releases) rows.push(await judge(release));
-const column = (index: number): Judged[] => rows.flatMap((row) => row[index] ?? []);
-const ours = column(0);
+const columns = new Map(
+  Object.keys(checkers).map((name, index) => [name, rows.flatMap((row) => row[index] ?? [])]),
+);
+if (!values['no-peers'])
+  columns.set(
+    ALL_PEERS,
+    rows.map((row) => together(row.slice(Object.keys(OUR_CHECKERS).length))),
+  );
+const ours = columns.get('proofledger') ?? [];
 
 console.log('| Checker | Caught | False alarms | No verdict | Median time |\n|---|---|---|---|---|');
-for (const [index, name] of ['proofledger', ...Object.keys(peers)].entries())
-  console.log(summary(name, column(index)));
+for (const [name, verdicts] of columns) console.log(summary(name, verdicts));
 const onNpm = ours.filter(({ release }) => release.host === undefined);
 if (onNpm.length < ours.length) console.log(summary('proofledger, on the rows with no host', onNpm));
-if (!values['no-peers']) {
-  const theirs = rows.map((row) => together(row.slice(1)));
-  const ratio = medianSeconds(ours) / medianSeconds(theirs);
-  console.log(summary('the three peers, one after another', theirs));
-  console.log(
-    `\nOur median time is ${ratio.toFixed(2)} of theirs; the target is at most 1: ${ratio <= 1 ? 'met' : 'missed'}.`,
-  );
-  if (ratio > 1) process.exitCode = 1;
-}
 const named = ours.filter(({ release, codes = [] }) => release.isBroken && namesTheFault(release, codes));
-console.log(`Catches with an error that names the labelled fault: ${named.length}.`);
+console.log(`\nCatches with an error that names the labelled fault: ${named.length}.\n`);
+
+console.log('| Median time of | Beside | Ratio | Target |\n|---|---|---|---|');
+for (const [name, beside, most] of TARGETS) {
+  const [first, second] = [columns.get(name), columns.get(beside)];
+  if (!first || !second) continue;
+  const ratio = medianSeconds(first) / medianSeconds(second);
+  console.log(
+    `| ${name} | ${beside} | ${ratio.toFixed(2)} | at most ${most}: ${ratio <= most ? 'met' : 'missed'} |`,
+  );
+  if (ratio > most) process.exitCode = 1;
+}

@@ -44,22 +44,24 @@ async function timed(
 
 const peer = (name: string): string => join(PEER_FOLDER, 'node_modules/.bin', name);
 
-export const proofledger: Checker = async (archive, dir, host) => {
-  const { verdict, stdout } = await timed(
-    join(PRODUCT_ROOT, 'dist/src/cli/main.js'),
-    ['run', archive, '--json', ...(host ? ['--host', host] : [])],
-    {
-      cwd: dir,
-      env: { PROOFLEDGER_HOME: join(dir, '../home'), PROOFLEDGER_LEDGER: join(dir, 'ledger') },
-    },
-  );
-  if (verdict.outcome === 'error') return verdict;
-  const { records } = JSON.parse(stdout) as { records: Result[] };
-  const errors = records
-    .flatMap((each) => each.observed_evidence.findings)
-    .filter(({ severity }) => severity === 'error');
-  return { ...verdict, codes: [...new Set(errors.map(({ code }) => code))] };
-};
+const proofledger =
+  (previous: 'auto' | 'none'): Checker =>
+  async (archive, dir, host) => {
+    const { verdict, stdout } = await timed(
+      join(PRODUCT_ROOT, 'dist/src/cli/main.js'),
+      ['run', archive, '--json', '--previous', previous, ...(host ? ['--host', host] : [])],
+      {
+        cwd: dir,
+        env: { PROOFLEDGER_HOME: join(dir, '../home'), PROOFLEDGER_LEDGER: join(dir, 'ledger') },
+      },
+    );
+    if (verdict.outcome === 'error') return verdict;
+    const { records } = JSON.parse(stdout) as { records: Result[] };
+    const errors = records
+      .flatMap((each) => each.observed_evidence.findings)
+      .filter(({ severity }) => severity === 'error');
+    return { ...verdict, codes: [...new Set(errors.map(({ code }) => code))] };
+  };
 
 const publint: Checker = async (archive, cwd) =>
   (await timed(peer('publint'), ['run', archive], { cwd })).verdict;
@@ -82,6 +84,11 @@ const smoker: Checker = async (archive, dir) => {
     TMPDIR: join(dir, '..'),
   };
   return (await timed(peer('smoker'), [], { cwd: dir, env })).verdict;
+};
+
+export const OUR_CHECKERS: Readonly<Record<string, Checker>> = {
+  proofledger: proofledger('auto'),
+  'proofledger --previous none': proofledger('none'),
 };
 
 export const PEER_CHECKERS: Readonly<Record<string, Checker>> = {
