@@ -24,7 +24,7 @@ export interface InPlaceOptions {
 export function inPlaceHost({ dir, changedFiles, inspect, untested, signal }: InPlaceOptions): Host {
   function run({ env, timeout_ms }: Case, { command, stdin, cwd = '.' }: ExecStep): Promise<Exited> {
     const running = startProcess({
-      ...invocationOf(command, stdin !== undefined),
+      ...invocationOf(command, stdin === undefined ? undefined : '-'),
       cwd: resolve(dir, cwd),
       env: { ...userEnvironment(), ...env },
       stdin: stdin !== undefined,

@@ -94,13 +94,17 @@ async function announce(
   return (entry as Entry).id;
 }
 
-/** One install of each release starts at once, so that the downloads overlap the Package layer. */
+/**
+ * One install of each release starts at once, so that the downloads overlap the Package layer.
+ * `host/absent` comes last, since it would only wait for the removal that `host/lifecycle` does.
+ */
 function slowestFirst(trials: readonly Trial[]): Trial[] {
   const installs = [
     trials.find(({ claim }) => claim.layer === 'host'),
     trials.find(({ claim }) => claim.id === 'host/previous'),
   ];
-  return [...new Set([...installs.filter((trial) => trial !== undefined), ...trials])];
+  const others = trials.filter(({ claim }) => claim.id !== 'host/absent');
+  return [...new Set([...installs.filter((trial) => trial !== undefined), ...others, ...trials])];
 }
 
 /** Runs a case once on the host of a setup, and then its control. It records nothing. */

@@ -9,9 +9,10 @@ let bash: string | undefined;
 
 /**
  * How to start a command. An argv goes through bash too, so that a missing program is exit 127 at every
- * isolation level. With `pipedStdin` the input arrives on a real pipe, so that /dev/stdin can be opened.
+ * isolation level. An `input` arrives on a real pipe, so that /dev/stdin can be opened. It is the path of a file,
+ * or `-` for what is written to the process.
  */
-export function invocationOf(written: Command, pipedStdin: boolean): { program: string; args: string[] } {
+export function invocationOf(written: Command, input?: string): { program: string; args: string[] } {
   const command = typeof written === 'string' ? withEveryFailureFatal(written) : written;
   const program = (bash ??= findBash());
   const run = (script: string, ...args: string[]): string[] => [
@@ -24,10 +25,10 @@ export function invocationOf(written: Command, pipedStdin: boolean): { program: 
     'bash',
     ...args,
   ];
-  if (!pipedStdin)
+  if (input === undefined)
     return { program, args: typeof command === 'string' ? run(command) : run('exec -- "$@"', ...command) };
   const argv = typeof command === 'string' ? [program, ...run(command)] : command;
-  return { program, args: run('exec -- "$@" < <(command -p cat 2>/dev/null)', ...argv) };
+  return { program, args: run(`exec -- "$@" < <(command -p cat ${shellWord(input)} 2>/dev/null)`, ...argv) };
 }
 
 /** A command as someone would type it. */

@@ -52,7 +52,7 @@ async function open(options: SandboxOptions): Promise<Sandbox> {
 
 function faultOf(sandbox: Sandbox): Promise<string | undefined> {
   const probe = {
-    ...invocationOf('exit 0', false),
+    ...invocationOf('exit 0'),
     cwd: '/',
     env: {},
     stdin: false,

@@ -20,10 +20,11 @@ export function linkFile(source: string, target: string): void {
   }
 }
 
-/** Copies files with their modes, and links as they are. None of them may exist yet. */
-export function copyFolder(from: string, to: string, placeFile = copyFile): void {
+/** Copies files with their modes, and links as they are. None of them may exist yet. `only` names the entries to take. */
+export function copyFolder(from: string, to: string, placeFile = copyFile, only?: readonly string[]): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
+    if (only && !only.includes(entry.name)) continue;
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
     if (entry.isDirectory()) copyFolder(source, target, placeFile);
     else if (entry.isSymbolicLink()) linkOrCopy(readlinkSync(source), target);

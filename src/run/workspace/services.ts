@@ -83,7 +83,7 @@ export class ServiceGroup {
 
   #besidePorts(command: Command, forward: number[], own?: number): string[] {
     const settings = JSON.stringify({ folder: this.#folder, forward, own, isConfined: this.#isConfined });
-    const { program, args } = invocationOf(command, false);
+    const { program, args } = invocationOf(command);
     const helper = [realpathSync(process.execPath), PORTS_SCRIPT, settings];
     return [program, '--noprofile', '--norc', '-c', BESIDE_PORTS, 'bash', ...helper, program, ...args];
   }

@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { HarnessError } from '../../core/errors.js';
 import type { Case, Command, ExecStep, Expect, Tools } from '../../core/generated/types.js';
@@ -144,9 +145,7 @@ export class TrialFolder {
   }
 
   run(command: Command, options: RunOptions = {}): Promise<Exited> {
-    const running = this.#start(command, options, options.stdin !== undefined);
-    running.stdin?.end(options.stdin);
-    return running.finished;
+    return this.#start(command, options, false).finished;
   }
 
   /** Starts a command to talk to. The caller must await `finished`, or catch its rejection. */
@@ -193,7 +192,7 @@ export class TrialFolder {
   #start(command: Command, options: RunOptions, stdin: boolean): Running {
     const way = options.network ? wayToNetwork() : undefined;
     const launch = {
-      ...invocationOf(this.#services?.reaching(command) ?? command, options.stdin !== undefined),
+      ...invocationOf(this.#services?.reaching(command) ?? command, this.#inputFile(options.stdin)),
       cwd: options.cwd ?? this.dir,
       env: { ...this.#variables(options.network), ...way?.variables, ...options.env },
       stdin,
@@ -211,6 +210,14 @@ export class TrialFolder {
     this.#running.add(running);
     running.finished.then(forget, forget);
     return running;
+  }
+
+  /** A command that reads its input from a file is quicker to start than one that we write to. */
+  #inputFile(text: string | undefined): string | undefined {
+    if (text === undefined) return undefined;
+    const file = join(this.root, `input-${randomUUID()}`);
+    writeFileSync(file, text, { flag: 'wx' });
+    return file;
   }
 
   #variables(network = this.#case.network ?? false): Record<string, string> {

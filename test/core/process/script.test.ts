@@ -4,7 +4,7 @@ import { uncheckedBeforeAnd, withEveryFailureFatal } from '../../../src/core/pro
 import { invocationOf } from '../../../src/core/process/shell.js';
 
 function outputOf(script) {
-  const { program, args } = invocationOf(script, false);
+  const { program, args } = invocationOf(script);
   const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
   return `${stdout}${stderr}exit ${status}`;
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { parseDocument } from 'yaml';
+import { yamlLibrary } from '../../../core/yaml.js';
 import { messageOf } from '../../../core/errors.js';
 import { isObject } from '../../../core/json.js';
 import { decodeText } from '../../../core/read-text.js';
@@ -59,7 +59,7 @@ function encodingFaults(bytes: Buffer): SkillFault[] {
 function parseFields(yaml: string): { fields: Record<string, unknown> } | SkillFault {
   if (yaml.length > LONGEST_YAML) return { kind: 'too-large', line: 1 };
   try {
-    const document = parseDocument(yaml, { prettyErrors: false, logLevel: 'error' });
+    const document = yamlLibrary().parseDocument(yaml, { prettyErrors: false, logLevel: 'error' });
     const [error] = document.errors;
     if (error !== undefined) {
       const line = lineAt(yaml, error.pos[0]) + 1;

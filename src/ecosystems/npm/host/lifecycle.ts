@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { Finding, HostStep } from '../../../core/generated/types.js';
 import { parseJsonObject } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
-import { copyFile, linkFile } from '../../../run/sandbox/copies.js';
 import { withoutCredentials } from '../../../subject/spec.js';
 import { declares } from '../read/audience.js';
 import { type Manifest, readManifest } from '../read/manifest.js';
@@ -11,7 +11,10 @@ import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Fetched } from './fetch.js';
 import type { NpmInstaller } from './install.js';
 import { lookUp } from './look-up.js';
+import { linkIfUnchanging, removeOnce } from './removal.js';
 import { finding } from './wording.js';
+
+const NPM_LIST = 'node_modules/.package-lock.json';
 
 /** The five actions of npm, on a consumer's project at the root of the trial folder. */
 export function npmLifecycle(
@@ -23,12 +26,12 @@ export function npmLifecycle(
   const installed = (): boolean => existsSync(join(trialFolder.root, 'node_modules', name, 'package.json'));
   trialFolder.addToPath(join(trialFolder.root, 'node_modules/.bin'));
 
-  async function npm(...args: string[]): Promise<Observation> {
+  async function uninstall(): Promise<Observation> {
+    const names = [subject, ...companions].map(({ release }) => release.name);
+    const args = ['uninstall', '--ignore-scripts', '--no-audit', ...names];
     const { cli } = await installer.npm();
-    return {
-      ...(await trialFolder.run(['node', cli, ...args], { cwd: trialFolder.root })),
-      command: `npm ${args.join(' ')}`,
-    };
+    const exited = await trialFolder.run(['node', cli, ...args], { cwd: trialFolder.root });
+    return { ...exited, command: `npm ${args.join(' ')}` };
   }
 
   return {
@@ -49,7 +52,7 @@ export function npmLifecycle(
     },
 
     async install() {
-      const { failed, observation } = await installer.installInto(trialFolder, linkOrCopy);
+      const { failed, observation } = await installer.installInto(trialFolder, linkIfUnchanging);
       return failed
         ? observation
         : {
@@ -60,29 +63,23 @@ export function npmLifecycle(
           };
     },
 
+    // `npm ls` answers from this file, and starting npm for that would take a sixth of the run.
     async list() {
-      const listed = await npm('ls', '--json', '--depth=0');
-      const { dependencies } = (parseJsonObject(listed.stdout?.text ?? '') ?? {}) as {
-        dependencies?: Record<string, { version?: string }>;
-      };
-      const version = dependencies?.[name]?.version;
+      const text = await readFile(join(trialFolder.root, NPM_LIST), 'utf8').catch(() => '');
+      const { packages } = (parseJsonObject(text) ?? {}) as Partial<Fetched>;
+      const version = packages?.[`node_modules/${name}`]?.version;
       return {
-        ...listed,
+        command: `read npm's list of what is installed, ${NPM_LIST}`,
         present: version !== undefined,
-        saw: version === undefined ? `npm ls does not show ${name}` : `npm ls shows ${name}@${version}`,
+        saw: version === undefined ? `npm does not list ${name}` : `npm lists ${name}@${version}`,
       };
     },
 
     invoke: ({ present }) => lookUp(trialFolder, present),
 
     async remove() {
-      const removed = await npm(
-        'uninstall',
-        '--ignore-scripts',
-        '--no-audit',
-        name,
-        ...companions.map(({ release }) => release.name),
-      );
+      const { modules } = await installer.installed();
+      const removed = await removeOnce(trialFolder, dirname(modules), uninstall);
       return {
         ...removed,
         present: installed(),
@@ -100,10 +97,4 @@ function fromOutsideRegistry({ packages }: Fetched, manifest: Manifest): Finding
     const facts = { name, source: withoutCredentials(resolved) };
     return [finding('install-outside-registry', 'warning', facts, { path: 'package.json' })];
   });
-}
-
-/** No package code runs in these actions, and npm rewrites only the project's own files, so the rest can be shared. */
-export function linkOrCopy(source: string, target: string): void {
-  const isOfPackage = /[/\\]node_modules[/\\][^.]/.test(target) && !target.endsWith('.json');
-  (isOfPackage ? linkFile : copyFile)(source, target);
 }

@@ -1,7 +1,7 @@
-import { isNode, parseDocument } from 'yaml';
 import { compilePattern, withinPatternLimit } from '../../../../checks/pattern.js';
 import type { Finding } from '../../../../core/generated/types.js';
 import type { Subject } from '../../../../core/subject.js';
+import { yamlLibrary } from '../../../../core/yaml.js';
 import type { Passage } from '../scan/passages.js';
 import { finding } from '../wording.js';
 
@@ -68,6 +68,7 @@ export class PrivatePatterns {
 function withoutPatternList(passage: Passage): Passage {
   const { text } = passage;
   if (!text.includes('private_patterns')) return passage;
+  const { isNode, parseDocument } = yamlLibrary();
   const list = parseDocument(text).getIn(['package', 'private_patterns'], true);
   const [start = 0, end = 0] = (isNode(list) ? list.range : undefined) ?? [];
   return { ...passage, text: text.slice(0, start) + ' '.repeat(end - start) + text.slice(end) };

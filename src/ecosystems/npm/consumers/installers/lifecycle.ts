@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { HarnessError } from '../../../../core/errors.js';
 import type { HostStep } from '../../../../core/generated/types.js';
-import type { Observation } from '../../../../core/observation.js';
+import type { Exited, Observation } from '../../../../core/observation.js';
 import { commandLine } from '../../../../core/process/shell.js';
 import { escapeRegExp } from '../../../../core/text.js';
 import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
-import { linkOrCopy } from '../../host/lifecycle.js';
 import { lookUp } from '../../host/look-up.js';
+import { linkIfUnchanging, removeOnce } from '../../host/removal.js';
 import { versionOf } from '../registry/catalog.js';
 import { copyProject, refresh } from './place.js';
 import { printedBy, type Project, type SetUp } from './project.js';
@@ -35,10 +35,10 @@ export function installerLifecycle(
     };
 
   /** Neither listing nor removing runs the release's code, so a failure of either is the installer's own. */
-  async function run(args: readonly string[]): Promise<Observation & { printed: string }> {
+  async function run(args: readonly string[]): Promise<Exited & Observation> {
     const exited = await trialFolder.run([installer.name, ...args], { cwd: trialFolder.root });
+    if (exited.exit === 0) return { ...exited, command: shown(args) };
     const printed = printedBy(exited);
-    if (exited.exit === 0) return { ...exited, command: shown(args), printed };
     const said = (installer.error.exec(printed)?.[1] ?? printed).trim().replaceAll(/\s+/g, ' ').slice(0, 300);
     throw new HarnessError(
       `\`${shown(args)}\` failed: ${said}`,
@@ -55,7 +55,7 @@ export function installerLifecycle(
     })),
 
     install: onProject(async ({ dir, scripts, observation }) => {
-      copyProject(trialFolder, tool, dir, linkOrCopy);
+      copyProject(trialFolder, tool, dir, linkIfUnchanging);
       const { present, saw } = await lookUp(trialFolder, true);
       return {
         ...observation,
@@ -68,17 +68,17 @@ export function installerLifecycle(
     async list() {
       if (!installer.list)
         return { untested: [`Listing: this version of ${installer.name} has no command for it.`] };
-      const { printed, ...listed } = await run(installer.list);
+      const listed = await run(installer.list);
       const present = new RegExp(
         `(?<![\\w./-])${escapeRegExp(name)}[@ ].*${escapeRegExp(versionOf(subject))}`,
-      ).test(printed);
+      ).test(printedBy(listed));
       return { ...listed, present, saw: `${listed.command} ${present ? 'shows' : 'does not show'} ${label}` };
     },
 
     invoke: ({ present }) => lookUp(trialFolder, present),
 
-    remove: onProject(async ({ direct }) => {
-      const { printed: _, ...removed } = await run([...installer.remove, ...direct]);
+    remove: onProject(async ({ dir, direct }) => {
+      const removed = await removeOnce(trialFolder, dir, () => run([...installer.remove, ...direct]));
       refresh(trialFolder, tool);
       const { present, saw } = await lookUp(trialFolder, false);
       return { ...removed, present, saw };

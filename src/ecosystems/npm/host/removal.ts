@@ -1,0 +1,51 @@
+import { mkdtempSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunContext } from '../../../core/host.js';
+import type { Observation } from '../../../core/observation.js';
+import { removeFolder } from '../../../core/remove.js';
+import { copyFile, copyFolder, linkFile } from '../../../run/sandbox/copies.js';
+import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
+
+interface Removal {
+  observation: Observation;
+  /** Holds what the installer left of the project. */
+  left: string;
+}
+
+const removals = new WeakMap<RunContext, Map<string, Promise<Removal>>>();
+
+/**
+ * Takes the release out of the trial folder's copy of `project`. Two cases do that, so the installer runs for the
+ * first, and the second gets a copy of what it left.
+ */
+export async function removeOnce(
+  trialFolder: TrialFolder,
+  project: string,
+  remove: () => Promise<Observation>,
+): Promise<Observation> {
+  const { context, root } = trialFolder;
+  const names = readdirSync(project);
+  const known = removals.get(context) ?? new Map<string, Promise<Removal>>();
+  removals.set(context, known);
+
+  const earlier = known.get(project);
+  if (earlier) {
+    const { observation, left } = await earlier;
+    for (const name of names) removeFolder(join(root, name));
+    copyFolder(left, root, linkIfUnchanging);
+    return observation;
+  }
+  const removal = remove().then((observation) => {
+    const left = mkdtempSync(join(context.scratch, 'removed-'));
+    copyFolder(root, left, linkIfUnchanging, names);
+    return { observation, left };
+  });
+  known.set(project, removal);
+  return (await removal).observation;
+}
+
+/** No package code runs in a lifecycle, and an installer rewrites only the project's own files, so the rest can be shared. */
+export function linkIfUnchanging(source: string, target: string): void {
+  const isOfPackage = /[/\\]node_modules[/\\][^.]/.test(target) && !target.endsWith('.json');
+  (isOfPackage ? linkFile : copyFile)(source, target);
+}
