@@ -49,15 +49,7 @@ function transcript(scratch) {
   });
   if (status !== 1)
     throw new Error(`the run should have found the bug, and ended with ${status}:\n${stdout}${stderr}`);
-  return `${dim('$')} proofledger run\n${shortenLists(stdout.trimEnd())}`;
-}
-
-/** Keeps the first three items of a list, and says how many the picture leaves out. */
-function shortenLists(text) {
-  return text.replaceAll(
-    /((?:^\S* +- .*\n){3})((?:^\S* +- .*\n){2,})/gm,
-    (_, kept, cut) => `${kept}  ${dim(`[${cut.split('\n').length - 1} more lines]`)}\n`,
-  );
+  return `${dim('$')} proofledger run\n${stdout.trimEnd()}`;
 }
 
 function dim(text) {

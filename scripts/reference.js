@@ -1,4 +1,4 @@
-// The manual's lists of commands, flags and keys, written from what `--help` and the schemas say.
+// The manual's lists of commands, flags, keys and MCP tools, written from what `--help` and the schemas say.
 // A page holds one between `<!-- generated:NAME -->` and `<!-- end -->`.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,6 +15,7 @@ const LISTS = {
   'config-keys': () => keyItems('config.schema.json', ['package', 'require', 'goals']),
   'case-keys': () => keyItems('cases.schema.json#/$defs/case'),
   'expect-keys': () => keyItems('expect.schema.json'),
+  'goal-tools': () => Object.entries(schemaAt('tools.schema.json').properties).map(toolItem),
   'matcher-keys': () => keyItems('matcher.schema.json'),
 };
 
@@ -111,6 +112,12 @@ function keyItems(reference, opened = []) {
       ? Object.entries(resolved(schema).properties).map(([inner, value]) => item(`${key}.${inner}`, value))
       : item(key, schema),
   );
+}
+
+/** A tool with its arguments, and the first sentence of what an agent is told of it. */
+function toolItem([name, { properties, required = [], description }]) {
+  const names = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));
+  return `- \`${name}(${names.join(', ')})\`: ${/^(Reviewer only\. )?.*?\.(?= |$)/.exec(description)[0]}`;
 }
 
 function schemaAt(reference) {
