@@ -6,7 +6,7 @@ cases:
       cases/notes.yaml: |
         cases:
           - { id: read, kind: positive, run: 'grep draft "$PROOF_SUBJECT/notes.txt"', untested: Other files. }
-    run: proofledger run --layer behavior
+    run: proofledger run --layer behavior --verbose
     expect:
       stdout: { matches: 'pass +notes/read' }
     untested: Cases on a host that installs.
@@ -17,7 +17,7 @@ cases:
       cases/notes.yaml: |
         cases:
           - { id: read, kind: positive, run: 'grep draft "$PROOF_SUBJECT/notes.txt" || true', untested: Other files. }
-    run: proofledger run --layer behavior
+    run: proofledger run --layer behavior --verbose
     expect:
       exit: 1
       stdout: { matches: 'notes/read +vacuous' }

@@ -2,7 +2,7 @@ cases:
   - id: proves-a-package
     kind: positive
     fixture: ../examples/npm-package
-    run: proofledger run && proofledger gate && proofledger audit
+    run: proofledger run --verbose && proofledger gate && proofledger audit
     timeout: 3m
     expect:
       stdout: { contains: [host/lifecycle, The gate is open] }

@@ -8,9 +8,10 @@ const args = process.argv.slice(2);
 const subject = args[0]?.startsWith('-') ? undefined : args[0];
 const cwd = subject === undefined ? root : (process.env.INIT_CWD ?? process.cwd());
 
-/** An archive takes its cases from the current folder, and ours are not meant for it. */
+/** Our own release gets only the hosts that need no download. An archive must not get our cases. */
 function configFlags() {
-  if (subject === undefined || resolve(cwd) !== resolve(root) || args.includes('--config')) return [];
+  if (subject === undefined) return args.includes('--host') ? [] : ['--host', 'npm', '--host', 'mcp'];
+  if (resolve(cwd) !== resolve(root) || args.includes('--config')) return [];
   const isFolder = statSync(resolve(cwd, subject), { throwIfNoEntry: false })?.isDirectory();
   return isFolder ? [] : ['--config', join(root, 'scripts/no-cases.yaml')];
 }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { node, root } from './toolchain.js';
 
-const HOSTS = ['npm', 'mcp', 'claude-code', 'codex'];
+const HOSTS = ['npm', 'pnpm', 'yarn', 'node@22', 'mcp', 'claude-code', 'codex'];
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 const { version } = readJson('package.json');
 

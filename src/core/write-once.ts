@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { link, open, unlink, writeFile } from 'node:fs/promises';
+import { fsync } from 'node:fs';
+import { type FileHandle, link, open, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { errnoOf } from './errors.js';
 
 export interface WriteOnceOptions {
@@ -22,8 +24,9 @@ export async function writeOnce(
   try {
     const file = await open(temp, 'wx', mode);
     try {
-      await writeFile(file, content);
-      await file.sync();
+      const isWhole = typeof content === 'string' || content instanceof Uint8Array;
+      for (const part of isWhole ? [content] : content) await writeFile(file, part);
+      await sync(file);
     } finally {
       await file.close();
     }
@@ -54,10 +57,15 @@ export async function syncFolder(path: string): Promise<void> {
   if (process.platform === 'win32') return;
   const folder = await open(path, 'r');
   try {
-    await folder.sync();
+    await sync(folder);
   } catch (error) {
     if (errnoOf(error) !== 'EINVAL' && errnoOf(error) !== 'ENOTSUP') throw error;
   } finally {
     await folder.close();
   }
+}
+
+/** Yarn's Plug'n'Play replaces file handles with its own, which can neither sync nor write a list of parts. */
+function sync({ fd }: FileHandle): Promise<void> {
+  return promisify(fsync)(fd);
 }

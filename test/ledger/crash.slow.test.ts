@@ -1,7 +1,8 @@
-import { cpSync, promises as files, readdirSync } from 'node:fs';
+import { cpSync, fsync, promises as files, readdirSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import t from 'tap';
 import { openWriter } from '../../src/ledger/writer.js';
 import { auditLedger } from '../../src/ledger/records/audit-ledger.js';
@@ -67,20 +68,19 @@ t.test('8 writers and 200 SIGKILLs', async (t) => {
 
 /** Runs `work` with its nth file operation replaced by `fault`. Resolves to whether there was an nth. */
 async function withFault(nth, fault, work) {
-  const handle = await files.open(WRITER);
-  await handle.close();
+  fsync[promisify.custom] ??= promisify(fsync);
   const targets = [
     ...['open', 'writeFile', 'link', 'rm', 'unlink', 'mkdir', 'readdir', 'stat', 'access'].map((name) => [
       files,
       name,
     ]),
-    [Object.getPrototypeOf(handle), 'sync'],
+    [fsync, promisify.custom],
   ].map(([object, name]) => [object, name, object[name]]);
   let steps = 0;
   await new Promise((stop, reject) => {
     for (const [object, name, real] of targets) {
       object[name] = function (...args) {
-        return ++steps === nth ? fault(name, stop) : real.apply(this, args);
+        return ++steps === nth ? fault(String(name), stop) : real.apply(this, args);
       };
     }
     syncBuiltinESMExports();
