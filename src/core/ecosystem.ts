@@ -58,6 +58,8 @@ export interface HostType {
   defaultVersion?: string;
   /** The steps that a case may start with to be placed on it. */
   runs: readonly Step['type'][];
+  /** Whether it runs the cases that have a `suite`. */
+  takesSuite?: boolean;
   /** Whether the config may say in which folder it is installed. */
   takesPath?: boolean;
   /** Whether a custom host may take its name, as one could before this host existed. */

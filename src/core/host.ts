@@ -57,6 +57,7 @@ export interface RunContext {
   /** The subjects that `with` installs beside it. */
   companions: readonly Subject[];
   fixtures: Work['fixtures'];
+  devVersions?: Work['dev_versions'];
   ecosystems: readonly Ecosystem[];
   sandbox: Sandbox;
   /** Set where the sandbox's `node` is another than the one that runs proofledger. */

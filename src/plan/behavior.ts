@@ -5,10 +5,11 @@ import { parseDuration } from '../core/duration.js';
 import type { Case, CaseSource, Step } from '../core/generated/types.js';
 
 const DEFAULT_TIMEOUT = '60s';
+const SUITE_TIMEOUT = '10m';
 
 /** A case as its author wrote it, in the form that the runner takes. Defaults are filled in, so spelling one out changes nothing. */
 export function userCase(
-  { id, source: written, fixture, always: shared, snapshots }: LoadedCase,
+  { id, source: written, fixture, suite, always: shared, snapshots }: LoadedCase,
   family: string,
 ): Case {
   const { source, always } = withAlways(written, shared);
@@ -21,12 +22,13 @@ export function userCase(
     start: isBehavior ? 'installed' : 'unpacked',
     steps: stepsOf(source),
     untested: [source.untested].flat(),
-    timeout_ms: parseDuration(source.timeout ?? DEFAULT_TIMEOUT),
+    timeout_ms: parseDuration(source.timeout ?? (suite ? SUITE_TIMEOUT : DEFAULT_TIMEOUT)),
     network: source.network ?? false,
     control: isBehavior ? (source.control ?? true) : undefined,
     trials: source.trials ?? 1,
     min_pass: source.min_pass ?? 1,
     fixture: fixture && fixtureDigest(fixture),
+    suite: suite && { dependencies: suite.dependencies },
     family: isBehavior ? family : undefined,
     setup: source.setup?.length ? commandsOf(source.setup) : undefined,
     services: Object.keys(source.services ?? {}).length > 0 ? source.services : undefined,

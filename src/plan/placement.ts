@@ -1,3 +1,4 @@
+import { ProofError } from '../core/errors.js';
 import type { Case, Step } from '../core/generated/types.js';
 import { ALL_HOSTS, answersTo, type ChosenHost, distinct, type HostChoice } from './hosts.js';
 
@@ -9,7 +10,8 @@ export function hostsFor(testCase: Case, choice: HostChoice): ChosenHost[] {
   const { chosen, usual, narrowed, named, defaultFor } = choice;
   if (testCase.layer === 'package') return defaultFor('inspect');
   const step: Step['type'] = testCase.steps[0]?.type ?? 'exec';
-  const able = (hosts: ChosenHost[]): ChosenHost[] => hosts.filter(({ type }) => type.runs.includes(step));
+  const able = (hosts: ChosenHost[]): ChosenHost[] =>
+    hosts.filter(({ type }) => type.runs.includes(step) && (!testCase.suite || type.takesSuite));
   if (testCase.hosts) {
     const hosts = testCase.hosts.flatMap((text) => {
       // Looked up in any case, so that a mistyped version is refused.
@@ -18,6 +20,11 @@ export function hostsFor(testCase: Case, choice: HostChoice): ChosenHost[] {
       const picked = chosen.filter(({ spec }) => answersTo(spec, text));
       return picked.length > 0 || narrowed ? picked : asWritten;
     });
+    const unfit = testCase.suite && hosts.find(({ type }) => !type.takesSuite);
+    if (unfit) {
+      const next = "Take it out of the case's `hosts`. A suite runs on the hosts npm and node.";
+      throw new ProofError('host-unfit', `the host ${unfit.spec.name} cannot run a suite`, next);
+    }
     return distinct(hosts);
   }
 

@@ -1,4 +1,4 @@
-import type { Family } from './config/cases.js';
+import type { Family, LoadedCase } from './config/cases.js';
 import type { Omitted } from '../core/assessment.js';
 import { digestOfJson, sha256 } from '../core/digest.js';
 import type { Ecosystem } from '../core/ecosystem.js';
@@ -17,6 +17,7 @@ import type {
 import { groupBy } from '../core/group.js';
 import type { Subject } from '../core/subject.js';
 import { userCase } from './behavior.js';
+import { exactDigest } from './config/fixture.js';
 import { type ChosenHost, chooseHosts, hostLabel } from './hosts.js';
 import { markNodeCells } from './node-cells.js';
 import { type OutsideFaults, packageCases } from './package.js';
@@ -83,9 +84,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
   }
   for (const { name, file, cases } of families) {
     for (const loaded of cases) {
-      const testCase = userCase(loaded, name);
-      if (testCase.fixture && loaded.fixture)
-        testCase.fixture = addFixture(work, testCase.fixture, loaded.fixture);
+      const testCase = takeUserCase(work, loaded, name);
       withPlace(`${file}:${loaded.line}`, () => claim(testCase, hostsFor(testCase, choice)));
     }
   }
@@ -94,11 +93,20 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
   return { work, models, hostPaths, omitted, otherHosts: choice.others };
 }
 
+/** A user's case in the form that the runner takes. What it needs beside its definition is added to the work. */
+export function takeUserCase(work: Work, loaded: LoadedCase, family: string): Case {
+  const testCase = userCase(loaded, family);
+  if (testCase.fixture && loaded.fixture)
+    testCase.fixture = addFixture(work, testCase.fixture, loaded.fixture);
+  if (loaded.suite) Object.assign((work.dev_versions ??= {}), loaded.suite.versions);
+  return testCase;
+}
+
 /** Two fixtures that differ only in line endings or execute bits have one digest, so the second gets another. */
 function addFixture({ fixtures }: Work, digest: Digest, files: FixtureFile[]): Digest {
   const namesake = fixtures[digest] ?? files;
   const isSame = namesake === files || digestOfJson(namesake) === digestOfJson(files);
-  const key = isSame ? digest : digestOfJson([digest, files]);
+  const key = isSame ? digest : exactDigest(files);
   fixtures[key] = files;
   return key;
 }

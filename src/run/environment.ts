@@ -47,6 +47,7 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
     subject,
     companions,
     fixtures: work.fixtures,
+    devVersions: work.dev_versions,
     ecosystems,
     sandbox,
     scratch,

@@ -97,6 +97,7 @@ export function storedWork(work: Work, mask: (text: string) => string): string {
     cases: mapTexts(work.cases, mask),
     setups: mapTexts(work.setups, mask),
     fixtures: Object.fromEntries(fixtures) as Work['fixtures'],
+    dev_versions: work.dev_versions,
   });
 }
 

@@ -1,12 +1,15 @@
 import { availableParallelism } from 'node:os';
-import { HarnessError } from '../../core/errors.js';
-import type { Case, CaseSource, Config } from '../../core/generated/types.js';
+import { HarnessError, ProofError } from '../../core/errors.js';
+import type { Case, CaseSource } from '../../core/generated/types.js';
 import { parseJsonObject } from '../../core/json.js';
 import type { Outcome } from '../../core/observation.js';
 import { inParallel } from '../../core/parallel.js';
+import { secretsInWork } from '../../ecosystems/files/inspect/secrets/in-work.js';
+import { withSuite } from '../../ecosystems/npm/read/suite.js';
 import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { userCase } from '../../plan/behavior.js';
-import { planWork } from '../../plan/work.js';
+import type { Project } from '../../plan/config/project.js';
+import { planWork, takeUserCase } from '../../plan/work.js';
 import { performCase } from '../../run/execute.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../../run/environment.js';
 import type { Tool } from './mcp.js';
@@ -26,14 +29,18 @@ export interface Prober {
   listTools(): Promise<ServerListing>;
 }
 
-type ProberOptions = Omit<RunEnvironmentOptions, 'ecosystems' | 'work'> & {
-  config: Config;
+type ProberOptions = Omit<RunEnvironmentOptions, 'ecosystems' | 'work' | 'projectDir'> & {
+  project: Project;
   servers: 'named' | 'guessed' | 'none';
 };
 
+/** Tests that hang must not hold `init` up for as long as they would a run. */
+const SUITE_TIMEOUT_MS = 180_000;
+
 /** Tries cases as a run would, in its sandbox and on one shared install. Nothing reaches a ledger. */
-export async function openProber({ config, servers, ...options }: ProberOptions): Promise<Prober> {
+export async function openProber({ project, servers, ...options }: ProberOptions): Promise<Prober> {
   const { subject, companions, signal } = options;
+  const { config, dir: projectDir } = project;
   const hosts = [...(subject.isNpmPackage ? ['npm'] : []), ...(servers === 'named' ? ['mcp'] : [])];
   const { work } = await planWork({
     ecosystems: ECOSYSTEMS,
@@ -43,7 +50,9 @@ export async function openProber({ config, servers, ...options }: ProberOptions)
     // A guessed server may turn out to be none, which only a host that nobody named allows.
     ...(servers === 'guessed' ? { config: { ...config, hosts: undefined } } : { config, hosts }),
   });
-  const environment = await openRunEnvironment({ ...options, ecosystems: ECOSYSTEMS, work });
+  // A suite that is tried later adds to this.
+  work.dev_versions = {};
+  const environment = await openRunEnvironment({ ...options, projectDir, ecosystems: ECOSYSTEMS, work });
 
   async function tryOn(host: string, testCase: Case): Promise<Attempt & { outcome: Outcome }> {
     const setup = work.claims.find((claim) => claim.host === host)?.setup ?? '';
@@ -66,12 +75,32 @@ export async function openProber({ config, servers, ...options }: ProberOptions)
     };
   }
 
+  /** The other starters are still of use when a suite is too large, or its tools cannot be fetched. */
+  async function trySuite(source: CaseSource): Promise<Attempt> {
+    const note = (message: string): void => options.onEvent?.({ type: 'note', message });
+    note("trying the project's own tests on the release");
+    try {
+      const loaded = withSuite({ id: source.id, source, line: 1 }, 'package.json', project, subject);
+      const testCase = takeUserCase(work, loaded, 'starter');
+      const [secret] = await secretsInWork({ ...work, cases: { testCase } });
+      if (!secret) return await tryOn('npm', { ...testCase, timeout_ms: SUITE_TIMEOUT_MS });
+      note(`${secret.finding.path} seems to hold a secret, which an export would publish`);
+    } catch (error) {
+      if (!(error instanceof ProofError) || signal?.aborted) throw error;
+      note(environment.clean(error.message));
+    }
+    return { holds: false, output: {} };
+  }
+
   return {
     async probe(lists) {
       const attempts = new Map<CaseSource, Attempt>();
       await inParallel(lists.flat(), availableParallelism(), async (source) => {
         const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
-        attempts.set(source, await tryOn(host, userCase({ id: source.id, source, line: 1 }, 'starter')));
+        const attempt = source.suite
+          ? trySuite(source)
+          : tryOn(host, userCase({ id: source.id, source, line: 1 }, 'starter'));
+        attempts.set(source, await attempt);
       });
       return lists.map((list) => list.flatMap((source) => attempts.get(source) ?? []));
     },

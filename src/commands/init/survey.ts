@@ -16,6 +16,7 @@ import { serverStarter } from './mcp.js';
 import { openProber } from './probe.js';
 import { skillStarter } from './skill.js';
 import { findPairs, type Starter } from './starter.js';
+import { suiteStarters } from './suite.js';
 
 /** What trying the release showed. */
 export interface Survey {
@@ -54,17 +55,19 @@ export async function survey(
     ...options,
     subject,
     companions,
-    projectDir: project.dir,
-    config: project.config,
+    project,
     servers: guessed ? 'guessed' : isNamed && wantsCases ? 'named' : 'none',
   });
 
   const { tools, fault, untested } = await prober.listTools();
   const skills = readSkills(subject).filter(({ incidental }) => !incidental);
   const served = guessed && tools.has(guessed.name) ? guessed : undefined;
+  const libraries = libraryStarters(subject, manifest);
+  const commands = commandsOf(subject, manifest, served?.name).map(commandStarter);
   const starters = [
-    libraryStarters(subject, manifest),
-    commandsOf(subject, manifest, served?.name).map(commandStarter),
+    libraries,
+    commands,
+    wantsCases ? suiteStarters(project.dir, libraries[0] ?? commands[0]) : [],
     [...tools].map(([name, listed]) => serverStarter(name, listed, served?.url ? undefined : served?.argv)),
     skills.map(skillStarter),
   ].flatMap((kind) => kind.slice(0, wantsCases ? MOST_OF_A_KIND : 0));

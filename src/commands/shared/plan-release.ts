@@ -31,6 +31,8 @@ export async function planRelease(
   const { subject, companions } = await loadRelease(project, cases, { ...options, ...loading });
   const outside = await faultsOutside(subject, config.package);
   const { families } = cases;
+  if (families.some((family) => family.cases.some(({ source }) => source.suite)))
+    (await import('../../ecosystems/npm/read/suite.js')).readSuites(families, project, subject);
   const planned = await planWork({
     ecosystems: ECOSYSTEMS,
     subject,

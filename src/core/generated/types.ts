@@ -661,6 +661,10 @@ export interface CaseSource {
    */
   fixture?: string;
   /**
+   * The project's own tests and their settings, as globs from its root. `run` runs them against the installed release, with the project's devDependencies, and the default `timeout` becomes 10m.
+   */
+  suite?: string | string[];
+  /**
    * Commands that prepare the workspace.
    */
   setup?: string | Command[];
@@ -2004,6 +2008,12 @@ export interface Work {
   fixtures: {
     [k: string]: FixtureFile[];
   };
+  /**
+   * The version of each dependency of a suite that its project had installed. No digest of a case depends on it.
+   */
+  dev_versions?: {
+    [k: string]: string;
+  };
 }
 /**
  * One check, in the form that the runner takes.
@@ -2032,6 +2042,7 @@ export interface Case {
     [k: string]: string;
   };
   fixture?: Digest;
+  suite?: Suite;
   setup?: Command[];
   services?: Services;
   always?: Expect;
@@ -2114,6 +2125,17 @@ export interface CallStep {
 export interface AskStep {
   type: 'ask';
   questions: string[];
+}
+/**
+ * Set when the fixture holds the project's own tests, which run beside the files of the installed release.
+ */
+export interface Suite {
+  /**
+   * What the tests get from the registry, as the project declares it.
+   */
+  dependencies: {
+    [k: string]: string;
+  };
 }
 /**
  * What a case runs on, besides the subject.

@@ -39,6 +39,7 @@ export function caseFaults(source: CaseSource, knownHosts: readonly string[]): C
     ...unknownHosts(source, knownHosts),
     ...timeoutFaults(source),
     ...portFaults(source),
+    ...suiteFaults(source),
     ...callFaults(source, (expect) => [...pathFaults({ expect }), ...matcherFaults(expect)]),
     ...pathFaults(source),
     ...matcherFaults(source.expect ?? {}),
@@ -67,6 +68,25 @@ function portFaults({ services = {} }: CaseSource): CaseFault[] {
     const message = `the services ${first} and ${name} have the same port`;
     return { path: ['services', name, 'port'], message, next: 'Give each its own.' };
   });
+}
+
+function suiteFaults({ suite, run, layer }: CaseSource): CaseFault[] {
+  if (suite === undefined) return [];
+  const fault = (message: string, next: string): CaseFault[] => [{ path: ['suite'], message, next }];
+  if (run === undefined) return fault('a suite needs `run`', 'Give it the command that runs the tests.');
+  if (layer === 'package')
+    return fault(
+      'a suite needs the installed release',
+      'Remove `layer`: nothing is installed in that layer.',
+    );
+  const unfit = [suite]
+    .flat()
+    .find((glob) => /^!?(?:[/~]|[A-Za-z]:)|(?:^|[!/{,])\.\.(?:[/},]|$)|\\[\w*]/.test(glob));
+  if (unfit === undefined) return [];
+  return fault(
+    `the glob "${unfit}" does not name files of the project`,
+    'Write it from the project\'s root, with / between folders and no "..", as in test/**.',
+  );
 }
 
 function misplacedKeys(source: CaseSource, type: CaseType): CaseFault[] {

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Snapshots } from '../../checks/snapshot.js';
 import { CASES_FOLDER, isWithin, shownPath } from '../../core/folders.js';
-import type { CaseSource, Expect, Finding, FixtureFile } from '../../core/generated/types.js';
+import type { CaseSource, Expect, Finding, FixtureFile, Suite } from '../../core/generated/types.js';
 import { expandGlob } from '../../core/glob.js';
 import { isObject } from '../../core/json.js';
 import { readText } from '../../core/read-text.js';
@@ -15,6 +15,8 @@ export interface LoadedCase {
   source: CaseSource;
   line: number;
   fixture?: FixtureFile[];
+  /** Set once its `suite` has been read, after the release is built. The files are then part of `fixture`. */
+  suite?: Suite & { versions: Record<string, string> };
   /** The `always` of its file. */
   always?: Expect;
   /** Set when it names a snapshot. */

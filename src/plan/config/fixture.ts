@@ -6,7 +6,7 @@ import type { Digest, FixtureFile } from '../../core/generated/types.js';
 import { formatLimit, LIMITS } from '../../core/limits.js';
 import { walkFiles } from '../../core/walk.js';
 
-type Refuse = (why: string, next: string) => never;
+export type Refuse = (why: string, next: string) => never;
 
 export type ReadFixture = (folder: string, refuse: Refuse) => FixtureFile[];
 
@@ -31,13 +31,28 @@ export function fixtureDigest(files: readonly FixtureFile[]): Digest {
   );
 }
 
+/** Tells apart two fixtures of one plan that differ only in what `fixtureDigest` passes over. */
+export function exactDigest(files: readonly FixtureFile[]): Digest {
+  return digestOfJson([fixtureDigest(files), files]);
+}
+
+/** Whether a plan may have stored these files under this digest. */
+export function isDigestOf(files: readonly FixtureFile[], digest: Digest): boolean {
+  return [fixtureDigest, exactDigest, digestOfJson].some((digestOf) => digestOf(files) === digest);
+}
+
 function readFixture(folder: string, refuse: Refuse): FixtureFile[] {
   if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     refuse('is not a folder', 'Name a folder, relative to this file.');
   }
+  return readFiles(folder, walkFiles(folder), refuse);
+}
+
+/** These files of a folder, in the form in which a plan stores them. */
+export function readFiles(folder: string, paths: Iterable<string>, refuse: Refuse): FixtureFile[] {
   const root = realpathSync(folder);
   let bytes = 0;
-  return [...walkFiles(root)].sort().map((path) => {
+  return [...paths].sort().map((path) => {
     const stats = lstatSync(join(root, path));
     bytes += stats.size + path.length;
     if (bytes > LIMITS.fixtureBytes) {

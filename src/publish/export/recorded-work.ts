@@ -5,6 +5,7 @@ import type { Case, Claim, Digest, Finding, Result, Setup, Work } from '../../co
 import { listOf } from '../../core/option-checks.js';
 import type { Grants } from '../../core/options.js';
 import type { Skipped } from '../../core/run-events.js';
+import { isDigestOf } from '../../plan/config/fixture.js';
 import { addClaim, emptyWork } from '../../plan/work.js';
 import { leaveOut } from '../../subject/own-files.js';
 import type { SoundExport } from './check.js';
@@ -50,7 +51,7 @@ export function defines({ cases, setups, fixtures }: Work, claim: Claim): boolea
   return (
     holds(cases, claim.case) &&
     holds(setups, claim.setup) &&
-    (fixture === undefined || holds(fixtures, fixture))
+    (fixture === undefined || isDigestOf(fixtures[fixture] ?? [], fixture))
   );
 }
 
@@ -71,6 +72,7 @@ function take(claim: Claim, own: Work | undefined, work: Work, grants: Grants): 
   if (obstacle) return obstacle;
   addClaim(work, testCase, setup);
   if (testCase.fixture) work.fixtures[testCase.fixture] = own.fixtures[testCase.fixture] ?? [];
+  if (testCase.suite) work.dev_versions = { ...work.dev_versions, ...own.dev_versions };
   return undefined;
 }
 

@@ -12,6 +12,7 @@ const npm: HostType = {
   name: 'npm',
   versions: 'exact',
   runs: ['exec'],
+  takesSuite: true,
   onOtherNodes: 'node',
   refusal: needsPackage('npm'),
   cases: (subject, spec, config) => [
@@ -60,6 +61,7 @@ const node: HostType = {
   name: 'node',
   versions: 'major',
   runs: ['exec'],
+  takesSuite: true,
   takesPath: true,
   yieldsToCustom: true,
   anyNode: true,

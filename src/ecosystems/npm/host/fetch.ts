@@ -7,7 +7,7 @@ import type { Observation } from '../../../core/observation.js';
 import type { NpmProgram } from '../../../core/process/npm.js';
 import { removeFolder } from '../../../core/remove.js';
 import { copyFile } from '../../../run/sandbox/copies.js';
-import { registryFailure } from '../read/ask-registry.js';
+import { causeOf, registryFailure } from '../read/ask-registry.js';
 import { readManifest } from '../read/manifest.js';
 import { explainFailure, isNotServed } from './fetch-failure.js';
 import { checkOptional, isForThisMachine, leftOutOf } from './optional.js';
@@ -29,8 +29,13 @@ export interface LockedPackage {
   /** Set only for a package that is not from a registry. */
   resolved?: string;
   optional?: boolean;
+  /** Only a suite needs it. */
+  dev?: boolean;
   hasInstallScript?: boolean;
 }
+
+/** What a suite's tests get beside the release, as names and versions. */
+export type DevDependencies = Readonly<Record<string, string>>;
 
 type Try = Omit<Fetched, 'optional'> & { answer: InstallAnswer };
 
@@ -38,15 +43,18 @@ type Try = Omit<Fetched, 'optional'> & { answer: InstallAnswer };
 export async function fetchRelease(
   context: RunContext,
   npm: NpmProgram,
+  dev?: DevDependencies,
 ): Promise<Fetched | { failure: Observation }> {
   const manifest = readManifest(context.subject) ?? {};
   const lacksPackage = ({ answer, packages }: Try): boolean =>
     answer.ok ? leftOutOf(manifest, packages).length > 0 : isNotServed(answer);
-  const first = await installRelease(context, npm, []);
+  const first = await installRelease(context, npm, [], dev);
   // npm trusts its cache for some minutes, in which the missing package may have been published.
-  const { answer, ...fetched } = lacksPackage(first)
-    ? await installRelease(context, npm, ['--prefer-online'])
-    : first;
+  const again = lacksPackage(first) ? ['--prefer-online'] : [];
+  // Other package managers accept peers that conflict, so a project's own tools may have some.
+  if (dev && first.answer.code === 'ERESOLVE') again.push('--force');
+  const { answer, ...fetched } = again.length > 0 ? await installRelease(context, npm, again, dev) : first;
+  if (!answer.ok && dev) throw registryFailure("the project's devDependencies", causeOf(answer));
   if (!answer.ok) return { failure: await explainFailure(context, answer) };
 
   const lost = [...answer.unanswered].find(([address]) => !JSON.stringify(manifest).includes(address));
@@ -58,7 +66,12 @@ export async function fetchRelease(
   return { ...fetched, optional: { findings, untested } };
 }
 
-async function installRelease(context: RunContext, npm: NpmProgram, flags: readonly string[]): Promise<Try> {
+async function installRelease(
+  context: RunContext,
+  npm: NpmProgram,
+  flags: readonly string[],
+  devDependencies?: DevDependencies,
+): Promise<Try> {
   const { subject, companions, scratch } = context;
   const dir = mkdtempSync(join(scratch, 'npm-'));
   const optionalNames = new Set(
@@ -73,10 +86,10 @@ async function installRelease(context: RunContext, npm: NpmProgram, flags: reado
   const optional = archives
     .filter(({ isOptional }) => isOptional)
     .map(({ name, file }) => [name, `file:${file}`]);
-  writeProject(
-    dir,
-    optional.length > 0 ? { optionalDependencies: Object.fromEntries(optional) as object } : {},
-  );
+  writeProject(dir, {
+    devDependencies,
+    ...(optional.length > 0 && { optionalDependencies: Object.fromEntries(optional) as object }),
+  });
   const required = archives.filter(({ isOptional }) => !isOptional).map(({ file }) => `./${file}`);
 
   let answer = await installPackages(context, dir, [...flags, ...required], npm);

@@ -22,6 +22,7 @@ export function npmHost(context: RunContext, spec: HostSpec): Host {
   const installer = npmInstaller(context, spec.version);
   return {
     async open(testCase, arm) {
+      if (testCase.suite) return (await import('./suite/open.js')).openSuite(context, spec, testCase, arm);
       const { version } = await installer.npm();
       const trialFolder = await TrialFolder.open(context, testCase, arm, spec.tools);
       if (testCase.start === 'bare') {

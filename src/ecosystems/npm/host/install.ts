@@ -9,7 +9,7 @@ import { binsOf, readManifest } from '../read/manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../../../run/workspace/host.js';
 import { installPinned } from './pinned.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { type Fetched, fetchRelease } from './fetch.js';
+import { type DevDependencies, type Fetched, fetchRelease } from './fetch.js';
 import { runScripts, type Scripted, scriptedPackages, unbuiltDependencies } from './scripts.js';
 import { modulesForCases, setWithApart } from './with-apart.js';
 import type { ScriptsRun } from './without-scripts.js';
@@ -26,13 +26,17 @@ export interface SharedInstall extends Install {
   scripts?: ScriptsRun;
 }
 
-const installers = new WeakMap<RunContext, Map<string | undefined, NpmInstaller>>();
+const installers = new WeakMap<RunContext, Map<string, NpmInstaller>>();
 
-/** The one installer of a run for a version of npm; by default, the user's own npm. */
-export function npmInstaller(context: RunContext, version?: string): NpmInstaller {
-  const byVersion = installers.get(context) ?? new Map<string | undefined, NpmInstaller>();
-  const installer = byVersion.get(version) ?? new NpmInstaller(context, version);
-  installers.set(context, byVersion.set(version, installer));
+/**
+ * The one installer of a run for a version of npm; by default, the user's own npm.
+ * With `dev`, it installs those packages too, and sets them apart as it does those of `with`.
+ */
+export function npmInstaller(context: RunContext, version?: string, dev?: DevDependencies): NpmInstaller {
+  const known = installers.get(context) ?? new Map<string, NpmInstaller>();
+  const key = JSON.stringify([version, dev]);
+  const installer = known.get(key) ?? new NpmInstaller(context, version, dev);
+  installers.set(context, known.set(key, installer));
   return installer;
 }
 
@@ -40,14 +44,16 @@ export function npmInstaller(context: RunContext, version?: string): NpmInstalle
 export class NpmInstaller {
   readonly #context: RunContext;
   readonly #version: string | undefined;
+  readonly #dev: DevDependencies | undefined;
   #npm: Promise<NpmProgram> | undefined;
   #fetched: ReturnType<typeof fetchRelease> | undefined;
   #shared: Promise<SharedInstall> | undefined;
   #withoutRelease: string | undefined;
 
-  constructor(context: RunContext, version: string | undefined) {
+  constructor(context: RunContext, version: string | undefined, dev?: DevDependencies) {
     this.#context = context;
     this.#version = version;
+    this.#dev = dev;
   }
 
   npm(): Promise<NpmProgram> {
@@ -55,7 +61,7 @@ export class NpmInstaller {
   }
 
   fetched(): ReturnType<typeof fetchRelease> {
-    return (this.#fetched ??= this.npm().then((npm) => fetchRelease(this.#context, npm)));
+    return (this.#fetched ??= this.npm().then((npm) => fetchRelease(this.#context, npm, this.#dev)));
   }
 
   /** An install of the trial folder's own, at its root, which it may change and remove. */
@@ -127,7 +133,7 @@ export class NpmInstaller {
 
   #setWithApart(modules: string): void {
     const { subject, companions } = this.#context;
-    const named = companions.map(({ release }) => release.name);
+    const named = [...companions.map(({ release }) => release.name), ...Object.keys(this.#dev ?? {})];
     setWithApart(modules, subject.release.name, named);
   }
 

@@ -32,7 +32,10 @@ export function scriptedPackages({ dir, packages }: Fetched): Scripted[] {
 /** A git dependency is built by its `prepare` script while it is fetched, and we run no code then. */
 export function unbuiltDependencies({ dir, packages }: Fetched): PartialCause | undefined {
   const names = Object.entries(packages)
-    .filter(([folder, { resolved }]) => resolved?.startsWith('git') && hasPrepareScript(join(dir, folder)))
+    .filter(
+      ([folder, { resolved, dev }]) =>
+        !dev && resolved?.startsWith('git') && hasPrepareScript(join(dir, folder)),
+    )
     .map(([folder]) => folder.replace(/.*node_modules\//, ''));
   if (names.length === 0) return undefined;
   return {
@@ -65,6 +68,11 @@ export async function runScripts(
     removeFolder(join(trialFolder.dir, optional.folder));
     untested.push(`The optional dependency ${optional.name}, whose install script failed here.`);
   }
+  // A tool's script may want a download that the tests never miss, so the tests decide.
+  for (const tool of packages.filter(({ dev, optional }) => dev && !optional)) {
+    if ((await rebuild(trialFolder, npm, [tool])).exit !== 0)
+      untested.push(`What needs the devDependency ${tool.name}, whose install script failed here.`);
+  }
   let printed = '';
   async function run(group: readonly Scripted[]): Promise<Observation | undefined> {
     if (group.length === 0) return undefined;
@@ -75,7 +83,7 @@ export async function runScripts(
       ? undefined
       : explainScriptFailure(exited, output, listSome(group.map(({ name }) => name)));
   }
-  const required = packages.filter((scripted) => !scripted.optional);
+  const required = packages.filter(({ dev, optional }) => !dev && !optional);
   const last = required.filter(({ name }) => companions.length > 0 && name === subject.release.name);
   let failure = await run(required.filter((scripted) => !last.includes(scripted)));
   setWithApart();

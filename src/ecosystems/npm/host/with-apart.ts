@@ -77,7 +77,7 @@ function relinkCommands(modules: string, apart: string, named: readonly string[]
   }
 }
 
-function packagesIn(modules: string): string[] {
+export function packagesIn(modules: string): string[] {
   return readdirSync(modules)
     .filter((name) => !name.startsWith('.'))
     .flatMap((name) =>
