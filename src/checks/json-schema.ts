@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, Options } from 'ajv';
 import { messageOf } from '../core/errors.js';
+import { remembered } from '../core/remember.js';
 import { compilePattern, withinPatternLimit } from './pattern.js';
 
 /** Says how a value falls short of the schema; undefined when it meets it. */
@@ -14,9 +15,7 @@ const compiled = new Map<string, SchemaCheck>();
 /** Compiles a user's JSON Schema. It throws on a keyword or a format that would otherwise check nothing. */
 export function compileSchema(schema: Record<string, unknown>): SchemaCheck {
   const key = JSON.stringify(schema);
-  const check = compiled.get(key) ?? compileAfresh(schema);
-  compiled.set(key, check);
-  return check;
+  return remembered(compiled, key, () => compileAfresh(schema));
 }
 
 function compileAfresh({ $schema, ...schema }: Record<string, unknown>): SchemaCheck {

@@ -11,7 +11,7 @@ t.test('every commented setting is valid', async (t) => {
     { hasHost: true, skill: {} },
     { hasHost: true, silent: { command: 'a' } },
   ]) {
-    const text = configText({ key, hasBehavior: true, servers: {}, ...facts });
+    const text = configText({ key, hasBehavior: true, servers: {}, otherHosts: ['pnpm'], ...facts });
     const enabled = parse(text.replaceAll(/^( *)# (?= *(?:- |[a-z_]+:))/gm, '$1'));
     t.ok(validatorFor('config')(enabled));
     t.ok(enabled.waive && enabled.require.os);

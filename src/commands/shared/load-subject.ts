@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
-import type { Batch } from '../../core/workspace.js';
 import { ECOSYSTEMS } from '../../ecosystems/table.js';
 import { loadCases, type ProjectCases } from '../../plan/config/cases.js';
 import { ownFilesOf } from '../../plan/config/own-files.js';
 import { locateProject, type Project } from '../../ecosystems/project.js';
 import type { Subject } from '../../core/subject.js';
+import { rememberedByOwner } from '../../core/remember.js';
 import { type LoadOptions, loadSubject } from '../../subject/load.js';
 
 export type SubjectOptions = Pick<LoadOptions, 'scratch' | 'scripts' | 'signal'>;
 
 /** The members that have been packed, by their folder and the scratch folder that holds them. */
-const packed = new WeakMap<Batch | Project, Map<string, Promise<Subject>>>();
+const packed = rememberedByOwner<Promise<Subject>>();
 
 /** Loads a command's SUBJECT as its project says. */
 export async function loadProjectSubject(
@@ -46,10 +46,7 @@ export function loadMember(
       signal: options.signal,
     });
   }
-  const known = packed.get(batch ?? project) ?? new Map<string, Promise<Subject>>();
-  const subject = known.get(dir + scratch) ?? pack();
-  packed.set(batch ?? project, known.set(dir + scratch, subject));
-  return subject;
+  return packed(batch ?? project, dir + scratch, pack);
 }
 
 function loadAs(

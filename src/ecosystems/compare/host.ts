@@ -5,6 +5,7 @@ import type { Case, Setup } from '../../core/generated/types.js';
 import type { Host, RunContext } from '../../core/host.js';
 import type { Observation } from '../../core/observation.js';
 import { releaseLabel, type Subject } from '../../core/subject.js';
+import { remembered } from '../../core/remember.js';
 import { observeChanges } from './findings.js';
 import { internalNamesOf } from './internal-names.js';
 import { whyBreaksAreAllowed } from './versions.js';
@@ -43,9 +44,7 @@ function comparerFor({ layer }: Case, { host }: Setup, context: RunContext): Com
   const onHost = layer === 'host' ? hostTypeOf(ecosystems, host) : undefined;
   const contextOf = (subject: Subject): RunContext => {
     if (subject === context.subject) return context;
-    return (
-      contexts.get(subject) ?? (contexts.set(subject, { ...context, subject }).get(subject) as RunContext)
-    );
+    return remembered(contexts, subject, () => ({ ...context, subject }));
   };
   return (previous, current) =>
     onHost?.compare?.(contextOf(previous), contextOf(current), host) ?? byFiles(previous, current);

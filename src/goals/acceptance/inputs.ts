@@ -6,6 +6,7 @@ import { errnoOf } from '../../core/errors.js';
 import { slashedPath } from '../../core/folders.js';
 import type { CriterionSpec, Digest } from '../../core/generated/types.js';
 import { expandGlob } from '../../core/glob.js';
+import { remembered } from '../../core/remember.js';
 import { digestOfFile } from '../../ledger/files.js';
 import { scanProject } from '../snapshot.js';
 import type { DigestOf } from './status.js';
@@ -17,9 +18,7 @@ export async function currentInputs(project: Project, { criteria }: Goal): Promi
   const { digest } = await scanProject(project);
   const known = new Map<Criterion, Digest>();
   return (criterion) => {
-    const basis = known.get(criterion) ?? digestInputs(project.dir, criterion.spec, digest);
-    known.set(criterion, basis);
-    return basis;
+    return remembered(known, criterion, () => digestInputs(project.dir, criterion.spec, digest));
   };
 }
 

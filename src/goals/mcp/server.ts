@@ -7,6 +7,7 @@ import { explained, ProofError } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import type { AccessOptions, PlaceOptions } from '../../core/options.js';
 import { VERSION } from '../../core/product.js';
+import { remembered } from '../../core/remember.js';
 import { Journal } from '../acceptance/journal.js';
 import { locateGoals } from '../locate.js';
 import { type Arguments, checkCall, listTools, type ToolName } from './arguments.js';
@@ -69,9 +70,7 @@ function journals(options: ServerOptions): (cwd?: string) => Promise<Journal> {
   return async (cwd) => {
     const project = await locateGoals({ ...options, cwd });
     const place = JSON.stringify([project.dir, project.goalsLedger, project.config]);
-    const journal = known.get(place) ?? new Journal(project, options);
-    known.set(place, journal);
-    return journal;
+    return remembered(known, place, () => new Journal(project, options));
   };
 }
 

@@ -5,6 +5,7 @@ import { isWithin } from '../../core/folders.js';
 import type { Digest, FixtureFile } from '../../core/generated/types.js';
 import { formatLimit, LIMITS } from '../../core/limits.js';
 import { walkFiles } from '../../core/walk.js';
+import { remembered } from '../../core/remember.js';
 
 export type Refuse = (why: string, next: string) => never;
 
@@ -14,9 +15,7 @@ export type ReadFixture = (folder: string, refuse: Refuse) => FixtureFile[];
 export function fixtureReader(): ReadFixture {
   const known = new Map<string, FixtureFile[]>();
   return (folder, refuse) => {
-    const files = known.get(folder) ?? readFixture(folder, refuse);
-    known.set(folder, files);
-    return files;
+    return remembered(known, folder, () => readFixture(folder, refuse));
   };
 }
 

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { linkOrCopy } from '../../core/links.js';
 import { removeFolder } from '../../core/remove.js';
 import type { SharedFolder } from '../../core/sandbox.js';
+import { remembered } from '../../core/remember.js';
 
 /** Without EXCL the target is truncated first, and ext4 then writes each file to disk at once. */
 const AS_NEW_FILE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
@@ -52,8 +53,7 @@ export function shareByCopy(dir: string): (folder: string) => SharedFolder {
   }
 
   return (folder) => {
-    const copies = idle.get(folder) ?? [];
-    idle.set(folder, copies);
+    const copies = remembered(idle, folder, () => []);
     const copy = copies.pop() ?? makeCopy(folder);
     return {
       path: copy.path,

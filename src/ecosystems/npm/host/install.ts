@@ -4,6 +4,7 @@ import { textsOf } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
 import { isPublicSource, releaseLabel } from '../../../core/subject.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../../core/process/npm.js';
+import { rememberedByOwner } from '../../../core/remember.js';
 import { copyFile, copyFolder } from '../../../run/sandbox/copies.js';
 import { binsOf, readManifest } from '../read/manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../../../run/workspace/host.js';
@@ -26,18 +27,14 @@ export interface SharedInstall extends Install {
   scripts?: ScriptsRun;
 }
 
-const installers = new WeakMap<RunContext, Map<string, NpmInstaller>>();
+const installers = rememberedByOwner<NpmInstaller>();
 
 /**
  * The one installer of a run for a version of npm; by default, the user's own npm.
  * With `dev`, it installs those packages too, and sets them apart as it does those of `with`.
  */
 export function npmInstaller(context: RunContext, version?: string, dev?: DevDependencies): NpmInstaller {
-  const known = installers.get(context) ?? new Map<string, NpmInstaller>();
-  const key = JSON.stringify([version, dev]);
-  const installer = known.get(key) ?? new NpmInstaller(context, version, dev);
-  installers.set(context, known.set(key, installer));
-  return installer;
+  return installers(context, JSON.stringify([version, dev]), () => new NpmInstaller(context, version, dev));
 }
 
 /** Fetches an npm subject once, and installs it from there for any host that needs it. */

@@ -1,18 +1,20 @@
 import { mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunContext } from '../../../core/host.js';
 import type { Observation } from '../../../core/observation.js';
 import { removeFolder } from '../../../core/remove.js';
+import { rememberedByOwner } from '../../../core/remember.js';
 import { copyFile, copyFolder, linkFile } from '../../../run/sandbox/copies.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 
 interface Removal {
   observation: Observation;
+  /** The trial folder in which the installer ran. */
+  ranIn: TrialFolder;
   /** Holds what the installer left of the project. */
   left: string;
 }
 
-const removals = new WeakMap<RunContext, Map<string, Promise<Removal>>>();
+const removals = rememberedByOwner<Promise<Removal>>();
 
 /**
  * Takes the release out of the trial folder's copy of `project`. Two cases do that, so the installer runs for the
@@ -25,23 +27,20 @@ export async function removeOnce(
 ): Promise<Observation> {
   const { context, root } = trialFolder;
   const names = readdirSync(project);
-  const known = removals.get(context) ?? new Map<string, Promise<Removal>>();
-  removals.set(context, known);
-
-  const earlier = known.get(project);
-  if (earlier) {
-    const { observation, left } = await earlier;
+  const { observation, ranIn, left } = await removals(context, project, async () => {
+    const removal = {
+      observation: await remove(),
+      ranIn: trialFolder,
+      left: mkdtempSync(join(context.scratch, 'removed-')),
+    };
+    copyFolder(root, removal.left, linkIfUnchanging, names);
+    return removal;
+  });
+  if (ranIn !== trialFolder) {
     for (const name of names) removeFolder(join(root, name));
     copyFolder(left, root, linkIfUnchanging);
-    return observation;
   }
-  const removal = remove().then((observation) => {
-    const left = mkdtempSync(join(context.scratch, 'removed-'));
-    copyFolder(root, left, linkIfUnchanging, names);
-    return { observation, left };
-  });
-  known.set(project, removal);
-  return (await removal).observation;
+  return observation;
 }
 
 /** No package code runs in a lifecycle, and an installer rewrites only the project's own files, so the rest can be shared. */

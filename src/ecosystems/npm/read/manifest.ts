@@ -4,6 +4,7 @@ import { isObject, parseJsonFile, textsOf } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { FileTree } from '../../../core/subject.js';
 import { withoutBom } from '../../../core/text.js';
+import { rememberedByOwner } from '../../../core/remember.js';
 
 /** A package.json as it shipped. Any field may hold anything, so each reader checks what it takes. */
 export type Manifest = Readonly<Record<string, unknown>>;
@@ -11,7 +12,7 @@ export type Manifest = Readonly<Record<string, unknown>>;
 export const DECLARATION_FILE = /\.d\.([cm]|\w+\.)?ts$/;
 const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'] as const;
 /** A package can have thousands of entries, and the format of each depends on a package.json. */
-const readBefore = new WeakMap<FileTree, Map<string, Manifest | undefined>>();
+const readBefore = rememberedByOwner<Manifest | undefined>();
 
 export interface ManifestFile extends ReturnType<typeof parseJsonFile> {
   text: string;
@@ -37,9 +38,7 @@ export function manifestIn(dir: string): Manifest | undefined {
 export function readManifest(tree: FileTree, path = 'package.json'): Manifest | undefined {
   const file = tree.files.get(path);
   if (file === undefined || file.link !== undefined) return undefined;
-  const known = readBefore.get(tree) ?? new Map<string, Manifest | undefined>();
-  if (!known.has(path)) readBefore.set(tree, known.set(path, manifestIn(join(tree.dir, path, '..'))));
-  return known.get(path);
+  return readBefore(tree, path, () => manifestIn(join(tree.dir, path, '..')));
 }
 
 /** Each command that npm would link, with its file, whether or not that file shipped. */

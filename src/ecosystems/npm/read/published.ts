@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HarnessError } from '../../../core/errors.js';
 import { textsOf } from '../../../core/json.js';
+import { remembered } from '../../../core/remember.js';
 import type { Upstream } from './upstream.js';
 
 export interface RegistryOptions {
@@ -66,8 +67,9 @@ async function ask<T>(
   };
   try {
     const { upstreamOf } = await import('./upstream.js');
-    const registry = lastAsked.get(options) ?? upstreamOf(projectDir, signal, { settings, isStrict: true });
-    lastAsked.set(options, registry);
+    const registry = remembered(lastAsked, options, () =>
+      upstreamOf(projectDir, signal, { settings, isStrict: true }),
+    );
     return await question(registry);
   } catch (error) {
     signal?.throwIfAborted();

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import registryFetch from 'npm-registry-fetch';
 import { messageOf } from '../../../core/errors.js';
 import { isObject, textOf } from '../../../core/json.js';
+import { remembered } from '../../../core/remember.js';
 import { withoutCredentials } from '../../../subject/spec.js';
 import type { Manifest } from './manifest.js';
 import { type RegistrySettings, registrySettings } from './registry-settings.js';
@@ -75,8 +76,7 @@ export function upstreamOf(
   }
 
   return {
-    listing: (name) =>
-      listings.get(name) ?? (listings.set(name, list(name)).get(name) as ReturnType<typeof list>),
+    listing: (name) => remembered(listings, name, () => list(name)),
     archive(name, address, integrity) {
       // As npm does, for a mirror that hands on the default registry's addresses.
       const url = new URL(address);

@@ -4,6 +4,7 @@ import type { Case, HostSpec, Step } from '../../../../core/generated/types.js';
 import type { Arm, Host, RunContext, Workspace } from '../../../../core/host.js';
 import type { Observation } from '../../../../core/observation.js';
 import type { Subject } from '../../../../core/subject.js';
+import { remembered, rememberedByOwner } from '../../../../core/remember.js';
 import { stalled, unsupported } from '../../../../run/workspace/host.js';
 import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { PROBES } from '../../host/host.js';
@@ -18,7 +19,7 @@ import { shareProject } from './place.js';
 import { type Project, type SetUp, setUpProject } from './project.js';
 import { fetchTool, STARTED_MARK, type Tool, useAsNode, useTool } from './tool.js';
 
-const hosts = new WeakMap<RunContext, Map<string, Promise<InstallerHost>>>();
+const hosts = rememberedByOwner<Promise<InstallerHost>>();
 
 /** The one host of a run for a version of an installer, so that a comparison uses the same install as the cases. */
 export function installerHost(
@@ -26,13 +27,11 @@ export function installerHost(
   spec: HostSpec,
   installer: Installer,
 ): Promise<InstallerHost> {
-  const known = hosts.get(context) ?? new Map<string, Promise<InstallerHost>>();
-  const key = JSON.stringify(spec);
-  const host =
-    known.get(key) ??
-    fetchTool(context, installer, spec.version ?? '').then((tool) => new InstallerHost(context, spec, tool));
-  hosts.set(context, known.set(key, host));
-  return host;
+  return hosts(
+    context,
+    JSON.stringify(spec),
+    async () => new InstallerHost(context, spec, await fetchTool(context, installer, spec.version ?? '')),
+  );
 }
 
 /** An installer other than npm, with its own layout of packages, and for Bun and Deno their own runtime. */
@@ -137,9 +136,7 @@ export class InstallerHost implements Host {
 
   #project(subjects: readonly Subject[]): Promise<SetUp> {
     const key = subjects.map(({ release }) => release.name).join();
-    const project = this.#projects.get(key) ?? this.#setUp(subjects);
-    this.#projects.set(key, project);
-    return project;
+    return remembered(this.#projects, key, () => this.#setUp(subjects));
   }
 
   async #setUp(subjects: readonly Subject[]): Promise<SetUp> {

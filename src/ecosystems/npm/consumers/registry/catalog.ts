@@ -4,6 +4,7 @@ import semver from 'semver';
 import type { RunContext } from '../../../../core/host.js';
 import { textsOf } from '../../../../core/json.js';
 import type { Subject } from '../../../../core/subject.js';
+import { remembered } from '../../../../core/remember.js';
 import { hasDependencies } from '../../read/audience.js';
 import { binsOf, installScriptsOf, type Manifest, readManifest } from '../../read/manifest.js';
 import { type Listing, upstreamOf } from '../../read/upstream.js';
@@ -18,9 +19,7 @@ const catalogs = new WeakMap<RunContext, Catalog>();
 
 /** All installers of a run share one, so each package is asked for once. */
 export function catalogOf(context: RunContext): Catalog {
-  const catalog = catalogs.get(context) ?? openCatalog(context);
-  catalogs.set(context, catalog);
-  return catalog;
+  return remembered(catalogs, context, () => openCatalog(context));
 }
 
 /** The version under which a subject is offered. A private package may have none. */
