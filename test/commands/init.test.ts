@@ -9,9 +9,9 @@ t.test('every commented setting is valid', async (t) => {
   for (const facts of [
     { hasHost: false },
     { hasHost: true, skill: {} },
-    { hasHost: true, silent: { command: 'a' } },
+    { hasHost: true, silent: { command: 'a' }, otherHosts: ['pnpm'] },
   ]) {
-    const text = configText({ key, hasBehavior: true, servers: {}, otherHosts: ['pnpm'], ...facts });
+    const text = configText({ key, hasBehavior: true, servers: {}, otherHosts: [], ...facts });
     const enabled = parse(text.replaceAll(/^( *)# (?= *(?:- |[a-z_]+:))/gm, '$1'));
     t.ok(validatorFor('config')(enabled));
     t.ok(enabled.waive && enabled.require.os);

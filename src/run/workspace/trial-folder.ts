@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { HarnessError } from '../../core/errors.js';
 import type { Case, Command, ExecStep, Expect, Tools } from '../../core/generated/types.js';
 import type { Exited, Observation } from '../../core/observation.js';
-import { removeFolder } from '../../core/remove.js';
+import { removeInBackground } from '../../core/remove.js';
 import { invocationOf } from '../../core/process/shell.js';
 import type { Running } from '../../core/process/spawn.js';
 import { copyFolder } from '../sandbox/copies.js';
@@ -186,7 +186,7 @@ export class TrialFolder {
     this.context.sandbox.sweep(this.root);
     if (this.context.keep) return;
     for (const shared of this.#shared) shared.release();
-    removeFolder(this.root);
+    removeInBackground(this.root);
   }
 
   #start(command: Command, options: RunOptions, stdin: boolean): Running {
