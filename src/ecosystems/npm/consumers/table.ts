@@ -1,6 +1,8 @@
 import type { HostType } from '../../../core/ecosystem.js';
 import type { HostSpec } from '../../../core/generated/types.js';
 import type { RunContext } from '../../../core/host.js';
+import { hostCase, hostStep } from '../../../plan/host-cases.js';
+import { isForBrowsers } from '../read/browser.js';
 import { promisesTypes, readManifest } from '../read/manifest.js';
 import { readmeWithExamples } from '../read/readme.js';
 import { isOtherRuntime, promisedNodes } from '../read/runtimes.js';
@@ -71,6 +73,31 @@ const node: HostType = {
   load: async (context, spec, _model, path) => (await import('./node/host.js')).nodeHost(context, spec, path),
 };
 
+function bundler(name: string, defaultVersion: string): HostType {
+  return {
+    name,
+    versions: 'exact',
+    defaultVersion,
+    runs: [],
+    yieldsToCustom: true,
+    anyNode: true,
+    promised: (subject) => (subject.isNpmPackage && isForBrowsers(subject) ? [name] : []),
+    refusal: needsPackage(name),
+    cases: (_subject, _spec, config) => [
+      probeCase('entries', 'What the bundle does on a real page, and builds with other settings.', config),
+      hostCase('absent', {
+        kind: 'negative',
+        start: 'bare',
+        steps: [hostStep('invoke', false)],
+        untested: ['Removal, which is up to the installer.'],
+      }),
+    ],
+    load: async (context, spec) => (await import('./bundlers/host.js')).bundlerHost(context, spec),
+    compare: async (previous, current, spec) =>
+      (await import('./bundlers/host.js')).compareOnBundler(previous, current, spec),
+  };
+}
+
 /** The programs through which people use an npm package. Each is a host. */
 export const CONSUMERS: readonly HostType[] = [
   npm,
@@ -82,4 +109,7 @@ export const CONSUMERS: readonly HostType[] = [
   installer('bun', '1.5.0', async () => (await import('./installers/bun.js')).bun),
   installer('deno', '2.9.6', async (version) => (await import('./installers/deno.js')).denoOf(version)),
   node,
+  bundler('esbuild', '0.28.2'),
+  bundler('vite', '8.4.5'),
+  bundler('webpack', '5.114.2'),
 ];

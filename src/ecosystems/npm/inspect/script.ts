@@ -32,7 +32,10 @@ const PARSE: Options = {
 };
 
 /** Undefined when the file is too large to follow. */
-export function readScript(tree: FileTree, { path, reach, isOffered }: Visit): Script | Unparsed | undefined {
+export function readScript(
+  tree: FileTree,
+  { path, reach, isOffered }: Pick<Visit, 'path' | 'reach' | 'isOffered'>,
+): Script | Unparsed | undefined {
   const size = tree.files.get(path)?.size ?? 0;
   const isLargeAndUnused = reach === 'maybe' && size > LARGEST_UNUSED_BYTES;
   if (size > LARGEST_SCRIPT_BYTES || (isLargeAndUnused && !isOffered)) return undefined;
