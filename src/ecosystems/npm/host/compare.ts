@@ -47,7 +47,7 @@ function withoutRepeats(changes: Changes): Changes {
 }
 
 /** Lets `compare` use npm's installs of two releases, if both install. */
-async function withBothInstalled(
+export async function withBothInstalled(
   previous: RunContext,
   current: RunContext,
   { version, tools }: Pick<HostSpec, 'version' | 'tools'>,
