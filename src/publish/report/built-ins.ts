@@ -10,6 +10,10 @@ export const BUILT_IN_SHOWS: ReadonlyMap<string, string> = new Map([
     'No error in the imports of the code that the entries reach: files ship, and packages are declared.',
   ],
   ['package/publint', 'publint found no error that a user of the release would meet.'],
+  [
+    'package/mcp',
+    "No error in server.json or in a bundle's manifest, or in how they agree with the package.",
+  ],
   ['package/skills', 'No SKILL.md has an error under the Agent Skills spec, as real hosts read it.'],
   [
     'package/plugins',

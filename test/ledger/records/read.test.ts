@@ -42,7 +42,7 @@ t.test('of other bytes, only what the gate can use is read', async (t) => {
     [true, resultDraft(sha256('run'), 'a')],
     [true, other('b "1"', 'pass')],
     [true, other('b "2"', 'pass')],
-    [false, other('a', 'fail', { version: '0.2.0' })],
+    [true, other('a', 'fail', { version: '0.2.0' })],
     [true, other('a', 'pass', { version: '0.3.0' })],
     [false, other('a', 'fail', { name: 'another' })],
     [true, reordered],

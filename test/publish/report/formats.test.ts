@@ -61,6 +61,7 @@ t.test('every format gives the same verdict', async (t) => {
 t.test('the page explains every built-in case', async (t) => {
   const subject = treeOf(t, {
     'package.json': { name: 'a', version: '1.0.0', bin: 'a.js', types: 'a.d.ts' },
+    'README.md': "```js\nrequire('a');\n```\n",
   });
   const cases = ECOSYSTEMS.flatMap(({ checks, hosts }) => [
     ...checks.map(({ name }) => ({ id: `package/${name}` })),
