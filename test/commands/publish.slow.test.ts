@@ -145,8 +145,10 @@ t.test('a package that was proved with a sibling waits for that sibling', async 
     'helper/package.json': { name: 'helper', version: '1.0.0' },
     'helper/index.js': '',
   };
-  const user = maintainer(t, { name: 'needy', dependencies: { helper: '1.0.0' } }, { files });
-  await user.prove();
-  t.strictSame(outcome(await user.publish()), [1, 'sibling-unpublished']);
+  for (const field of ['dependencies', 'peerDependencies']) {
+    const user = maintainer(t, { name: 'needy', [field]: { helper: '1.0.0' } }, { files });
+    await user.prove();
+    t.strictSame(outcome(await user.publish()), [1, 'sibling-unpublished'], field);
+  }
   t.strictSame(await registry.versions('needy'), []);
 });

@@ -1,22 +1,23 @@
 import { copyFile, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ReadBack } from '../../core/generated/types.js';
-import { textsOf } from '../../core/json.js';
 import type { AssessOptions } from '../../core/options.js';
 import type { Subject } from '../../core/subject.js';
 import type { Outgoing, Upload } from '../../ecosystems/npm/publish/upload.js';
 import { readManifest } from '../../ecosystems/npm/read/manifest.js';
+import { installedWith } from '../../ecosystems/npm/read/member-graph.js';
 import type { Project } from '../../plan/config/project.js';
 import type { GateAnswer } from '../../publish/answers/release.js';
 import { gateAnswerOf } from '../gate.js';
 import { type AssessedRelease, withAssessedRelease } from '../shared/assess-release.js';
+import { isLocal } from '../shared/published-siblings.js';
 
 /** A package that may be published, with the gate's decision on its very archive. */
 export interface Candidate {
   upload: Upload;
   project: Project;
   gate: GateAnswer;
-  /** The dependencies that were installed from this machine when it was proved. */
+  /** The dependencies and required peers that were installed from this machine when it was proved. */
   siblings: Outgoing[];
   /** What the ledger already holds on these bytes. */
   readBacks: ReadBack[];
@@ -53,12 +54,7 @@ export function candidateOf(
 
 function localDependencies({ subject, companions }: AssessedRelease): Subject[] {
   const needed = new Set(
-    [subject, ...companions].flatMap((each) => {
-      const { dependencies, optionalDependencies } = readManifest(each) ?? {};
-      return [...textsOf(dependencies).keys(), ...textsOf(optionalDependencies).keys()];
-    }),
+    [subject, ...companions].flatMap((each) => [...installedWith(readManifest(each) ?? {}).keys()]),
   );
-  return companions.filter(
-    ({ release: { name, source } }) => needed.has(name) && (source === 'folder' || source === 'archive'),
-  );
+  return companions.filter((each) => needed.has(each.release.name) && isLocal(each));
 }
