@@ -237,6 +237,7 @@ t.test('with no config', async (t) => {
   });
   t.hasStrict(await detected(startingWith("console.log('v1');")), { gist: '1 fail mcp-stdout-noise' });
   t.hasStrict(await detected(startingWith("import 'undeclared';")), { gist: '1 fail mcp-server-died' });
+  t.hasStrict(await detected(startingWith('process.tool();')), { gist: '1 fail mcp-server-died' });
 
   const other = await detected("#!/usr/bin/env node\nconsole.log('usage: full FILE');\n");
   t.hasStrict(other, { gist: '0 pass', advice: 'mcp_servers: { full: [full] }' });

@@ -6,14 +6,12 @@ import { messageOf } from '../../../core/errors.js';
 import type { PartialCause } from '../../../core/observation.js';
 import { listSome } from '../../../core/text.js';
 import { wantedNetwork } from '../../../run/workspace/no-network.js';
-import { lastLine, quote, variablesAskedFor } from './printed.js';
+import { lastLine, quote, saysCodeIsBroken, variablesAskedFor } from './printed.js';
 import type { Server } from './servers.js';
 import type { Session } from './session.js';
 
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
-/** A command that is no server may well choke on a request, so a syntax error in JSON is not among these. */
-const BROKEN_CODE = /MODULE_NOT_FOUND|ERR_REQUIRE_ESM|SyntaxError(?!.*JSON)|ReferenceError/;
 
 /** A server that does not serve because the sandbox lacks a program, a key or the network has neither passed nor failed. */
 export function unmetNeed(session: Session<unknown>): PartialCause | undefined {
@@ -73,7 +71,7 @@ export function whyUntested(session: Session<unknown>): Omit<PartialCause, 'reas
 
 function isBroken({ exited, endedEarly }: Session<unknown>): boolean {
   if (!endedEarly || exited.exit === 0) return false;
-  return BROKEN_CODE.test(exited.stderr.text) || exited.exit === 126 || exited.exit === 127;
+  return saysCodeIsBroken(exited.stderr.text) || exited.exit === 126 || exited.exit === 127;
 }
 
 /** The line of proof.yaml that starts this server, with stand-in values for `variables`. */

@@ -2,7 +2,7 @@
 import { describeExit } from '../../../../checks/exit.js';
 import type { Exited } from '../../../../core/observation.js';
 import { wantedNetwork } from '../../../../run/workspace/no-network.js';
-import { lastLine, variablesAskedFor } from '../../../mcp/host/printed.js';
+import { lastLine, saysCodeIsBroken, variablesAskedFor } from '../../../mcp/host/printed.js';
 
 export type HookOutcome =
   | { kind: 'ran' | 'refused' | 'timed-out' }
@@ -16,7 +16,10 @@ const PROGRAM_NOT_FOUND =
   /(?:^|: )([\w.+-]+): (?:command )?not found$|env: ['‘]?([\w.+-]+)['’]?: No such file|spawn(?:Sync)? ([\w.+-]+) ENOENT/m;
 /** The hook's own code did not load, whatever it was sent. */
 const DID_NOT_LOAD =
-  /MODULE_NOT_FOUND|ERR_REQUIRE_ESM|(?:Syntax|Reference|Name|Import|ModuleNotFound|Indentation)Error|can't open file|cannot open .*: No such|^(?:\S*sh|\S+\.sh): .*(?:[Ss]yntax error|unexpected EOF|Bad substitution|Illegal option)/m;
+  /(?:Syntax|Import|ModuleNotFound)Error|can't open file|cannot open .*: No such|^(?:\S*sh|\S+\.sh|.+: (?:line )?\d+): .*(?:[Ss]yntax error|unexpected EOF|Bad substitution|Illegal option)/m;
+/** How shells, grep, jq, awk and Python's argparse say that they failed. They all do so with the code of a refusal. */
+const TOOL_FAILED =
+  /: (?:line )?\d+: (?:cd: |.*(?:parameter not set|invalid option|: not found))|^[\w./-]+: .*No such file or directory|^jq: .*error|: error: (?:the following|unrecognized) arguments/;
 const STACK_TRACE = /^ +at .*:\d+:\d+\)?$|^Traceback \(most recent call last\)/m;
 const REFUSING_WORDS = /\b(?:block|den[yi]|refus|reject|forbid|not allowed)/i;
 
@@ -31,11 +34,14 @@ export function outcomeOf(exited: Exited, isComplete: boolean): HookOutcome {
   const program = PROGRAM_NOT_FOUND.exec(stderr.text)?.slice(1).find(Boolean);
   if (program !== undefined && !/\.(?:sh|py|[cm]?js)$/.test(program))
     return { kind: 'lacks-program', program };
-  if (DID_NOT_LOAD.test(stderr.text) || exit === 126 || exit === 127) return { kind: 'crashed', how };
+  if (saysCodeIsBroken(stderr.text) || DID_NOT_LOAD.test(stderr.text) || exit === 126 || exit === 127)
+    return { kind: 'crashed', how };
   if (wantedNetwork(said) || /ECONNREFUSED|Connection refused|Failed to connect/.test(said))
     return { kind: 'lacks', what: 'the network' };
   const hasThrown = STACK_TRACE.test(stderr.text);
-  if (exit === REFUSAL) return { kind: 'refused' };
+  const cause = lastLine(said) ?? '';
+  const hasFailed = (hasThrown || TOOL_FAILED.test(cause)) && !REFUSING_WORDS.test(cause);
+  if (exit === REFUSAL && !hasFailed) return { kind: 'refused' };
   const [variable] = variablesAskedFor(said, new Set());
   if (variable && !/PLUGIN_ROOT/.test(variable)) return { kind: 'lacks', what: `a value for ${variable}` };
   if (!isComplete) return { kind: 'lacks', what: 'a real event, of which there is no full sample' };
