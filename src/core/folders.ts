@@ -44,6 +44,11 @@ export function shownPath(cwd: string, path: string): string {
   return isWithin(cwd, path) ? slashedPath(cwd, path) || '.' : path;
 }
 
+/** The folder, and then each one above it. */
+export function foldersFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(dirname(folder))];
+}
+
 /** The top folder of the git checkout that `dir` lies in. */
 export function findCheckout(dir: string): string | undefined {
   if (existsSync(join(dir, '.git'))) return dir;

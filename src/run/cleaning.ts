@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { cacheFolder, homeFolder } from '../core/folders.js';
+import { cacheFolder, foldersFrom, homeFolder } from '../core/folders.js';
 import { PRODUCT_ROOT } from '../core/product.js';
 import { type Cleaner, createCleaner } from '../core/redact/cleaner.js';
 import { createMasker } from '../core/redact/secrets.js';
@@ -55,14 +55,15 @@ function registriesOf(projectDir: string): string[] {
   const valuesOf = (name: RegExp): string[] =>
     settings.flatMap(([key, value = '']) => (name.test(key) ? value : []));
   const files = [
-    join(projectDir, '.npmrc'),
+    // A member of a workspace takes its registries from a folder above.
+    ...foldersFrom(projectDir).map((folder) => join(folder, '.npmrc')),
     join(homedir(), '.npmrc'),
     join(dirname(process.execPath), '../etc/npmrc'),
     ...valuesOf(/(user|global)config$/i),
   ];
   const written = files.flatMap((file) =>
-    [...textOf(file).matchAll(/^\s*(?:@\S+:)?registry\s*=\s*["']?([^\s"']+)/gm)].map(
-      ([, address = '']) => address,
+    [...textOf(file).matchAll(/^\s*(?:@\S+:)?registry\s*=\s*["']?([^\s"']+)/gm)].map(([, address = '']) =>
+      address.replaceAll(/\$\{(\w+)\??\}/g, (_, name: string) => process.env[name] ?? ''),
     ),
   );
   return [...new Set([...valuesOf(/registry$/i), ...written])].filter((address) => URL.canParse(address));

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import ini from 'ini';
 import picomatch from 'picomatch';
+import { foldersFrom } from '../../../core/folders.js';
 import { isObject, textOf, textsIn } from '../../../core/json.js';
 import { findNpm } from '../../../core/process/npm.js';
 import { manifestIn } from './manifest.js';
@@ -84,10 +85,6 @@ function isMember(root: string, folder: string): boolean {
     return glob !== '' && picomatch.isMatch(path, glob);
   });
   return last !== undefined && !last.startsWith('!');
-}
-
-function foldersFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 }
 
 function nodePrefix(): string {
