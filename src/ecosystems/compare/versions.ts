@@ -43,14 +43,17 @@ export function whyBreaksAreAllowed(from: string | null, to: string): string | u
   if (!before || !after) return undefined;
   if (after.prerelease.length + before.prerelease.length > 0) return 'a prerelease promises nothing';
   if (after.major > before.major) return 'a new major version may break things';
-  return after.major === 0 && after.minor > before.minor
-    ? 'below 1.0, a new minor version may break things'
-    : undefined;
+  if (after.major > 0) return undefined;
+  if (after.minor > before.minor) return 'below 1.0, a new minor version may break things';
+  // The range that npm saves, ^0.0.3, admits no other version.
+  return after.minor === 0 ? 'below 0.1, any new version may break things' : undefined;
 }
 
-/** Below 1.0 each kind of change needs one step less. */
+/** Below 1.0 each kind of change needs one step less, and below 0.1 any step will do. */
 export function bumpNeeded(from: string | null, changes: { breaks: boolean; adds: boolean }): Bump {
-  const isEarly = parse(from, { loose: true })?.major === 0;
+  const before = parse(from, { loose: true });
+  const isEarly = before?.major === 0;
+  if (isEarly && before.minor === 0) return 'patch';
   if (changes.breaks) return isEarly ? 'minor' : 'major';
   return changes.adds && !isEarly ? 'minor' : 'patch';
 }

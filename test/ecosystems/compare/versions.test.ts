@@ -25,6 +25,7 @@ t.test('a break is an error unless the version allows it', async (t) => {
     ['1.2.3', '2.0.0', 'warning'],
     ['0.2.3', '0.3.0', 'warning'],
     ['0.2.3', '1.0.0', 'warning'],
+    ['0.0.3', '0.0.4', 'warning'],
     ['1.2.3', '1.2.4-beta.1', 'warning'],
     ['1.2.3', '1.2.3', 'warning'],
     ['1.2.3', '0.0.0-development', 'warning'],
@@ -46,6 +47,7 @@ t.test('it says which bump the changes need', async (t) => {
     changes.map((each) => needs('0.2.3', each)),
     ['minor', 'patch', 'patch', 'patch'],
   );
+  t.equal(needs('0.0.3', changes[0]), 'patch');
   t.equal(
     observe('1.2.3', '1.2.3', { breaks: [GONE] }).findings[0].fix,
     'The version has not been bumped yet. This change needs a new major version, 2.0.0.',
