@@ -2,7 +2,7 @@ import { join, posix, relative } from 'node:path';
 import type { Finding } from '../../../core/generated/types.js';
 import { parseJson } from '../../../core/json.js';
 import { errorIf, onePer } from '../../../core/wording.js';
-import { catalogFor, readPlugins } from '../read/plugins.js';
+import { catalogFor, isByAnthropic, readPlugins } from '../read/plugins.js';
 import { readSkills } from '../read/skills.js';
 import type { StepResult } from './agent.js';
 import { finding } from './findings.js';
@@ -10,6 +10,7 @@ import { listAt, textAt, valueAt } from './model/json.js';
 import { type Session, unreadable } from './session.js';
 
 export const CLAUDE_VALIDATOR = 'claude plugin validate';
+const SAYS_RESERVED = / name "[^"]*" is reserved\b/;
 
 /** Runs Claude Code's own validator on the catalog, on each plugin, and on each `skills` folder of bare skills. */
 export async function validateWithClaude(session: Session): Promise<StepResult> {
@@ -17,8 +18,9 @@ export async function validateWithClaude(session: Session): Promise<StepResult> 
   const bareFolders = readSkills(subject).flatMap(({ plugin, folder }) =>
     plugin === undefined ? posix.dirname(folder) : [],
   );
+  const catalog = catalogFor(subject, 'claude-code');
   const targets = new Set([
-    catalogFor(subject, 'claude-code')?.path,
+    catalog?.path,
     ...readPlugins(subject).map(({ manifests }) => manifests['claude-code']?.path),
     ...bareFolders.filter((folder) => folder === 'skills'),
   ]);
@@ -38,7 +40,10 @@ export async function validateWithClaude(session: Session): Promise<StepResult> 
       throw unreadable(CLAUDE_VALIDATOR, exited);
     findings.push(...found);
   }
-  return { findings: onePer(findings, ({ path, message }) => `${path} ${message}`), hostWorks: true };
+  // The validator takes every folder for a third party's.
+  const mayUseReserved = catalog !== undefined && isByAnthropic(subject, catalog);
+  const applying = findings.filter(({ message }) => !(mayUseReserved && SAYS_RESERVED.test(message)));
+  return { findings: onePer(applying, ({ path, message }) => `${path} ${message}`), hostWorks: true };
 }
 
 function findingsIn(report: unknown, dir: string): Finding[] {

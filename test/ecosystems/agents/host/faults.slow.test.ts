@@ -159,12 +159,12 @@ const gistsOf = (record) => {
 };
 
 t.test('each plugin of a catalog has its own outcome', needsHosts('claude-code'), async (t) => {
-  const names = ['sound', 'needy', 'broken'];
+  const names = ['sound', 'needy', 'broken', 'claude-own'];
   const user = world(t, {
-    // A reserved name, which its owner may use.
+    // Reserved names, which their owner may use.
     [CATALOG]: {
       name: 'claude-plugins-official',
-      description: 'Three.',
+      description: 'Four.',
       owner: { name: 'Anthropic' },
       plugins: names.map((name) => ({ name, source: `./${name}` })),
     },
@@ -194,7 +194,7 @@ t.test('each plugin of a catalog has its own outcome', needsHosts('claude-code')
   const results = ['', ...names.map((name) => `/${name}`)].map((name) =>
     verdictOf(of(`host/lifecycle${name}`)),
   );
-  t.strictSame(results, ['pass', 'pass', 'not-shown', 'pass']);
+  t.strictSame(results, ['pass', 'pass', 'not-shown', 'pass', 'pass']);
   t.ok(
     of('host/lifecycle/sound').observed_evidence.checks.some(
       ({ observed }) => observed === 'the host loaded 1 command and 1 agent',
