@@ -238,6 +238,10 @@ t.test('with no config', async (t) => {
   t.hasStrict(await detected(startingWith("console.log('v1');")), { gist: '1 fail mcp-stdout-noise' });
   t.hasStrict(await detected(startingWith("import 'undeclared';")), { gist: '1 fail mcp-server-died' });
   t.hasStrict(await detected(startingWith('process.tool();')), { gist: '1 fail mcp-server-died' });
+  const reading = (file) =>
+    detected(startingWith(`(await import('node:fs')).readFileSync(new URL('${file}', import.meta.url));`));
+  t.hasStrict(await reading('data/words.txt'), { gist: '1 fail mcp-server-died' });
+  t.hasStrict(await reading('credentials.json'), { gist: '0 pass' });
 
   const other = await detected("#!/usr/bin/env node\nconsole.log('usage: full FILE');\n");
   t.hasStrict(other, { gist: '0 pass', advice: 'mcp_servers: { full: [full] }' });

@@ -12,6 +12,9 @@ import type { Session } from './session.js';
 
 /** Programs that a user of the release is expected to have. */
 const RUNTIME = /^(?:python[\d.]*|uvx?|bunx?|deno|ruby|php|java|dotnet|go|cargo|docker|podman)$/;
+/** A file below node_modules that is not there, unless it is one that a user would put there. */
+const NOT_SHIPPED =
+  /\bENOENT: [^'\n]*'[^'\n]*node_modules[\\/](?:[^'\n]*[\\/])?(?![^'\\/\n]*(?:env|config|settings|cred|token|key|secret|auth))[^'\\/\n]+'/i;
 
 /** A server that does not serve because the sandbox lacks a program, a key or the network has neither passed nor failed. */
 export function unmetNeed(session: Session<unknown>): PartialCause | undefined {
@@ -71,7 +74,13 @@ export function whyUntested(session: Session<unknown>): Omit<PartialCause, 'reas
 
 function isBroken({ exited, endedEarly }: Session<unknown>): boolean {
   if (!endedEarly || exited.exit === 0) return false;
-  return saysCodeIsBroken(exited.stderr.text) || exited.exit === 126 || exited.exit === 127;
+  const said = exited.stderr.text;
+  return (
+    saysCodeIsBroken(said) ||
+    NOT_SHIPPED.test(lastLine(said) ?? '') ||
+    exited.exit === 126 ||
+    exited.exit === 127
+  );
 }
 
 /** The line of proof.yaml that starts this server, with stand-in values for `variables`. */
