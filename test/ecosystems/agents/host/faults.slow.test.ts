@@ -182,6 +182,7 @@ t.test('each plugin of a catalog has its own outcome', needsHosts('claude-code')
     }),
     'needy/.mcp.json': { a: { command: 'absent-runtime', args: ['${CLAUDE_PLUGIN_ROOT}/a.js'] } },
     'needy/a.js': '',
+    'claude-own/agents/a.md': skillText('helper'),
     'broken/agents/a.md': '---\nname: a\ndescription: "unclosed\nmodel: [x\n---\nReview.\n',
     'broken/hooks/hooks.json': hooksOf({
       PreToolUse: 'node -e "require(\'./absent.js\')"',
