@@ -1,6 +1,6 @@
 import type { CallRequest, Case, Expect, HostStep, Step } from '../core/generated/types.js';
 import { type Observation, type Output, outputOf } from '../core/observation.js';
-import { count } from '../core/text.js';
+import { agentExpectations } from './agent-expectations.js';
 import { type Clean, shorten } from './excerpt.js';
 import { describeExit, exitHolds } from './exit.js';
 import { structuredMatcher } from './matcher.js';
@@ -93,8 +93,8 @@ function rpcError(code: number | undefined, context: Context): StepExpectation {
 }
 
 function declared(expect: Expect, context: Context): StepExpectation[] {
-  const { files = {}, workspace, skill, max_tool_calls } = expect;
-  const texts = (['stdout', 'stderr', 'response'] as const).flatMap((name) => {
+  const { files = {}, workspace } = expect;
+  const texts = (['stdout', 'stderr', 'response', 'transcript'] as const).flatMap((name) => {
     const matcher = expect[name];
     return matcher ? [text(name, matcher, (observation) => observation[name], context)] : [];
   });
@@ -102,8 +102,7 @@ function declared(expect: Expect, context: Context): StepExpectation[] {
     ...texts,
     ...Object.entries(files).map(([path, wanted]) => file(path, wanted, context)),
     ...(workspace === undefined ? [] : [changes(workspace)]),
-    ...(skill === undefined ? [] : [skillUse(skill)]),
-    ...(max_tool_calls === undefined ? [] : [toolCalls(max_tool_calls)]),
+    ...agentExpectations(expect, context),
   ];
 }
 
@@ -135,26 +134,5 @@ function presence({ action, present: expected }: HostStep): StepExpectation {
     word(expected),
     (observation) => observation.present,
     (seen, { saw }) => ({ ok: seen === expected, observed: saw ?? word(seen) }),
-  );
-}
-
-function skillUse(expected: NonNullable<Expect['skill']>): StepExpectation {
-  return single(
-    'skill',
-    JSON.stringify(expected).replaceAll('"', ''),
-    (observation) => observation.skillUsed,
-    (used) => {
-      const observed = used ? 'used' : 'unused';
-      return { ok: observed === expected, observed };
-    },
-  );
-}
-
-function toolCalls(most: number): StepExpectation {
-  return single(
-    'tool calls',
-    `at most ${most}`,
-    (observation) => observation.toolCalls,
-    (calls) => ({ ok: calls <= most, observed: count(calls, 'call') }),
   );
 }

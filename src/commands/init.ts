@@ -14,6 +14,7 @@ import { casesFolderOf } from '../subject/own-files.js';
 import { initAgents } from '../goals/commands/init-agents.js';
 import { createStateFolder } from '../plan/config/state-folder.js';
 import { PRODUCT_ROOT } from '../core/product.js';
+import { layerOf } from '../plan/behavior.js';
 import { configText } from './init/config-text.js';
 import { promptCasesText, PROMPTS_FILE } from './init/skill.js';
 import { caseFileText } from './init/starter.js';
@@ -92,8 +93,10 @@ async function initProject(project: Project, key: string, options: InitOptions):
     ...found.families.flatMap(({ pair }) => pair),
     ...cases.families.flatMap((family) => family.cases.map(({ source }) => source)),
   ];
-  const hasBehavior = sources.some(({ layer, prompt }) => layer !== 'package' && prompt === undefined);
-  const globs = sources.length > 0 ? [`${folder}/**/*.yaml`] : [];
+  const hasEvals = found.evals.families.length > 0;
+  // To require the layer would close the gate until the evals have a model.
+  const hasBehavior = !hasEvals && sources.some((source) => layerOf(source) === 'behavior' && !source.prompt);
+  const globs = sources.length > 0 || hasEvals ? [`${folder}/**/*.yaml`] : [];
   const config: Draft = {
     path: (project.inheritsConfig ? undefined : project.configFile) ?? join(project.dir, CONFIG_NAMES[0]),
     schema: 'config',
@@ -106,6 +109,8 @@ async function initProject(project: Project, key: string, options: InitOptions):
     project,
     project.inheritsConfig && folder === CASES_FOLDER ? starters : [config, ...starters],
   );
+  for (const [path, bytes] of found.evals.families.flatMap(({ inputs }) => [...inputs]))
+    await writeNew(join(project.dir, folder, path), bytes);
   files.push(...cases.families.map(({ file }) => ({ path: file, status: 'kept' as const })));
   return { files, notes: notesOn(found, project, hasBehavior) };
 }
@@ -132,7 +137,7 @@ async function casesFolderFor({ dir, configFile, inheritsConfig }: Project): Pro
   return isOurs ? CASES_FOLDER : OTHER_CASES_FOLDER;
 }
 
-function caseDrafts({ families, skill }: Survey, folder: string): Draft[] {
+function caseDrafts({ families, skill, evals }: Survey, folder: string): Draft[] {
   const draft = (name: string, about: string, text: string): Draft => ({
     path: join(folder, name),
     schema: 'cases',
@@ -145,17 +150,20 @@ function caseDrafts({ families, skill }: Survey, folder: string): Draft[] {
       .map(({ name, about, advice, pair }) =>
         draft(`${name}.yaml`, `a pair that passes, for ${about}`, caseFileText(advice, pair)),
       ),
-    ...(skill
+    ...evals.families.map(({ name, source, text }) =>
+      draft(`${name}.yaml`, `prompt cases, from ${source}`, text),
+    ),
+    ...(skill && evals.families.length === 0
       ? [draft(PROMPTS_FILE, 'prompt cases, for when you have a model', promptCasesText(skill))]
       : []),
   ];
 }
 
 /** Resolves to false when the name is taken, even by a link to nothing. */
-async function writeNew(path: string, text: string): Promise<boolean> {
+async function writeNew(path: string, content: string | Buffer): Promise<boolean> {
   await mkdir(dirname(path), { recursive: true });
   try {
-    await writeFile(path, text, { flag: 'wx' });
+    await writeFile(path, content, { flag: 'wx' });
     return true;
   } catch (error) {
     if (errnoOf(error) === 'EEXIST') return false;
@@ -170,6 +178,7 @@ function notesOn(found: Survey, project: Project, hasBehavior: boolean): string[
     ...families
       .filter(({ pair }) => pair.length === 0)
       .map(({ about, otherwise }) => `There is no starter pair for ${about}. ${otherwise}`),
+    ...found.evals.notes,
     serverFault
       ? `\`proofledger run\` will fail on the host mcp. ${serverFault}`
       : silent &&

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
-import type { ReplayAnswer } from '../publish/answers/export.js';
-import { claimKeyOf } from '../core/assessment.js';
+import type { ReplayAnswer, ReplayedClaim } from '../publish/answers/export.js';
+import { claimKey, claimKeyOf } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
-import type { Result, Work } from '../core/generated/types.js';
+import type { Case, Claim, Model, Result, Work } from '../core/generated/types.js';
 import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
 import { type Grants, ISOLATION_CHOICES, type IsolationChoice, type OneOrMore } from '../core/options.js';
 import type { RunEvent, Skipped } from '../core/run-events.js';
+import { count } from '../core/text.js';
+import { needsModel } from '../plan/behavior.js';
 import { checkExport } from '../publish/export/check.js';
 import {
   compareEnvironments,
@@ -16,18 +18,20 @@ import {
 import { dependenciesMoved, installsBehind, type Outputs } from '../publish/export/dependencies.js';
 import { compareHeld } from '../publish/export/held-subject.js';
 import { recordedWork } from '../publish/export/recorded-work.js';
+import { recordedSessions, type Sessions, withSessions } from '../publish/export/sessions.js';
 import { notAnExport, openSource } from '../publish/export/source.js';
 import { untrustedInExport } from '../publish/export/trust.js';
 import { ECOSYSTEMS } from '../ecosystems/table.js';
 import { execute, type Execution, harnessFault } from '../run/execute.js';
-import { selectTrials, type Trial } from '../run/select.js';
+import { filterOf, selectTrials, type Trial } from '../run/select.js';
 import { openRunEnvironment, type RunEnvironmentOptions } from '../run/environment.js';
 import { withScratch } from '../core/scratch.js';
 import { resolveTrust } from '../ledger/signing/trust.js';
 import { comparingHosts } from '../ecosystems/compare/host.js';
+import { auditorModel, type ModelOptions, modelsFor } from './shared/auditor-model.js';
 import { openNamedProof } from './shared/named-proof.js';
 
-export interface ReplayOptions extends Grants {
+export interface ReplayOptions extends Grants, ModelOptions {
   /** An export: a folder, a .tgz or the URL of one. `npm:NAME@VERSION` means the export that the package names. */
   source: string;
   /** Only the cases whose id, or family, matches one of these globs. */
@@ -48,6 +52,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
   const { jobs, signal, onEvent } = options;
   requireCount('jobs', jobs);
   requireOneOf('isolation', options.isolation ?? 'auto', ISOLATION_CHOICES);
+  const model = auditorModel(options);
   const cwd = resolve(options.cwd ?? '.');
   return withScratch(async (scratch) => {
     const opening = { cwd, scratch, signal };
@@ -73,9 +78,16 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
 
     const { subject, companions, basis } = sound;
     const recorded = recordedTrials(sound);
-    const { work, skipped } = recordedWork(sound, recorded, options);
-    const selected = selectTrials(work.claims, { only: options.only });
-    skipped.push(...selected.skipped);
+    const sessions: Sessions = model ? new Map() : await recordedSessions(dir, sound, recorded);
+    const isAnswered = (claim: Claim): boolean => model !== undefined || sessions.has(claimKey(claim));
+    const { work, skipped: unfit } = recordedWork(sound, recorded, options, isAnswered);
+    const isWanted = filterOf(basis.claims, { only: options.only });
+    const wanted = new Set(basis.claims.filter(isWanted).map(({ id }) => id));
+    const selected = selectTrials(work.claims.filter(isWanted));
+    const skipped = [...unfit.filter(({ id }) => wanted.has(id)), ...selected.skipped];
+    const sampled = work.claims.filter(
+      (claim) => model && isWanted(claim) && needsModel(work.cases[claim.case] as Case),
+    );
     if (selected.trials.length === 0) {
       const why = skipped[0] ? `: for ${skipped[0].id}, ${skipped[0].reason}` : '';
       throw new ProofError(
@@ -92,6 +104,7 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       subject,
       companions,
       work,
+      models: modelsFor(sampled, model),
       scratch,
       projectDir: cwd,
       comparing:
@@ -109,13 +122,13 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
         signal,
         onEvent: keepOutputs,
       });
-    const { results } = await perform(selected.trials);
+    const { results } = await perform(withSessions(selected.trials, sessions));
     signal?.throwIfAborted();
     // A broken harness says nothing about the release, so its results are not compared.
     const decided = results
       .filter(({ reason }) => reason !== 'harness')
       .map((result) => asRunHere(result, work));
-    const claims = compareOutcomes(recorded, decided);
+    const claims = compareOutcomes(recorded, decided, { sessions, sampled });
     const isSame = claims.every(({ same }) => same);
     // With --only, the case that lists what an install resolved may not have run.
     const installs = isSame ? [] : installsBehind(work.claims, recorded, outputs);
@@ -128,9 +141,18 @@ export async function replay(options: ReplayOptions): Promise<ReplayAnswer> {
       skipped: [...skipped, ...broken.map(asSkipped)],
       environment: compareEnvironments(recorded, decided),
       dependencies: await dependenciesMoved({ dir, sound, recorded, outputs }),
+      note: noteOnPrompts(claims, model),
       error: isSame ? harnessFault(results) : undefined,
     };
   });
+}
+
+function noteOnPrompts(claims: readonly ReplayedClaim[], model?: Model): string | undefined {
+  const { length } = claims.filter(({ turns }) => turns);
+  if (length === 0) return undefined;
+  return model
+    ? `Your model ${model.name} was sampled for ${count(length, 'claim')}. Models vary, so a difference need not be a fault of the release.`
+    : `The recorded turns were played for ${count(length, 'claim')}. This shows what the session did, and not that a model would do so again.`;
 }
 
 async function openReplayEnvironment(options: RunEnvironmentOptions): ReturnType<typeof openRunEnvironment> {

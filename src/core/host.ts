@@ -1,5 +1,14 @@
 import type { Ecosystem } from './ecosystem.js';
-import type { Case, Isolation, ModelUsed, Runtime, Services, Step, Work } from './generated/types.js';
+import type {
+  Case,
+  Isolation,
+  ModelUsed,
+  Recording,
+  Runtime,
+  Services,
+  Step,
+  Work,
+} from './generated/types.js';
 import type { Exited, Observation } from './observation.js';
 import type { NpmProgram } from './process/npm.js';
 import type { Sandbox } from './sandbox.js';
@@ -13,7 +22,8 @@ export type Arm = 'subject' | 'absent';
  * the release's. What is the release's fault is observed: a finding, or `present: false`.
  */
 export interface Host {
-  open(testCase: Case, arm: Arm): Promise<Workspace>;
+  /** With a `recording`, its turns answer the case's prompt in place of a model. */
+  open(testCase: Case, arm: Arm, recording?: Recording): Promise<Workspace>;
 }
 
 /** Where one trial of one case runs. */

@@ -1,4 +1,12 @@
-import type { Check, Comparison, Digest, Finding, PartialReason, Result } from './generated/types.js';
+import type {
+  Check,
+  Comparison,
+  Digest,
+  Finding,
+  PartialReason,
+  Recording,
+  Result,
+} from './generated/types.js';
 
 /** A stream or a file, as far as it could be seen. */
 export interface Output {
@@ -29,6 +37,19 @@ export interface PartialCause {
   next: string;
 }
 
+export const TOOL_KINDS = ['exec', 'read', 'write', 'web'] as const;
+export type ToolKind = (typeof TOOL_KINDS)[number];
+
+/** A call that a model made, whether or not the host let it run. */
+export interface ToolCall {
+  /** The host's name for the tool, and then a server's own. */
+  names: string[];
+  kinds: ToolKind[];
+  /** Its input in words: the command, or else every text in it. */
+  text: string;
+  json: string;
+}
+
 /** What one step saw, raw. Only `evaluate` decides what it means. */
 export interface Observation extends Partial<Exited> {
   /** What was run, where the step itself does not say. */
@@ -42,7 +63,15 @@ export interface Observation extends Partial<Exited> {
   rpcError?: { code: number; message: string } | null;
   /** What each request of a session saw. */
   replies?: Observation[];
-  skillUsed?: boolean;
+  /** The names of the release's skills that an agent used. */
+  skillsUsed?: string[];
+  /** The name of each skill of the release, by every name that it goes by on the host. */
+  skillNames?: ReadonlyMap<string, string>;
+  calls?: ToolCall[];
+  /** All that an agent said, ran and saw. */
+  transcript?: Output;
+  /** The turns of a real model, to be kept as evidence. */
+  recording?: Recording;
   toolCalls?: number;
   /** For each key of `expect.files`: that path, or the paths that it matches as a glob. */
   files?: Record<string, [path: string, state: FileState][]>;

@@ -16,7 +16,7 @@ import type {
 } from '../core/generated/types.js';
 import { groupBy } from '../core/group.js';
 import type { Subject } from '../core/subject.js';
-import { userCase } from './behavior.js';
+import { needsModel, userCase } from './behavior.js';
 import { exactDigest } from './config/fixture.js';
 import { type ChosenHost, chooseHosts, hostLabel } from './hosts.js';
 import { markNodeCells } from './node-cells.js';
@@ -59,7 +59,7 @@ export async function planWork(input: WorkInput): Promise<PlannedWork> {
   };
 
   function claim(testCase: Case, on: readonly ChosenHost[]): void {
-    const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
+    const isPrompt = needsModel(testCase);
     if (on.length === 0) omitted.cases.push(testCase.id);
     for (const { type, spec, model: hostModel, path } of on) {
       const refusal = type.refusal?.(subject);

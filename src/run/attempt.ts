@@ -1,6 +1,6 @@
 import { evaluate, evaluateStep, type StepOutcome } from '../checks/evaluate.js';
 import { messageOf, ProofError } from '../core/errors.js';
-import type { AskStep, Case, Step } from '../core/generated/types.js';
+import type { AskStep, Case, Recording, Step } from '../core/generated/types.js';
 import type { Observation, Outcome, PartialCause } from '../core/observation.js';
 import type { Arm, Environment, Host, Workspace } from './workspace/host.js';
 import { commandLine } from '../core/process/shell.js';
@@ -21,6 +21,7 @@ export interface TrialContext {
   clean: Cleaner;
   /** The folder that holds the workspaces, when they are not the user's own. */
   scratch?: string;
+  recording?: Recording;
   signal?: AbortSignal;
 }
 
@@ -33,13 +34,13 @@ type Performer = (workspace: Workspace, step: Step) => Promise<Observation>;
 export async function attempt(
   testCase: Case,
   arm: Arm,
-  { host, clean, scratch, signal }: TrialContext,
+  { host, clean, scratch, recording, signal }: TrialContext,
   asControl?: Performer,
 ): Promise<Attempt> {
   const steps: StepOutcome[] = [];
   let workspace: Workspace | undefined;
   try {
-    workspace = await host.open(testCase, arm);
+    workspace = await host.open(testCase, arm, recording);
     const isControl = arm === 'absent' || asControl !== undefined;
     const { failure, finish } = await prepare(testCase, workspace, { isControl, clean });
     for (const [index, step] of testCase.steps.entries()) {

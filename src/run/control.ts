@@ -1,5 +1,6 @@
 import type { Case, Observed, Step } from '../core/generated/types.js';
 import { type Observation, type Outcome, outputOf, type PartialCause } from '../core/observation.js';
+import { needsModel } from '../plan/behavior.js';
 import type { Workspace } from './workspace/host.js';
 import { attempt, type TrialContext } from './attempt.js';
 
@@ -12,6 +13,11 @@ const PASSES_WITHOUT: PartialCause = {
   reason: 'vacuous',
   detail: 'it also passes with the release absent, so it proves nothing about the release',
   next: 'Expect something that only the release does: its output, or its own exit code. Drop `|| true` and `!`.',
+};
+
+const SCRIPT_PASSES_WITHOUT: PartialCause = {
+  ...PASSES_WITHOUT,
+  next: "Expect something that only the release does, such as a hook's words in the `transcript`. If the case shows that a hook stays out of the way, set `control: false`.",
 };
 
 const HOLDS_ALREADY: PartialCause = {
@@ -32,7 +38,7 @@ export async function applyControl(
   outcome: Outcome,
   trialContext: TrialContext,
 ): Promise<Controlled> {
-  const isPrompt = testCase.steps.some(({ type }) => type === 'prompt');
+  const isPrompt = needsModel(testCase);
   if (testCase.control === false)
     return noting(outcome, 'Its control is off: it may pass without the release.');
   const wouldPass = outcome.result === 'pass' || outcome.partialReason?.reason === 'manual';
@@ -50,7 +56,11 @@ export async function applyControl(
   if (control.result === 'fail') return { outcome, control: 'failed' };
   if (control.partialReason)
     return { outcome: { ...outcome, result: 'partial', partialReason: control.partialReason } };
-  const partialReason = isPrompt ? HOLDS_ALREADY : PASSES_WITHOUT;
+  const partialReason = isPrompt
+    ? HOLDS_ALREADY
+    : testCase.steps[0]?.type === 'prompt'
+      ? SCRIPT_PASSES_WITHOUT
+      : PASSES_WITHOUT;
   return { outcome: { ...outcome, result: 'partial', partialReason }, control: 'passed' };
 }
 
@@ -65,5 +75,12 @@ function noting(outcome: Outcome, untested: string): Controlled {
 async function withIdleAgent(workspace: Workspace, step: Step): Promise<Observation> {
   if (step.type !== 'prompt') return workspace.perform(step);
   const untouched = await workspace.perform({ type: 'exec', command: 'true', expect: step.expect });
-  return { ...untouched, response: outputOf(''), skillUsed: false, toolCalls: 0 };
+  return {
+    ...untouched,
+    response: outputOf(''),
+    transcript: outputOf(''),
+    skillsUsed: [],
+    calls: [],
+    toolCalls: 0,
+  };
 }

@@ -79,11 +79,11 @@ export async function openRunEnvironment(options: RunEnvironmentOptions): Promis
 function lazyHost(context: RunContext, spec: HostSpec, model?: Model, path?: string): Host {
   let host: Promise<Host> | undefined;
   return {
-    async open(testCase, arm) {
+    async open(testCase, arm, recording) {
       const type = hostTypeOf(context.ecosystems, spec);
       if (!type)
         throw new HarnessError(`this version has no host named ${spec.name}`, 'Upgrade proofledger.');
-      return (await (host ??= type.load(context, spec, model, path))).open(testCase, arm);
+      return (await (host ??= type.load(context, spec, model, path))).open(testCase, arm, recording);
     },
   };
 }

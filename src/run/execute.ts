@@ -5,7 +5,7 @@ import type { Case, Digest, Isolation, Result, Setup } from '../core/generated/t
 import { inParallel } from '../core/parallel.js';
 import type { RunEvent } from '../core/run-events.js';
 import { count } from '../core/text.js';
-import type { Arm, Host } from './workspace/host.js';
+import type { Host } from './workspace/host.js';
 import type { Entry, Resource } from '../ledger/entry.js';
 import type { Writer } from '../ledger/writer.js';
 import { statementSubject } from '../ledger/records/statement.js';
@@ -65,9 +65,14 @@ export async function execute(
     await inParallel(slowestFirst(trials), jobs, async (trial) => {
       signal?.throwIfAborted();
       onEvent?.({ type: 'started', id: trial.claim.id, host: trial.claim.host });
-      const { claim, arm } = trial;
+      const { claim, arm, recording } = trial;
       const testCase = work.cases[claim.case] as Case;
-      const performed = await performCase(testCase, { setup: claim.setup, arm }, environment, signal);
+      const performed = await performCase(
+        testCase,
+        { setup: claim.setup, arm, recording },
+        environment,
+        signal,
+      );
       const finished = { ...trial, ...performed, setup: work.setups[claim.setup] as Setup };
       const { result, texts } = recordableOf(finished, facts);
       results.set(trial, result);
@@ -110,11 +115,11 @@ function slowestFirst(trials: readonly Trial[]): Trial[] {
 /** Runs a case once on the host of a setup, and then its control. It records nothing. */
 export async function performCase(
   testCase: Case,
-  { setup, arm }: { setup: Digest; arm: Arm },
+  { setup, arm, recording }: Pick<Trial, 'arm' | 'recording'> & { setup: Digest },
   { hostFor, clean, scratch }: RunEnvironment,
   signal?: AbortSignal,
 ): Promise<PerformedCase> {
-  const trialContext = { host: hostFor(setup), clean, scratch, signal };
+  const trialContext = { host: hostFor(setup), clean, scratch, recording, signal };
   const started = performance.now();
   const attempted = await attempt(testCase, arm, trialContext);
   const durationMs = performance.now() - started;

@@ -9,6 +9,7 @@ import type {
   Result,
   Setup,
   Step,
+  Tokens,
 } from '../core/generated/types.js';
 import type { Resource } from '../ledger/entry.js';
 import { fitsInRecord } from '../ledger/statement.js';
@@ -107,6 +108,7 @@ function resultOf(trial: FinishedTrial, { run, release, isolation, clean }: RunF
       detail: partialReason && clean(partialReason.detail),
       next: partialReason && clean(partialReason.next),
       control: trial.control,
+      tokens: tokensOf(trial),
       duration_ms: Math.round(trial.durationMs),
     },
     result: outcome.result,
@@ -120,6 +122,12 @@ function resultOf(trial: FinishedTrial, { run, release, isolation, clean }: RunF
     arm: trial.arm === 'absent' ? 'baseline' : undefined,
     comparison: comparisonOf(trial, clean),
   };
+}
+
+function tokensOf({ steps }: FinishedTrial): Tokens | undefined {
+  const counted = (steps[0]?.observation.recording?.turns ?? []).flatMap(({ tokens }) => tokens ?? []);
+  const sum = (side: keyof Tokens): number => counted.reduce((total, tokens) => total + tokens[side], 0);
+  return counted.length > 0 ? { input: sum('input'), output: sum('output') } : undefined;
 }
 
 function comparisonOf({ steps }: FinishedTrial, clean: Cleaner): Comparison | undefined {

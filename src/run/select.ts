@@ -1,7 +1,7 @@
 import { pathMatcher } from '../checks/path-matcher.js';
 import { LACKS_MODEL, RELEASE_LAYERS } from '../core/assessment.js';
 import { ProofError } from '../core/errors.js';
-import type { Claim } from '../core/generated/types.js';
+import type { Claim, Recording } from '../core/generated/types.js';
 import { listOf, requireCount, requireOneOf } from '../core/option-checks.js';
 import type { Selection } from '../core/options.js';
 import type { Skipped } from '../core/run-events.js';
@@ -14,6 +14,8 @@ export interface Trial {
   /** From 1, on each arm. */
   number: number;
   arm: Arm;
+  /** In a replay, the turns that stand in for the model. */
+  recording?: Recording;
 }
 
 export function selectTrials(
@@ -47,7 +49,7 @@ function parseShard(text: string): [shard: number, shards: number] {
 }
 
 /** A filter that matches nothing is refused, since a run of no cases would look like a pass. */
-function filterOf(claims: readonly Claim[], selection: Selection): (claim: Claim) => boolean {
+export function filterOf(claims: readonly Claim[], selection: Selection): (claim: Claim) => boolean {
   const [layer, only] = [listOf(selection.layer), listOf(selection.only)];
   const inLayers = (claim: Claim): boolean => layer?.includes(claim.layer) ?? true;
   const candidates = claims.filter(inLayers);

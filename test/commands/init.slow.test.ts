@@ -116,9 +116,53 @@ t.test('a skill', needs('bwrap'), async (t) => {
   });
   const answer = await user.cli(['init', '--json']);
   t.strictSame(written(answer), ['proof.yaml', 'cases/skill-notes.yaml', 'cases/trigger.yaml.example']);
-  t.strictSame(parse(user.read('proof.yaml')).require.layers, ['package', 'host', 'behavior']);
+  t.strictSame(parse(user.read('proof.yaml')).require.layers, ['package', 'host']);
+  t.strictSame(
+    parse(user.read('cases/skill-notes.yaml')).cases.map(({ layer }) => layer),
+    ['package', 'package'],
+  );
   t.match(user.read('cases/skill-notes.yaml'), 'no model was run', 'its boundary says how little it shows');
   t.ok(validatorFor('cases')(parse(user.read('cases/trigger.yaml.example'))));
+  await provesWithNoEdit(t, user, ['--host', 'skills']);
+});
+
+t.test("a skill's evals become cases", needs('bwrap'), async (t) => {
+  const evals = [
+    {
+      id: 1,
+      prompt: 'Sum it up.',
+      expected_output: 'A summary.',
+      files: ['evals/files/a.yaml'],
+      assertions: ['It is short.'],
+    },
+    { id: 1, prompt: 'Again.' },
+    { id: 3, prompt: 'Read it.', files: ['../README.md'] },
+  ];
+  const user = world(t, {
+    'notes/SKILL.md': skillText('notes', '', '# Write notes\n'),
+    'notes/evals/evals.json': `\uFEFF${JSON.stringify({ skill_name: 'notes', evals })}`,
+    'notes/evals/files/a.yaml': 'a: 1\n',
+    'README.md': '# x\n',
+  });
+  const { notes } = (await user.cli(['init', '--json'])).json;
+  t.strictSame(notes, [
+    "eval-3 of notes/evals/evals.json was left out: ../README.md is no file in the skill's folder.",
+  ]);
+  const { cases } = parse(user.read('cases/evals-notes.yaml'));
+  t.strictSame(
+    cases.map(({ id }) => id),
+    ['eval-1', 'eval-1-2', 'stays-out-of-other-work'],
+  );
+  const { prompt, expect, manual, fixture } = cases[0];
+  t.strictSame(
+    [prompt, expect, manual],
+    [
+      'Sum it up.\n\nInput files: evals/files/a.yaml',
+      { skill: { used: 'notes' } },
+      ['Does this hold? A summary.', 'Does this hold? It is short.'],
+    ],
+  );
+  t.equal(user.read(`cases/${fixture}/evals/files/a.yaml`), 'a: 1\n');
   await provesWithNoEdit(t, user, ['--host', 'skills']);
 });
 

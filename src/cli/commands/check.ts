@@ -54,6 +54,7 @@ const REPLAY_HELP = `
 It exits 0 if every outcome is the one recorded, even a failure, and 1 if one differs or the export is damaged.
 The commands are a stranger's: without bubblewrap it needs --isolation process, and a case that asks for the
 network or for your variables is skipped unless you allow it. Who signed is for \`proofledger audit\` to say.
+A prompt case needs no key: its recorded turns are played to the real host, unless --model names a model to ask.
 
   proofledger replay proof.tgz
   proofledger replay proof.tgz --only 'greeting/*'`;
@@ -68,6 +69,9 @@ export function declareReplay(program: Command): void {
     .sharedFlags('isolation')
     .option('--network', 'also run the cases that ask for the network')
     .option('--pass-env <NAME>', 'let cases that ask for this variable have it (repeatable)', repeatable)
+    .option('--model <NAME>', 'run prompt cases on this model, instead of playing their recorded turns')
+    .option('--base-url <URL>', "that model's endpoint (default: that of the host's vendor)")
+    .option('--key-env <VAR>', "the variable that holds that model's key")
     .sharedFlags('trust', 'json')
     .addHelpText('after', REPLAY_HELP)
     .action(async (source: string, options: ReplayOptions & { json?: boolean }) => {

@@ -96,7 +96,11 @@ export async function openProber({ project, servers, ...options }: ProberOptions
     async probe(lists) {
       const attempts = new Map<CaseSource, Attempt>();
       await inParallel(lists.flat(), availableParallelism(), async (source) => {
-        const host = source.call ? 'mcp' : subject.isNpmPackage ? 'npm' : 'tree';
+        const host = source.call
+          ? 'mcp'
+          : subject.isNpmPackage && source.layer !== 'package'
+            ? 'npm'
+            : 'tree';
         const attempt = source.suite
           ? trySuite(source)
           : tryOn(host, userCase({ id: source.id, source, line: 1 }, 'starter'));

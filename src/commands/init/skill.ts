@@ -9,14 +9,15 @@ export const PROMPTS_FILE = 'trigger.yaml.example';
 const PLACEHOLDERS = ['TODO:', 'FIXME', 'lorem ipsum'];
 const MOST_HEADINGS = 4;
 
-/** Without a model, all that can be checked is what the skill tells an agent. The case's `untested` says so. */
+/** Without a model, all that can be checked is what the skill tells an agent. That is Package evidence. */
 export function skillStarter({ name, path, body }: Skill): Starter {
   const headings = body.match(/^#{1,3} \S.*$/gm) ?? [];
   const phrases = headings.flatMap((heading) => steadyPhrase(heading) ?? []).slice(0, MOST_HEADINGS);
-  const run = `cat "$PROOF_SUBJECT"/${commandLine([path])}`;
+  const run = commandLine(['cat', '--', path]);
   const keepsItsInstructions: CaseSource = {
     id: 'keeps-its-instructions',
     kind: 'positive',
+    layer: 'package',
     run,
     expect: { stdout: { contains: phrases.length > 0 ? phrases : (steadyPhrase(body) ?? name) } },
     untested: 'What an agent does with the skill: only its text was read, and no model was run.',
@@ -24,6 +25,7 @@ export function skillStarter({ name, path, body }: Skill): Starter {
   const hasNoPlaceholder: CaseSource = {
     id: 'has-no-placeholder',
     kind: 'negative',
+    layer: 'package',
     run,
     expect: { stdout: { not_contains: PLACEHOLDERS.filter((word) => !body.includes(word)) } },
     untested: 'Other signs of unfinished text.',
@@ -33,7 +35,7 @@ export function skillStarter({ name, path, body }: Skill): Starter {
     about: `the skill ${name}`,
     advice: [
       "These read the skill's released text, and show nothing of an agent.",
-      `What an agent does with the skill takes a model: see ${PROMPTS_FILE}.`,
+      'What an agent does with the skill takes a model: see the prompt cases beside this file.',
     ],
     otherwise: 'Its text could not be read; `proofledger run` shows why.',
     looks: [],
@@ -41,7 +43,8 @@ export function skillStarter({ name, path, body }: Skill): Starter {
   };
 }
 
-export function promptCasesText({ name, description }: Skill): string {
+export function promptCasesText(skill: Skill): string {
+  const { name, description } = skill;
   const advice = [
     'To run these, name a `model` in proof.yaml and take .example off the name of this file.',
     'Rewrite the first prompt as a request that a real user would make, and expect its outcome.',
@@ -53,16 +56,20 @@ export function promptCasesText({ name, description }: Skill): string {
       kind: 'positive',
       prompt: `Show me a small example of this kind of work: ${description ?? name}`,
       timeout: '5m',
-      expect: { skill: 'used' },
+      expect: { skill: { used: name } },
       untested: 'Requests in other words, and the quality of the work.',
     },
-    {
-      id: 'stays-out-of-other-work',
-      kind: 'negative',
-      prompt: 'What is 17 times 3? Answer with the number alone.',
-      timeout: '5m',
-      expect: { skill: 'unused', response: { contains: '51' }, workspace: 'unchanged' },
-      untested: "Requests that come close to the skill's description.",
-    },
+    otherWorkCase(skill),
   ]);
+}
+
+export function otherWorkCase({ name }: Skill): CaseSource {
+  return {
+    id: 'stays-out-of-other-work',
+    kind: 'negative',
+    prompt: 'What is 17 times 3? Answer with the number alone.',
+    timeout: '5m',
+    expect: { skill: { unused: name }, response: { contains: '51' }, workspace: 'unchanged' },
+    untested: "Requests that come close to the skill's description.",
+  };
 }

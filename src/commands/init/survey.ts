@@ -11,6 +11,7 @@ import { binsOf, type Manifest, readManifest } from '../../ecosystems/npm/read/m
 import { readSkills, type Skill } from '../../ecosystems/agents/read/skills.js';
 import type { SubjectOptions } from '../shared/load-subject.js';
 import { commandStarter } from './command.js';
+import { type Evals, readEvals } from './evals.js';
 import { libraryStarters } from './library.js';
 import { serverStarter } from './mcp.js';
 import { openProber } from './probe.js';
@@ -29,6 +30,7 @@ export interface Survey {
   /** A command that looks like a server, and did not answer as one. */
   silent?: { command: string; untested?: string };
   skill?: Skill;
+  evals: Evals;
   hasHost: boolean;
   /** What `hosts: [all]` would add. */
   otherHosts: string[];
@@ -78,6 +80,7 @@ export async function survey(
     serverFault: fault,
     silent: guessed && !served ? { command: guessed.name, untested } : undefined,
     skill: skills[0],
+    evals: await readEvals(project.dir, wantsCases ? skills : []),
     otherHosts: hostTypesOf(ECOSYSTEMS).flatMap((type) => type.promised?.(subject) ?? []),
     hasHost: (await defaultHosts(ECOSYSTEMS, subject, project.config)).length > 0,
   };

@@ -1,6 +1,7 @@
 import { labelOf, type StepOutcome } from '../../checks/evaluate.js';
 import { sha256 } from '../../core/digest.js';
 import type { Case, Finding, Step, StoredOutput } from '../../core/generated/types.js';
+import { mapTexts } from '../../core/json.js';
 import { type Output, outputOf } from '../../core/observation.js';
 import { cutMiddle } from '../../core/text.js';
 import type { Cleaner } from '../../core/redact/cleaner.js';
@@ -8,6 +9,9 @@ import type { Cleaner } from '../../core/redact/cleaner.js';
 /** The most characters of one stream that are stored. A transcript or a lockfile is of use only whole. */
 const STORED_STREAM = 128 * 1024;
 const STORED_ATTACHMENT = 4 * 1024 * 1024;
+
+/** The label of the evidence that holds a model's turns. */
+export const TURNS = 'turns';
 
 /** An output as a record describes it, with the text that goes to the evidence. */
 export interface KeptOutput {
@@ -41,6 +45,9 @@ export function keptOutputs(testCase: Case, steps: readonly StepOutcome[], clean
     }
     for (const [label, text] of Object.entries(observation.attachments ?? {}))
       keep(label, outputOf(text), false);
+    // Cleaned before it becomes JSON, whose escapes would hide a secret.
+    if (observation.recording)
+      keep(TURNS, outputOf(JSON.stringify(mapTexts(observation.recording, clean), null, 1)), false);
   }
   return [...kept.values()];
 }

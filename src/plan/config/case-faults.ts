@@ -4,6 +4,7 @@ import type { CaseSource, Expect, Matcher } from '../../core/generated/types.js'
 import { nearestName } from '../../core/nearest.js';
 import { callFaults } from './call-faults.js';
 import { pathFaults } from './path-faults.js';
+import { promptFaults, toolMatchers } from './prompt-faults.js';
 
 export interface CaseFault {
   /** From the case to the key at fault. */
@@ -21,18 +22,28 @@ const LONGEST_TIMEOUT = '168h';
 /** What each type of case can observe. Any other key would be a check that cannot fail. */
 const EXPECTATIONS: Readonly<Record<CaseType, readonly (keyof Expect)[]>> = {
   run: ['exit', 'stdout', 'stderr', 'files', 'workspace', 'then'],
-  prompt: ['response', 'skill', 'max_tool_calls', 'exit', 'files', 'workspace', 'then'],
+  prompt: [
+    'response',
+    'skill',
+    'tools',
+    'transcript',
+    'max_tool_calls',
+    'exit',
+    'files',
+    'workspace',
+    'then',
+  ],
   call: ['response', 'is_error', 'structured', 'error', 'files', 'workspace', 'then'],
 };
 
 /** What is wrong with a case that meets its schema. */
 export function caseFaults(source: CaseSource, knownHosts: readonly string[]): CaseFault[] {
-  const given = TYPES.filter((type) => source[type] !== undefined);
+  const given = typesOf(source);
   const [type] = given;
   if (type === undefined || given.length > 1) {
-    const found = type === undefined ? 'none' : given.join(' and ');
-    const message = `the case "${source.id}" needs exactly one of run, prompt and call, and has ${found}`;
-    return [{ path: given.slice(1), message, next: 'Give it one command, one prompt or one tool call.' }];
+    const keys = given.map((each) => (each in source ? each : 'script'));
+    const message = `the case "${source.id}" needs exactly one of run, prompt and call, and has ${keys.join(' and ') || 'none'}`;
+    return [{ path: keys.slice(1), message, next: 'Give it one command, one prompt or one tool call.' }];
   }
   return [
     ...misplacedKeys(source, type),
@@ -40,6 +51,7 @@ export function caseFaults(source: CaseSource, knownHosts: readonly string[]): C
     ...timeoutFaults(source),
     ...portFaults(source),
     ...suiteFaults(source),
+    ...promptFaults(source),
     ...callFaults(source, (expect) => [...pathFaults({ expect }), ...matcherFaults(expect)]),
     ...pathFaults(source),
     ...matcherFaults(source.expect ?? {}),
@@ -48,7 +60,7 @@ export function caseFaults(source: CaseSource, knownHosts: readonly string[]): C
 
 /** What is wrong with a file's `always`, as it applies to one of its cases. Each path starts with `expect`. */
 export function alwaysFaults(always: Expect, source: CaseSource): CaseFault[] {
-  const type = TYPES.find((each) => source[each] !== undefined) ?? 'run';
+  const [type = 'run'] = typesOf(source);
   const allowed: readonly string[] = EXPECTATIONS[type];
   const misplaced = Object.keys(always)
     .filter((key) => !allowed.includes(key))
@@ -58,6 +70,11 @@ export function alwaysFaults(always: Expect, source: CaseSource): CaseFault[] {
       next: 'Move that case to another file, or the expectation into the cases that it is for.',
     }));
   return [...misplaced, ...pathFaults({ expect: always }), ...matcherFaults(always)];
+}
+
+/** A script makes a prompt case, with or without a prompt. */
+function typesOf(source: CaseSource): CaseType[] {
+  return TYPES.filter((type) => source[type] !== undefined || (type === 'prompt' && source.script));
 }
 
 function portFaults({ services = {} }: CaseSource): CaseFault[] {
@@ -116,6 +133,8 @@ function misplacedKeys(source: CaseSource, type: CaseType): CaseFault[] {
   if (source.permissions !== undefined && type !== 'prompt') {
     faults.push(misplaced(['permissions'], 'permissions', 'Remove it: it only limits an agent.'));
   }
+  if (source.baseline_prompt !== undefined && type !== 'prompt')
+    faults.push(misplaced(['baseline_prompt'], 'baseline_prompt', 'Remove it.'));
   return faults;
 }
 
@@ -136,11 +155,14 @@ function timeoutFaults({ timeout }: CaseSource): CaseFault[] {
   return [{ path: ['timeout'], message, next: 'Write it as 500ms, 30s or 2m. A bare number is seconds.' }];
 }
 
-function matcherFaults({ stdout, stderr, response, structured, error, files = {} }: Expect): CaseFault[] {
+function matcherFaults(expect: Expect): CaseFault[] {
+  const { stdout, stderr, response, transcript, structured, error, files = {} } = expect;
   const matchers: [string[], Matcher | string | undefined][] = [
     [['stdout'], stdout],
     [['stderr'], stderr],
     [['response'], response],
+    [['transcript'], transcript],
+    ...toolMatchers(expect),
     [['structured'], structured && structuredMatcher(structured)],
     [['error', 'message'], error?.message],
     ...Object.entries(files).map(([name, wanted]): [string[], Matcher | string] => [['files', name], wanted]),

@@ -11,8 +11,8 @@ import { errorAtLine } from './yaml-file.js';
 /** The snapshot files that a case or an `expect` names. It need not have been validated yet. */
 export function snapshotNamesIn(value: unknown): string[] {
   if (!isObject(value)) return [];
-  const { expect, call, stdout, stderr, response, structured, error, files } = value;
-  const matchers = [stdout, stderr, response, structured, isObject(error) && error['message']];
+  const { expect, call, stdout, stderr, response, transcript, structured, error, files } = value;
+  const matchers = [stdout, stderr, response, transcript, structured, isObject(error) && error['message']];
   return [
     ...[expect, ...[call].flat()].flatMap(snapshotNamesIn),
     ...[...matchers, ...Object.values(isObject(files) ? files : {})].flatMap(

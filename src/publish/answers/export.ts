@@ -75,10 +75,12 @@ export interface ReplayedClaim {
   host: string;
   recorded: string[];
   replayed: string[];
-  /** Whether every outcome of the replay is among those recorded. */
+  /** Whether every outcome of the replay is as recorded. On the auditor's model, it is enough to meet `min_pass` again. */
   same: boolean;
   /** What the replay saw, where it did not pass. */
   detail?: string;
+  /** Of a prompt case: whether its recorded turns were played, or the auditor's model was asked. */
+  turns?: 'recorded' | 'sampled';
 }
 
 export interface EnvironmentDifference {
@@ -108,6 +110,8 @@ export interface ReplayAnswer {
   skipped: Skipped[];
   environment: EnvironmentDifference[];
   dependencies: MovedDependency[];
+  /** Set where prompt cases were replayed: what that does and does not show. */
+  note?: string;
   /** Set when the harness broke, so that some outcomes are unknown. */
   error?: ErrorFields;
 }

@@ -1,10 +1,11 @@
 import type { EnvironmentDifference, ReplayedClaim } from '../answers/export.js';
-import { claimKeyOf } from '../../core/assessment.js';
+import { claimKey, claimKeyOf } from '../../core/assessment.js';
 import { shortDigest } from '../../core/digest.js';
-import type { Result } from '../../core/generated/types.js';
+import type { Claim, Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { dependencyVersion, VERSION } from '../../core/product.js';
 import type { SoundExport } from './check.js';
+import type { Sessions } from './sessions.js';
 import { citedResults } from './summary.js';
 
 type ByClaim = ReadonlyMap<string, readonly Result[]>;
@@ -25,26 +26,45 @@ function mostAlike(trials: readonly Result[]): Result[] {
   return trials.filter((trial) => likeness(trial) === best);
 }
 
-export function compareOutcomes(recorded: ByClaim, results: readonly Result[]): ReplayedClaim[] {
+export function compareOutcomes(
+  recorded: ByClaim,
+  results: readonly Result[],
+  prompts: { sessions: Sessions; sampled: readonly Claim[] },
+): ReplayedClaim[] {
   return [...groupBy(results, claimKeyOf)].map(([key, own]) => {
-    const [before, after] = [outcomesOf(recorded.get(key) ?? []), outcomesOf(own)];
+    const sessions = prompts.sessions.get(key);
+    const sampled = prompts.sampled.find((claim) => claimKey(claim) === key);
+    const trials = recorded.get(key) ?? [];
+    // A session must end as it did itself, whatever the claim's other trials did.
+    const others = own.filter((result) => {
+      const its = sessions?.[result.trial - 1]?.result;
+      return !outcomesOf(its ? [its] : trials).includes(outcomeOf(result));
+    });
     const { case_id_or_command, host_and_version } = own[0] as Result;
-    const telling = own.find(({ result }) => result !== 'pass');
+    const telling = [...others, ...own].find(({ result }) => result !== 'pass');
     return {
       id: case_id_or_command.id,
       host: host_and_version.name,
-      recorded: before,
-      replayed: after,
-      same: after.every((outcome) => before.includes(outcome)),
+      recorded: outcomesOf(trials),
+      replayed: outcomesOf(own),
+      same: sampled && passesEnough(trials, sampled) ? passesEnough(own, sampled) : others.length === 0,
       detail: telling && whatItSaw(telling),
+      ...((sessions ?? sampled) && { turns: sessions ? 'recorded' : 'sampled' }),
     };
   });
 }
 
+/** A model varies, so a new sample is held to the claim's own bar. */
+function passesEnough(results: readonly Result[], { min_pass }: Claim): boolean {
+  return results.filter(({ result }) => result === 'pass').length / results.length >= min_pass;
+}
+
 function outcomesOf(results: readonly Result[]): string[] {
-  return [
-    ...new Set(results.map(({ result, reason }) => (reason ? `${result} (${reason})` : result))),
-  ].sort();
+  return [...new Set(results.map(outcomeOf))].sort();
+}
+
+function outcomeOf({ result, reason }: Result): string {
+  return reason ? `${result} (${reason})` : result;
 }
 
 function whatItSaw({ observed_evidence: { checks, findings, detail } }: Result): string | undefined {

@@ -6,15 +6,20 @@ import { listOf } from '../../core/option-checks.js';
 import type { Grants } from '../../core/options.js';
 import type { Skipped } from '../../core/run-events.js';
 import { isDigestOf } from '../../plan/config/fixture.js';
+import { needsModel } from '../../plan/behavior.js';
 import { addClaim, emptyWork } from '../../plan/work.js';
 import { leaveOut } from '../../subject/own-files.js';
 import type { SoundExport } from './check.js';
 
-/** The export's claims as its plans stored them, less those that cannot or may not run here. */
+/**
+ * The export's claims as its plans stored them, less those that cannot or may not run here.
+ * `isAnswered` tells whether there is a model, or a session, for a claim's prompt.
+ */
 export function recordedWork(
   exported: SoundExport,
   recorded: ReadonlyMap<string, readonly Result[]>,
   grants: Grants,
+  isAnswered: (claim: Claim) => boolean,
 ): { work: Work; skipped: Skipped[] } {
   const work = emptyWork();
   const skipped: Skipped[] = [];
@@ -23,6 +28,7 @@ export function recordedWork(
     const reason =
       whyIncomparable(recorded.get(claimKey(claim)) ?? [], exported) ??
       lacksPrevious(own?.setups[claim.setup], exported) ??
+      lacksAnswers(own?.cases[claim.case], isAnswered(claim)) ??
       take(claim, own, work, grants);
     if (reason) skipped.push({ id: claim.id, host: claim.host, reason });
   }
@@ -76,13 +82,17 @@ function take(claim: Claim, own: Work | undefined, work: Work, grants: Grants): 
   return undefined;
 }
 
-function obstacleTo({ start, steps, network, pass_env = [] }: Case, grants: Grants): string | undefined {
+function obstacleTo({ start, network, pass_env = [] }: Case, grants: Grants): string | undefined {
   const denied = pass_env.filter((name) => !listOf(grants.passEnv)?.includes(name));
   if (start === 'in-place') return "it runs in its author's working tree";
-  if (steps.some(({ type }) => type === 'prompt')) return "it needs its author's model";
   if (network && !grants.network) return 'it asks for the network, which --network allows';
   if (denied.length === 0) return undefined;
   return `it asks for your variables, which ${denied.map((name) => `--pass-env ${name}`).join(' ')} allows`;
+}
+
+function lacksAnswers(testCase: Case | undefined, isAnswered: boolean): string | undefined {
+  if (!testCase || isAnswered || !needsModel(testCase)) return undefined;
+  return "it needs its author's model, since the export holds no whole session of it; --model names your own";
 }
 
 function lacksPrevious(setup: Setup | undefined, { previous }: SoundExport): string | undefined {

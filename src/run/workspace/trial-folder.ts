@@ -256,7 +256,8 @@ export class TrialFolder {
 }
 
 function hasSeveralCommands({ steps, setup, services }: Case): boolean {
-  return steps.length > 1 || setup !== undefined || services !== undefined;
+  const hasSeveralPrompts = steps.some((step) => step.type === 'prompt' && Array.isArray(step.prompt));
+  return steps.length > 1 || hasSeveralPrompts || setup !== undefined || services !== undefined;
 }
 
 /** Links to a kept workspace from the run's folder, under a name that a person can find. */

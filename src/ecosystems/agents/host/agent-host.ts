@@ -20,7 +20,7 @@ import { AGENTS } from './known.js';
 import { runStep } from './lifecycle.js';
 import { addNpmParts } from './npm-parts.js';
 import { openSession } from './open-session.js';
-import { runPrompt } from './prompt.js';
+import { type PromptSetting, runPrompt } from './prompt.js';
 import type { Session } from './session.js';
 
 const INSTALL: HostStep = { type: 'host', action: 'install', present: true };
@@ -44,14 +44,16 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
     return observation;
   }
 
-  function perform(session: Session, step: Step): Promise<Observation> {
+  function perform(session: Session, step: Step, setting: PromptSetting): Promise<Observation> {
     if (step.type === 'host') return runCheckedStep(session, step);
-    if (step.type === 'prompt' && agent.talk && model) return runPrompt(session, agent.talk, model, step);
+    if (step.type === 'prompt' && agent.talk && (step.script ?? setting.recording ?? model))
+      return runPrompt(session, agent.talk, step, setting);
     return unsupported(spec.name, step);
   }
 
   return {
-    async open(testCase, arm) {
+    async open(testCase, arm, recording) {
+      const setting = { model, recording, timeoutMs: testCase.timeout_ms, isAbsent: arm === 'absent' };
       const session = await openSession(context, agent, spec, testCase, arm);
       try {
         const observed = await (version ??= versionOf(session, spec));
@@ -63,7 +65,7 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
             failure = { findings, partialReason, attachments: logOf(rest) };
         }
         return stalled(
-          session.trialFolder.asWorkspace(observed, (step) => perform(session, step)),
+          session.trialFolder.asWorkspace(observed, (step) => perform(session, step, setting)),
           failure,
         );
       } catch (error) {

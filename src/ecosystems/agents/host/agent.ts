@@ -1,11 +1,11 @@
-import type { Permission } from '../../../core/generated/types.js';
-import type { Observation } from '../../../core/observation.js';
+import type { ModelCall, Permission } from '../../../core/generated/types.js';
+import { type Observation, TOOL_KINDS, type ToolKind } from '../../../core/observation.js';
 import type { DeclaredServer } from '../../mcp/read/servers.js';
 import type { Part } from '../read/parts.js';
 import type { Plugin } from '../read/plugins.js';
 import type { Skill } from '../read/skills.js';
 import type { Conversation } from './model/conversation.js';
-import type { Reply, Wire } from './model/wire.js';
+import type { ModelRequest, Reply, Wire } from './model/wire.js';
 import type { Session } from './session.js';
 
 /** All that sets one agent host apart from the others. */
@@ -107,7 +107,14 @@ export interface Talk {
   scriptedModel: string;
   /** The prompt arrives on stdin. */
   launch(turn: Turn, session: Session): { args: string[]; env: Record<string, string> };
-  readOutput(stdout: string): Transcript;
+  readOutput(stdout: string, requests?: readonly ModelRequest[]): Transcript;
+  /** The call that runs a command, and waits for its end. */
+  shell(command: string): ModelCall;
+  kindsOf(call: ModelCall): ToolKind[];
+  /** Of a host that runs no hook until its user agrees. A script is there to test them. */
+  approveHooks?(session: Session): Promise<void>;
+  /** Matches what the host itself adds to every conversation, such as a list of the workspace's files. */
+  preamble?: RegExp;
 
   /** Whether a text for the model lists the skill. */
   offers(text: string, skill: HostedSkill): boolean;
@@ -131,6 +138,10 @@ export interface Turn {
   key: string;
   permissions: readonly Permission[];
   network: boolean;
+  /** It goes on with the conversation of the host's last run. */
+  resumes?: boolean;
+  /** Default: the case's. */
+  timeoutMs?: number;
   /** Set for the Host layer's probe, which must see every tool and run nothing of the release's. */
   probing?: boolean;
 }
@@ -139,6 +150,8 @@ export interface Turn {
 export interface Transcript {
   answer: string;
   toolCalls: number;
+  /** Those that ended in an error, or with an exit code other than 0. */
+  failedCalls: number;
   /** Why the host gave up, if it did. */
   error?: string;
   /** How the tools' names begin, for each server that the host says it reached. */
@@ -147,6 +160,11 @@ export interface Transcript {
 
 /** A host's own tools, by what a case must allow for the agent to have them. */
 export type Toolbox = Record<Permission | 'network', string[]>;
+
+export function kindsIn({ network: web, ...others }: Toolbox, tool: string): ToolKind[] {
+  const byKind = { ...others, web };
+  return TOOL_KINDS.filter((kind) => byKind[kind].includes(tool));
+}
 
 export function splitTools(
   toolbox: Toolbox,

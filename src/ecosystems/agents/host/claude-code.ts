@@ -8,6 +8,7 @@ import {
   type HostedSkill,
   type Talk,
   type Transcript,
+  kindsIn,
   splitTools,
   type Toolbox,
 } from './agent.js';
@@ -40,12 +41,17 @@ const TOOLS: Toolbox = {
 };
 const MODEL_ROLES = ['HAIKU', 'SONNET', 'OPUS', 'FABLE'];
 
+/** A reminder may also bring a hook's words, or a file that the prompt names. */
+const REMINDER =
+  /<system-reminder>(?:(?! hook (?:additional context|success)|Result of calling)[^])*?<\/system-reminder>/;
+const ENVIRONMENT = /# Environment\nYou have been invoked[^]*?Today's date is [\d-]+\./;
+
 const talk: Talk = {
   wire: messages,
   scriptedModel: 'scripted',
 
   launch(turn, { servers }) {
-    const { model, key, permissions, network, probing } = turn;
+    const { model, key, permissions, network, probing, resumes } = turn;
     const tools = splitTools(TOOLS, turn);
     const granted = ['Skill', ...tools.granted];
     const isLimited = tools.withheld.some((tool) => !TOOLS.network.includes(tool));
@@ -63,6 +69,7 @@ const talk: Talk = {
       args: [
         '--print',
         '--verbose',
+        ...(resumes ? ['--continue'] : []),
         ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
       ],
       env: {
@@ -75,6 +82,9 @@ const talk: Talk = {
     };
   },
   readOutput,
+  shell: (command) => ({ tool: 'Bash', input: { command } }),
+  kindsOf: ({ tool }) => kindsIn(TOOLS, tool),
+  preamble: new RegExp(`${REMINDER.source}|${ENVIRONMENT.source}`, 'g'),
 
   offers: (text, { handle }) => new RegExp(`^- ${escapeRegExp(handle)}(?:: | \\(|$)`, 'm').test(text),
   isUnlisted,
@@ -140,6 +150,9 @@ function readOutput(stdout: string): Transcript {
     toolCalls: ofType('assistant')
       .flatMap((event) => listAt(event, 'message', 'content'))
       .filter((block) => textAt(block, 'type') === 'tool_use').length,
+    failedCalls: ofType('user')
+      .flatMap((event) => listAt(event, 'message', 'content'))
+      .filter((block) => valueAt(block, 'is_error') === true).length,
     error: valueAt(result, 'is_error') === true ? answer || textAt(result, 'subtype') : undefined,
     connected: ofType('system')
       .flatMap((event) => listAt(event, 'mcp_servers'))

@@ -1,15 +1,17 @@
 import { join } from 'node:path';
+import type { ModelCall } from '../../../core/generated/types.js';
+import { TOOL_KINDS, type ToolKind } from '../../../core/observation.js';
 import { decodeText } from '../../../core/read-text.js';
 import { cutFrontmatter } from '../read/frontmatter.js';
 import { below, readShipped } from '../../../subject/locate.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { jsonLines, textAt, valueAt } from './model/json.js';
+import { everyText, jsonLines, textAt, valueAt } from './model/json.js';
 import { responses } from './model/wires/responses.js';
-import type { Agent, Talk, Transcript } from './agent.js';
+import { type Agent, kindsIn, type Talk, type Toolbox, type Transcript } from './agent.js';
 import { type Dialect, marketplace } from './channels/marketplace.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { byOwnName, folderNameOf, skillFolder } from './channels/skill-folder.js';
-import { hooksInCodex } from './hooks/codex.js';
+import { approveHooks, hooksInCodex } from './hooks/codex.js';
 import { between } from './probe/body.js';
 
 const DIALECT: Dialect = {
@@ -21,6 +23,18 @@ const DIALECT: Dialect = {
 };
 const SKILLS = '.agents/skills';
 const TOOL_ITEMS = ['command_execution', 'file_change', 'mcp_tool_call', 'collab_tool_call', 'web_search'];
+
+const TOOLS: Toolbox = {
+  read: ['view_image'],
+  write: ['apply_patch'],
+  exec: ['exec_command', 'write_stdin', 'shell', 'shell_command', 'local_shell'],
+  network: ['web_search', 'web.run', 'web__run'],
+};
+/** Codex has no tool that reads text, and may patch through its shell. */
+const BY_COMMAND: Partial<Record<ToolKind, RegExp>> = {
+  read: /(?:^|[;&|("'`])\s*(?:cat|head|tail|sed -n|nl|less|rg|grep|ls|find)(?![\w-]|\s*(?:>|<<))/m,
+  write: /(?:^|[;&|("'`])\s*apply_patch\b/m,
+};
 
 const CONFIG = `
 approval_policy = "never"
@@ -36,7 +50,7 @@ const talk: Talk = {
   wire: responses,
   scriptedModel: 'scripted',
 
-  launch({ model, key, permissions, network, probing }, { trialFolder }) {
+  launch({ model, key, permissions, network, probing, resumes }, { trialFolder }) {
     const { isolation } = trialFolder.environment;
     const ownSandbox = permissions.includes('write') ? 'workspace-write' : 'read-only';
     const settings = {
@@ -59,11 +73,24 @@ const talk: Talk = {
       `${name}=${JSON.stringify(value)}`,
     ]);
     return {
-      args: ['exec', '--json', '--skip-git-repo-check', '--model', model, ...flags, '-'],
+      args: [
+        'exec',
+        '--json',
+        '--skip-git-repo-check',
+        '--model',
+        model,
+        ...flags,
+        ...(resumes ? ['resume', '--last'] : []),
+        '-',
+      ],
       env: { PROOF_RELAY_KEY: key },
     };
   },
   readOutput,
+  shell: (cmd) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 300_000 } }),
+  kindsOf,
+  approveHooks,
+  preamble: /^<(?!skill>|hook)([\w ]+)>[^]*<\/\1>\s*$/g,
 
   offers: (text, { handle }) => text.includes('<skills_instructions>') && text.includes(`\n- ${handle}: `),
   isUnlisted({ folder }, { subject }) {
@@ -96,6 +123,16 @@ export const codex: Agent = {
   talk,
 };
 
+/** Some models get one tool, `exec`, whose input is a program that calls the others. */
+function kindsOf({ tool, input }: ModelCall): ToolKind[] {
+  const text = everyText(input).join('\n');
+  const tools = tool === 'exec' ? (text.match(/(?<=\btools(?:\.|\[["']))\w+/g) ?? []) : [tool];
+  const kinds = tools.flatMap((each) => kindsIn(TOOLS, each));
+  return TOOL_KINDS.filter(
+    (kind) => kinds.includes(kind) || (kinds.includes('exec') && BY_COMMAND[kind]?.test(text)),
+  );
+}
+
 function readOutput(stdout: string): Transcript {
   const events = jsonLines(stdout);
   const items = events.flatMap((event) =>
@@ -108,6 +145,8 @@ function readOutput(stdout: string): Transcript {
       'text',
     ),
     toolCalls: items.filter((item) => TOOL_ITEMS.includes(textAt(item, 'type'))).length,
+    failedCalls: items.filter((item) => textAt(item, 'status') === 'failed' || valueAt(item, 'exit_code'))
+      .length,
     error: failure === undefined ? undefined : textAt(failure, 'error', 'message') || 'its turn failed',
   };
 }

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { MODEL_ADDRESS } from './model/conversation.js';
 import { jsonLines, textAt } from './model/json.js';
 import { generateContent } from './model/wires/generate-content.js';
+import type { ModelRequest } from './model/wire.js';
 import { placeFiles } from '../../../run/workspace/place-files.js';
-import { type Agent, type Talk, type Transcript, splitTools, type Toolbox } from './agent.js';
+import { type Agent, type Talk, type Transcript, kindsIn, splitTools, type Toolbox } from './agent.js';
 import { geminiExtensions, geminiSkills } from './channels/gemini.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { between } from './probe/body.js';
@@ -29,7 +30,7 @@ const talk: Talk = {
   scriptedModel: 'gemini-2.5-flash',
 
   launch(turn, { trialFolder }) {
-    const { model, key } = turn;
+    const { model, key, resumes } = turn;
     const { withheld } = splitTools(TOOLS, turn);
     const rules = withheld.map(
       (tool) => `[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`,
@@ -37,11 +38,22 @@ const talk: Talk = {
     placeFiles(trialFolder.root, [], { 'policy.toml': rules.join('\n') });
     const policy = join(trialFolder.root, 'policy.toml');
     return {
-      args: ['--model', model, '--output-format=stream-json', '--approval-mode=yolo', '--policy', policy],
+      args: [
+        '--model',
+        model,
+        '--output-format=stream-json',
+        '--approval-mode=yolo',
+        '--policy',
+        policy,
+        ...(resumes ? ['--resume=latest'] : []),
+      ],
       env: { GEMINI_API_KEY: key, GOOGLE_GEMINI_BASE_URL: MODEL_ADDRESS },
     };
   },
   readOutput,
+  shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  kindsOf: ({ tool }) => kindsIn(TOOLS, tool),
+  preamble: /<session_context>[^]*?<\/session_context>/g,
 
   offers: (text, { handle }) => text.includes(`<name>${handle}</name>`),
   triggerFor: ({ handle }) => ({ call: { tool: 'activate_skill', input: { name: handle } } }),
@@ -66,10 +78,13 @@ export const gemini: Agent = {
   talk,
 };
 
-function readOutput(stdout: string): Transcript {
+function readOutput(stdout: string, requests: readonly ModelRequest[] = []): Transcript {
   const events = jsonLines(stdout);
   const isToolUse = (event: unknown): boolean => textAt(event, 'type') === 'tool_use';
   const result = events.findLast((event) => textAt(event, 'type') === 'result');
+  // Only the model is told of a command's exit code.
+  const failedCommands = ({ said = [] }: Partial<ModelRequest> = {}): number =>
+    said.filter((text) => /^(?:Exit Code: [1-9]|Signal: \d)/m.test(text)).length;
   return {
     // The answer comes in pieces, and so do the remarks between tool calls.
     answer: events
@@ -77,6 +92,9 @@ function readOutput(stdout: string): Transcript {
       .flatMap((event) => (textAt(event, 'role') === 'assistant' ? textAt(event, 'content') : []))
       .join(''),
     toolCalls: events.filter(isToolUse).length,
+    failedCalls:
+      events.filter((event) => textAt(event, 'type') === 'tool_result' && textAt(event, 'status') === 'error')
+        .length + Math.max(0, failedCommands(requests.at(-1)) - failedCommands(requests[0])),
     error:
       textAt(result, 'status') === 'error' ? textAt(result, 'error', 'message') || 'it failed' : undefined,
   };

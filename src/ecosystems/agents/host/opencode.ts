@@ -1,7 +1,7 @@
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { jsonLines, textAt } from './model/json.js';
+import { jsonLines, textAt, valueAt } from './model/json.js';
 import { chatCompletions } from './model/wires/chat-completions.js';
-import { type Agent, type Talk, type Transcript, splitTools, type Toolbox } from './agent.js';
+import { type Agent, type Talk, type Transcript, kindsIn, splitTools, type Toolbox } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { byOwnName, skillFolder } from './channels/skill-folder.js';
 import { native } from './open-session.js';
@@ -21,7 +21,7 @@ const talk: Talk = {
   scriptedModel: 'scripted',
 
   launch(turn) {
-    const { model, key } = turn;
+    const { model, key, resumes } = turn;
     const { withheld } = splitTools(TOOLS, turn);
     const options = { baseURL: `${MODEL_ADDRESS}/v1`, apiKey: key };
     const config = {
@@ -32,11 +32,15 @@ const talk: Talk = {
     };
     // With no title it would ask the model for one.
     return {
-      args: ['run', '--format', 'json', '--title', 'case'],
+      args: ['run', '--format', 'json', ...(resumes ? ['--continue'] : ['--title', 'case'])],
       env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
     };
   },
   readOutput,
+  shell: (command) => ({ tool: 'bash', input: { command, description: 'Runs a command' } }),
+  // One permission covers all its tools for editing.
+  kindsOf: ({ tool }) =>
+    kindsIn({ ...TOOLS, write: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'] }, tool),
 
   offers: (text, { handle }) => text.includes(`<name>${handle}</name>`),
   triggerFor: ({ handle }) => ({ call: { tool: 'skill', input: { name: handle } } }),
@@ -83,6 +87,9 @@ function readOutput(stdout: string): Transcript {
   return {
     answer: textAt(ofType('text').at(-1), 'part', 'text'),
     toolCalls: ofType('tool_use').length,
+    failedCalls: ofType('tool_use')
+      .map((event) => valueAt(event, 'part', 'state'))
+      .filter((state) => textAt(state, 'status') === 'error' || valueAt(state, 'metadata', 'exit')).length,
     error: failure === undefined ? undefined : textAt(failure, 'error', 'data', 'message') || 'it failed',
   };
 }

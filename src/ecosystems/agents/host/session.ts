@@ -101,6 +101,7 @@ export class Session {
         argv: [...this.#program, ...launch.args],
         env: { ...env, ...launch.env },
         stdin: prompt,
+        timeoutMs: turn.timeoutMs,
         frozen: !turn.probing && !turn.permissions.includes('write'),
       };
     });

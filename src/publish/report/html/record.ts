@@ -37,7 +37,7 @@ export function record(signed: SignedResult, view: ReportView, { open }: { open:
   return markup`<details class="record ${result === 'pass' && 'passed'}"${open && markup` open`}>
     <summary>${mark(arm ? 'unverified' : TONES[result], outcome)}
     <span>${arm ? 'Baseline, without the release' : `Trial ${trial}`}</span>
-    <span class="quiet">${time(date)} · ${formatDuration(seen.duration_ms)}</span></summary>
+    <span class="quiet">${time(date)} · ${formatDuration(seen.duration_ms)}${seen.tokens && ` · ${seen.tokens.input} tokens in, ${seen.tokens.output} out`}</span></summary>
     <div class="record-body">
     ${seen.detail && markup`<p class="callout partial">${seen.detail} ${seen.next}</p>`}
     <p class="label">Command</p>${verbatim(ran.command)}

@@ -35,6 +35,7 @@ export function renderReplay(answer: ReplayAnswer, style: Style): string[] {
     ...section('Not replayed', left, style),
     '',
     verdict(answer, style),
+    ...(answer.note === undefined ? [] : [plainLine(answer.note)]),
     ...(answer.supported
       ? []
       : [style.red('The export does not support its claims: its own gate was closed.')]),

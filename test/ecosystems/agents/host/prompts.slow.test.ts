@@ -92,10 +92,10 @@ t.test('what counts as using a skill, and as ending', needsHosts(HOST), async (t
   t.equal(verdictOf(of('p/crashes')), 'harness', 'a host that dies is no failure of the release');
 });
 
-t.test('trials and the baseline', needsHosts(HOST), async (t) => {
-  const { model } = await scriptedAgent(t, HOST, [['[greets]', [USE_SKILL]]]);
+t.test('trials, the baseline and their replay', needsHosts(HOST), async (t) => {
+  const { model, requests } = await scriptedAgent(t, HOST, [['[greets]', [USE_SKILL]]]);
   const user = userWith(t, model, [
-    promptCase('greets', { skill: 'used' }, { trials: 2 }),
+    promptCase('greets', { skill: 'used' }, { trials: 2, baseline_prompt: 'Do [it unaided].' }),
     promptCase('idles', { skill: 'unused' }, { kind: 'negative' }),
   ]);
   const { code, records } = await run(user, [...BEHAVIOR, '--baseline'], WITH_KEY);
@@ -112,6 +112,31 @@ t.test('trials and the baseline', needsHosts(HOST), async (t) => {
     claims.find(({ id }) => id === 'p/greets'),
     { status: 'verified' },
   );
+  const unaided = requests.filter(({ said }) => said.some((text) => text.includes('[it unaided]')));
+  t.equal(unaided.length, 2, 'the baseline has a prompt of its own');
+
+  const out = join(user.root, 'proof');
+  await user.cli(['export', '--out', out], WITH_KEY);
+  const replay = (...flags) => user.cli(['replay', out, '--only', 'p/greets', '--json', ...flags], WITH_KEY);
+  const { model: idle } = await scriptedAgent(t, HOST, []);
+  const { code: differs, json } = await replay(
+    '--model',
+    'mine',
+    '--base-url',
+    idle.base_url,
+    '--key-env',
+    idle.key_env,
+  );
+  t.has(
+    [differs, json.claims],
+    [1, [{ recorded: ['pass'], replayed: ['fail'], turns: 'sampled' }]],
+    "the auditor's model is asked",
+  );
+  t.equal((await replay('--base-url', idle.base_url)).json.error.message, 'no model is named');
+  t.equal(
+    (await replay('--model', 'mine', '--key-env', 'UNSET')).json.error.message,
+    'the variable that --key-env names is not set',
+  );
 });
 
 t.test('the key stays outside', needsHosts(HOST), async (t) => {
@@ -125,6 +150,7 @@ t.test('the key stays outside', needsHosts(HOST), async (t) => {
   t.match(sent, 'PROOF_SUBJECT=', 'the agent printed its variables');
   t.notMatch(sent, KEY, 'and none holds the key, even with pass_env');
   t.match(evidenceOf(user, of('p/looks'), 'transcript'), 'The key is [secret]', 'an echo of it is masked');
+  t.equal(JSON.parse(evidenceOf(user, of('p/looks'), 'turns')).turns[1].text, 'The key is [secret].');
   const stored = [...walkFiles(user.ledger)].map((path) => readFileSync(join(user.ledger, path), 'utf8'));
   const { stdout: records } = await user.cli(['log', '--json']);
   for (const secret of [KEY, model.base_url])

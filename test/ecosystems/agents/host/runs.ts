@@ -47,13 +47,7 @@ export function verdictOf({ result, reason, observed_evidence: { findings, check
 }
 
 /** A call of the host's tool for shell commands. */
-export const shell = (host, command) =>
-  ({
-    'claude-code': { tool: 'Bash', input: { command } },
-    codex: { tool: 'exec_command', input: { cmd: command } },
-    gemini: { tool: 'run_shell_command', input: { command } },
-    opencode: { tool: 'bash', input: { command, description: 'a step' } },
-  })[host];
+export const shell = (host, command) => AGENTS[host].talk.shell(command);
 
 /**
  * Stands for a user's model, on loopback. Each of `plays` is `[cue, calls, answer]`: to a prompt that holds the cue,

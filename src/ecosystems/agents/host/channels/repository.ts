@@ -4,7 +4,9 @@ import { placeFiles } from '../../../../run/workspace/place-files.js';
 import { failureMessage } from '../failure-message.js';
 import type { Session } from '../session.js';
 
+/** A host may name a plugin's folder after the commit, and a replay must find the same folder. */
 const COMMIT = `
+  export GIT_AUTHOR_DATE=2000-01-01T00:00:00Z GIT_COMMITTER_DATE=2000-01-01T00:00:00Z
   export GIT_DIR="$1"
   git init --quiet --bare
   mkdir -p "$1/info"

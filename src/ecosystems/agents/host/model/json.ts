@@ -28,14 +28,15 @@ export function objectAt(value: unknown, ...keys: string[]): Record<string, unkn
   return isContainer(found) ? found : {};
 }
 
-/** Every string in a value, at any depth, in order. */
-export function everyText(value: unknown): string[] {
+/** Every string in a value, at any depth, in order. What stands under a key that `skipped` matches is left out. */
+export function everyText(value: unknown, skipped?: RegExp): string[] {
   const texts: string[] = [];
   const pending = [value];
   while (pending.length > 0) {
     const next = pending.pop();
     if (typeof next === 'string') texts.push(next);
-    else if (isContainer(next)) for (const child of Object.values(next).reverse()) pending.push(child);
+    else if (isContainer(next))
+      for (const [key, child] of Object.entries(next).reverse()) if (!skipped?.test(key)) pending.push(child);
   }
   return texts;
 }

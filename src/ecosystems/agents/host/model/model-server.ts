@@ -19,6 +19,17 @@ export interface Exchange {
 /** The scripted model, or the relay to a real one. */
 export type ModelHandler = (exchange: Exchange, response: ServerResponse) => Promise<void> | void;
 
+/** An answer that a host was given, as it was sent. */
+export interface Served extends Pick<Exchange, 'path' | 'turn'> {
+  text: string;
+}
+
+/** A model that remembers its answers. */
+export interface Responder {
+  answer: ModelHandler;
+  served: Served[];
+}
+
 export interface ModelServer {
   /** Not yet listening. */
   server: Server;
@@ -48,8 +59,9 @@ export function modelServer(wire: Wire, token: string, answer: ModelHandler): Mo
     }
     const body = await readBody(incoming);
     const asked = parseJson(body.toString());
-    const turn = isTurn ? wire.read(asked) : undefined;
-    if (turn) requests.push({ ...turn, texts: turn.texts.map(shared) });
+    const read = isTurn ? wire.read(asked) : undefined;
+    const turn = read && { ...read, texts: read.texts.map(shared), said: read.said.map(shared) };
+    if (turn) requests.push(turn);
     const wantsStream = valueAt(asked, 'stream') === true || path.includes('alt=sse');
     await answer({ path, headers, body, turn, wantsStream }, response);
   }

@@ -1,49 +1,30 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { HarnessError, messageOf } from '../../../../core/errors.js';
 import { parseJson } from '../../../../core/json.js';
-import { cutMiddle } from '../../../../core/text.js';
+import { asker, type Endpoint, Rejection } from './endpoint.js';
 import { jsonLines, textAt, valueAt } from './json.js';
-import { type ModelHandler, type Exchange, refuse } from './model-server.js';
+import { type ModelHandler, type Exchange, refuse, type Responder, type Served } from './model-server.js';
 import type { Wire } from './wire.js';
 
-/** The one address that a prompt case can reach, and the key that it never sees. */
-export interface Endpoint {
-  baseUrl: string;
-  key?: string;
-}
-
-export interface Relay {
-  answer: ModelHandler;
+export interface Relay extends Responder {
   /** Why the model did not serve the conversation, if it did not. */
   fault(): HarnessError | undefined;
 }
 
-/** Of the host's headers, only those that describe the request go on. */
-const PASSED_HEADER = /^(content-type|accept|user-agent|anthropic-(version|beta)|openai-beta)$/;
 const STREAM = 'text/event-stream';
-const BUSY = new Set([429, 500, 502, 503, 504, 529]);
-const PAUSES_MS = [500, 2000];
 /** A shorter key is a stand-in, such as `none`, and masking it would garble the model's words. */
 const SHORTEST_SECRET = 8;
 
 const UNFINISHED = "gave an answer that is cut short, or is not in this host's API";
 
-class Rejection extends Error {
-  readonly status: number;
-
-  constructor(status: number, said: string) {
-    super(`answered ${status}${said && `: ${cutMiddle(said.trim(), 300)}`}`);
-    this.status = status;
-  }
-}
-
-export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
+/** `deadline` is when the case's time is up. */
+export function relayTo(wire: Wire, endpoint: Endpoint, deadline: number): Relay {
+  const ask = asker(wire, endpoint, deadline);
+  const served: Served[] = [];
   const { key = '' } = endpoint;
   const mask = (text: string): string =>
     key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[secret]');
   let failure: unknown;
   let asked = false;
-  let answered = false;
 
   const answer: ModelHandler = async (exchange, response) => {
     // The case has already failed, and some hosts would keep retrying at the user's expense.
@@ -52,15 +33,19 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
     response.on('close', () => left.abort());
     asked ||= exchange.turn !== undefined;
     try {
-      const reply = await ask(wire, endpoint, exchange, left.signal);
+      const reply = await ask(exchange, left.signal);
+      const sent = { path: exchange.path, turn: exchange.turn, text: '' };
       let hasEnded = false;
       for await (const { type, text } of piecesOf(reply, wire, exchange)) {
         if (!response.headersSent) response.writeHead(200, { 'content-type': type });
         response.write(mask(text));
+        sent.text += mask(text);
         // Noted at once, since a host may hang up as soon as it has read this.
-        hasEnded ||= exchange.turn !== undefined && wire.ending.test(text);
-        answered ||= hasEnded;
-        if (hasEnded && mayPass(failure)) failure = undefined;
+        if (!hasEnded && (!exchange.turn || wire.hasEnd(text))) {
+          hasEnded = true;
+          served.push(sent);
+        }
+        if (hasEnded && exchange.turn && mayPass(failure)) failure = undefined;
       }
       if (exchange.turn && !hasEnded) throw new Error(UNFINISHED);
       response.end();
@@ -72,50 +57,16 @@ export function relayTo(wire: Wire, endpoint: Endpoint): Relay {
     }
   };
   const fault = (): HarnessError | undefined => {
+    const answered = served.some(({ turn }) => turn);
     const cause = failure ?? (asked && !answered ? new Error('gave no answer in time') : undefined);
     return cause === undefined ? undefined : faultOf(cause, mask);
   };
-  return { answer, fault };
+  return { answer, served, fault };
 }
 
 /** A host may offer a feature, be refused, and go on without it. */
 function mayPass(failure: unknown): boolean {
   return failure instanceof Rejection && failure.status === 400;
-}
-
-async function ask(
-  wire: Wire,
-  endpoint: Endpoint,
-  exchange: Exchange,
-  signal: AbortSignal,
-): Promise<Response> {
-  const passed = Object.entries(exchange.headers).filter(([name]) => PASSED_HEADER.test(name));
-  const headers = {
-    ...Object.fromEntries(passed.map(([name, value]) => [name, String(value)])),
-    ...(endpoint.key ? wire.keyHeaders(endpoint.key) : {}),
-  };
-  const url = addressOf(wire, endpoint.baseUrl, exchange.path);
-  // A redirect would take the key to an address that the user never named.
-  const request = { method: 'POST', headers, body: exchange.body, redirect: 'manual', signal } as const;
-  for (let attempt = 0; ; attempt += 1) {
-    const reply = await fetch(url, request);
-    if (reply.ok) return reply;
-    const rejection = new Rejection(reply.status, await reply.text());
-    const pause = PAUSES_MS[attempt];
-    if (pause === undefined || !BUSY.has(reply.status)) throw rejection;
-    await sleep(pause, undefined, { signal });
-  }
-}
-
-/** Joins them as the vendor's own client would, but never writes the version twice. */
-export function addressOf(wire: Wire, baseUrl: string, path: string): string {
-  const url = new URL(baseUrl);
-  const base = url.pathname.replace(/\/+$/, '');
-  const hasVersion = wire.versionInBase ? base !== '' : base.endsWith(wire.version);
-  const [route, query] = path.split('?');
-  url.pathname = `${base}${hasVersion ? '' : wire.version}${route}`;
-  for (const [name, value] of new URLSearchParams(query)) url.searchParams.append(name, value);
-  return url.href;
 }
 
 /** Whole lines as they come, so that a key which the endpoint echoes is never split between two pieces. */
@@ -130,7 +81,7 @@ async function* piecesOf(
   if (!type.includes(STREAM)) {
     const text = withoutErrors(await reply.text());
     // Some endpoints cannot stream, and most hosts read nothing else.
-    const whole = wantsStream && wire.ending.test(text) ? parseJson(text) : undefined;
+    const whole = wantsStream && wire.hasEnd(text) ? parseJson(text) : undefined;
     yield { type: wantsStream ? STREAM : type, text: whole === undefined ? text : wire.stream(whole) };
     return;
   }
@@ -165,11 +116,4 @@ function faultOf(error: unknown, mask: (text: string) => string): HarnessError {
       ? 'Check that model.key_env names the variable that holds a valid key.'
       : 'Check model.name and model.base_url, and that the endpoint is up.';
   return new HarnessError(`the model's endpoint ${mask(causeOf(error))}`, next);
-}
-
-/** Whether the endpoint is on this machine, where it may be anything, a script included. */
-export function isLocal({ baseUrl }: Endpoint): boolean {
-  return /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/.test(
-    new URL(baseUrl).hostname,
-  );
 }

@@ -36,10 +36,10 @@ export function quotes(text: string, body: string): boolean {
   return opening.length >= DISTINCT && squeezed(text).includes(opening);
 }
 
-/** Whether a text shows the start of a skill's body, however a tool numbered, quoted or escaped its lines. */
-export function showsFile(text: string, skills: readonly Skill[]): boolean {
+/** The skills of whose body a text shows the start, however a tool numbered, quoted or escaped its lines. */
+export function shownIn<Own extends Skill>(text: string, skills: readonly Own[]): Own[] {
   const shown = lettersOf(text);
-  return skills.some(({ name, description = '', body }) => {
+  return skills.filter(({ name, description = '', body }) => {
     const opening = lettersOf(body).slice(0, OPENING);
     const isDistinct = opening.length >= DISTINCT && !lettersOf(description).includes(opening);
     return shown.includes(opening) && (isDistinct || shown.includes(lettersOf(`name: ${name}`)));

@@ -1,7 +1,8 @@
 import { createServer } from 'node:http';
 import t from 'tap';
 import { modelServer } from '../../../../../src/ecosystems/agents/host/model/model-server.js';
-import { addressOf, isLocal, relayTo } from '../../../../../src/ecosystems/agents/host/model/relay.js';
+import { addressOf, isLocal } from '../../../../../src/ecosystems/agents/host/model/endpoint.js';
+import { relayTo } from '../../../../../src/ecosystems/agents/host/model/relay.js';
 import { generateContent } from '../../../../../src/ecosystems/agents/host/model/wires/generate-content.js';
 import { messages } from '../../../../../src/ecosystems/agents/host/model/wires/messages.js';
 import { responses } from '../../../../../src/ecosystems/agents/host/model/wires/responses.js';
@@ -16,7 +17,7 @@ const END = 'data: {"type":"message_stop"}\n\n';
 async function relayed(t, reply) {
   const received = [];
   const endpoint = createServer((request, response) => reply(response, received.push(request)));
-  const relay = relayTo(messages, { baseUrl: await listen(t, endpoint), key: KEY });
+  const relay = relayTo(messages, { baseUrl: await listen(t, endpoint), key: KEY }, Date.now() + 600_000);
   const url = await listen(t, modelServer(messages, TOKEN, relay.answer).server);
   const post = async (path = '/v1/messages', headers = {}) => {
     const response = await fetch(url + path, {
@@ -59,12 +60,27 @@ t.test('a busy endpoint is asked again', async (t) => {
   t.equal(relay.fault(), undefined);
 });
 
+t.test('it is asked as often as it names a time to come back', async (t) => {
+  const later = ['0', new Date(0).toUTCString(), '0'];
+  const { post, received } = await relayed(t, (response, n) =>
+    later[n - 1]
+      ? response.writeHead(429, { 'retry-after': later[n - 1] }).end()
+      : response.writeHead(200, STREAM).end(END),
+  );
+  t.strictSame([(await post()).status, received.length], [200, 4]);
+});
+
 /** Each is the harness's fault, and is not tried again. */
 const FAULTS = [
   [
     'a refusal that quotes the key',
     (response) => response.writeHead(401).end(`bad key ${KEY}`),
     '401: bad key [secret]',
+  ],
+  [
+    'a wait that is longer than the case has',
+    (response) => response.writeHead(429, { 'retry-after': '900' }).end(),
+    "answered 429, and a wait of 900 s would pass the case's timeout",
   ],
   ['a redirect', (response) => response.writeHead(307, { location: '/elsewhere' }).end(), 'answered 307'],
   ['a web page', (response) => response.writeHead(200, { 'content-type': 'text/html' }).end(), 'text/html'],

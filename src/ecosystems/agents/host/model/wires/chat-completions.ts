@@ -1,5 +1,16 @@
+import type { ModelCall } from '../../../../../core/generated/types.js';
 import { everyText, listAt, objectAt, textAt, valueAt } from '../json.js';
-import { serverSentEvents, type Wire } from '../wire.js';
+import {
+  type Answer,
+  asAnswer,
+  eventsIn,
+  inputAsText,
+  inputFrom,
+  serverSentEvents,
+  tokensIn,
+  type Wire,
+  wordsOf,
+} from '../wire.js';
 import { responses } from './responses.js';
 
 /** OpenAI's Chat Completions API, which most local model servers also speak. */
@@ -12,6 +23,7 @@ export const chatCompletions: Wire = {
 
   read: (body) => ({
     texts: everyText(valueAt(body, 'messages')),
+    said: wordsOf(listAt(body, 'messages').filter((message) => textAt(message, 'role') !== 'system')),
     tools: listAt(body, 'tools').map((tool) => textAt(tool, 'function', 'name')),
     calls: listAt(body, 'messages')
       .flatMap((message) => listAt(message, 'tool_calls'))
@@ -19,13 +31,19 @@ export const chatCompletions: Wire = {
   }),
 
   write(reply, id) {
-    const said = 'text' in reply ? { content: reply.text } : { tool_calls: [toolCall(reply, id)] };
-    const finish = 'text' in reply ? 'stop' : 'tool_calls';
+    const { text, calls, tokens } = asAnswer(reply);
+    const message = {
+      role: 'assistant',
+      content: text,
+      ...(calls.length > 0 && { tool_calls: calls.map((call, n) => toolCall(call, `${id}_${n}`)) }),
+    };
     return {
       id: `chatcmpl-${id}`,
-      choices: [{ index: 0, message: { role: 'assistant', ...said }, finish_reason: finish }],
+      choices: [{ index: 0, message, finish_reason: calls.length === 0 ? 'stop' : 'tool_calls' }],
+      usage: tokens && { prompt_tokens: tokens.input, completion_tokens: tokens.output },
     };
   },
+  readAnswer,
 
   stream(answer) {
     const choices = listAt(answer, 'choices').map((choice) => {
@@ -36,9 +54,31 @@ export const chatCompletions: Wire = {
     const chunk = { ...objectAt(answer), object: 'chat.completion.chunk', choices };
     return `${serverSentEvents([chunk])}data: [DONE]\n\n`;
   },
-  ending: /"finish_reason"\s*:\s*"\w/,
+  hasEnd: (lines) => /"finish_reason"\s*:\s*"\w/.test(lines),
 };
 
-function toolCall({ tool, input }: { tool: string; input: object }, id: string): object {
-  return { id: `call_${id}`, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
+function toolCall({ tool, input }: ModelCall, id: string): object {
+  return { id: `call_${id}`, type: 'function', function: { name: tool, arguments: inputAsText(input) } };
+}
+
+function readAnswer(sent: string): Answer {
+  const events = eventsIn(sent);
+  const pieces = events.map(
+    (event) => valueAt(event, 'choices', '0', 'delta') ?? valueAt(event, 'choices', '0', 'message'),
+  );
+  // A call comes in pieces that share an index. Some servers give every call the same index, and a new id.
+  const calls: { index: unknown; id: string; tool: string; json: string }[] = [];
+  for (const piece of pieces.flatMap((each) => listAt(each, 'tool_calls'))) {
+    const [index, id] = [valueAt(piece, 'index'), textAt(piece, 'id')];
+    let call = calls.findLast((begun) => begun.index === index && (id === '' || begun.id === id));
+    if (!call) calls.push((call = { index, id, tool: '', json: '' }));
+    call.tool ||= textAt(piece, 'function', 'name');
+    call.json += textAt(piece, 'function', 'arguments');
+  }
+  const usage = events.flatMap((event) => valueAt(event, 'usage') ?? []).at(-1);
+  return {
+    text: pieces.map((piece) => textAt(piece, 'content')).join(''),
+    calls: calls.map(({ tool, json }) => ({ tool, input: inputFrom(json) })),
+    tokens: tokensIn(usage, ['prompt_tokens'], ['completion_tokens']),
+  };
 }

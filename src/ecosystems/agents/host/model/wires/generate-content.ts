@@ -1,5 +1,5 @@
-import { everyText, listAt, textAt, valueAt } from '../json.js';
-import { serverSentEvents, type Wire } from '../wire.js';
+import { everyText, listAt, objectAt, textAt, valueAt } from '../json.js';
+import { asAnswer, eventsIn, serverSentEvents, tokensIn, type Wire, wordsOf } from '../wire.js';
 
 /** Google's Gemini API. */
 export const generateContent: Wire = {
@@ -12,6 +12,7 @@ export const generateContent: Wire = {
 
   read: (body) => ({
     texts: everyText([valueAt(body, 'systemInstruction'), valueAt(body, 'contents')]),
+    said: wordsOf(valueAt(body, 'contents')),
     tools: listAt(body, 'tools')
       .flatMap((group) => listAt(group, 'functionDeclarations'))
       .map((tool) => textAt(tool, 'name')),
@@ -23,9 +24,29 @@ export const generateContent: Wire = {
   }),
 
   write(reply) {
-    const part = 'text' in reply ? reply : { functionCall: { name: reply.tool, args: reply.input } };
-    return { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] };
+    const { text, calls, tokens } = asAnswer(reply);
+    const parts = [
+      ...(text || calls.length === 0 ? [{ text }] : []),
+      ...calls.map(({ tool, input }) => ({ functionCall: { name: tool, args: input } })),
+    ];
+    return {
+      candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }],
+      usageMetadata: tokens && { promptTokenCount: tokens.input, candidatesTokenCount: tokens.output },
+    };
+  },
+
+  readAnswer(sent) {
+    const events = eventsIn(sent);
+    const parts = events.flatMap((event) => listAt(event, 'candidates', '0', 'content', 'parts'));
+    const usage = events.flatMap((event) => valueAt(event, 'usageMetadata') ?? []).at(-1);
+    return {
+      text: parts.map((part) => (valueAt(part, 'thought') ? '' : textAt(part, 'text'))).join(''),
+      calls: parts
+        .flatMap((part) => valueAt(part, 'functionCall') ?? [])
+        .map((call) => ({ tool: textAt(call, 'name'), input: objectAt(call, 'args') })),
+      tokens: tokensIn(usage, ['promptTokenCount'], ['candidatesTokenCount', 'thoughtsTokenCount']),
+    };
   },
   stream: (answer) => serverSentEvents([answer].flat()),
-  ending: /"(?:finishReason|blockReason)"\s*:\s*"/,
+  hasEnd: (lines) => /"(?:finishReason|blockReason)"\s*:\s*"/.test(lines),
 };
