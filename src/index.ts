@@ -6,7 +6,7 @@ export { audit, type AuditOptions } from './commands/audit.js';
 export { exportRelease as export, exportRelease } from './commands/workspace/export.js';
 export type { ExportOptions } from './commands/export.js';
 export { gate } from './commands/workspace/gate.js';
-export type { GateOptions } from './commands/gate.js';
+export type { AssessOptions as GateOptions } from './core/options.js';
 export { goalBless, type GoalBlessOptions } from './goals/commands/goal-bless.js';
 export {
   goalCheck,

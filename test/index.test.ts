@@ -32,7 +32,7 @@ const PROMISED = {
 };
 
 const read = (path) => readFileSync(join(PRODUCT_ROOT, path), 'utf8');
-const { exports, dependencies } = JSON.parse(read('package.json'));
+const { exports, dependencies, devDependencies } = JSON.parse(read('package.json'));
 const specifierOf = (subpath) => `proofledger${subpath.slice(1)}`;
 
 /** The names in a declaration file's export lists, as a consumer imports them. */
@@ -130,6 +130,6 @@ t.test('the library prints nothing and sets no exit code, whatever the answer', 
 
 t.test('two installs of one version have the same validators', async (t) => {
   for (const name of ['publint', '@secretlint/secretlint-rule-preset-recommend', 'typescript']) {
-    t.match(dependencies[name], /^\d+\.\d+\.\d+$/, name);
+    t.match(dependencies[name] ?? devDependencies[name], /^\d+\.\d+\.\d+$/, name);
   }
 });

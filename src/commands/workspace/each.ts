@@ -13,10 +13,14 @@ type Chosen = { workspaces: true } | { workspace: NonNullable<WorkspaceOptions['
 export interface ForOneOrMany<Options, One, Many = WorkspaceAnswer<One>> {
   (options: Options & WorkspaceOptions & Chosen): Promise<Many>;
   (options: Options & WorkspaceOptions & { workspaces: boolean }): Promise<Many | One>;
-  (...options: {} extends Options ? [options?: Options] : [options: Options]): Promise<One & RootNotice>;
+  (...options: {} extends Options ? [options?: Options] : [options: Options]): Promise<One>;
 }
 
-export function forOneOrMany<Options extends { cwd?: string; subject?: string }, One extends object, Many>(
+export function forOneOrMany<
+  Options extends { cwd?: string; subject?: string },
+  One extends RootNotice,
+  Many,
+>(
   one: (options: Options) => Promise<One>,
   many: (options: Options & WorkspaceOptions) => Promise<Many>,
 ): ForOneOrMany<Options, One, Many> {

@@ -6,8 +6,9 @@ import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ToolVersion } from '../report/tools.js';
 import type { AuditAnswer } from './ledger.js';
 import type { WhatChanged } from './release.js';
+import type { RootNotice } from './workspace.js';
 
-export interface ExportAnswer {
+export interface ExportAnswer extends RootNotice {
   /** Whether the gate is open. A release is exported either way. */
   supported: boolean;
   /** What its pages say first, such as "Failed", and why. */

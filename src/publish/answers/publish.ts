@@ -1,6 +1,7 @@
 import type { ErrorFields } from '../../core/errors.js';
 import type { Digest, ReadBack, Release } from '../../core/generated/types.js';
 import type { GateAnswer } from './release.js';
+import type { RootNotice } from './workspace.js';
 
 /** What became of one package. docs/commands.md explains each. */
 export type PublishStatus =
@@ -15,7 +16,7 @@ export type PublishStatus =
   | 'served-otherwise'
   | 'unconfirmed';
 
-export interface PublishAnswer {
+export interface PublishAnswer extends RootNotice {
   ok: boolean;
   status: PublishStatus;
   subject: Release;

@@ -14,6 +14,7 @@ import type { Skipped } from '../../core/run-events.js';
 import type { TrustBasis } from '../../core/trust.js';
 import type { LedgerFinding } from '../../ledger/entry.js';
 import type { ToolVersion } from '../report/tools.js';
+import type { RootNotice } from './workspace.js';
 
 /** How a release differs from the previous one. */
 export interface WhatChanged {
@@ -29,7 +30,7 @@ export interface WhatChanged {
   added: string[];
 }
 
-export interface RunAnswer {
+export interface RunAnswer extends RootNotice {
   /** No case failed or was vacuous, and the run was carried out. Only `gate` says that a release is proved. */
   ok: boolean;
   subject: Release;
@@ -63,7 +64,7 @@ export interface RunAnswer {
   error?: ErrorFields;
 }
 
-export interface GateAnswer extends Assessment {
+export interface GateAnswer extends Assessment, RootNotice {
   subject: Release;
   ledger: string;
   intact: boolean;
@@ -91,7 +92,7 @@ export interface ReviewAnswer {
   outweighed_by?: Verdict;
 }
 
-export interface PackAnswer {
+export interface PackAnswer extends RootNotice {
   subject: Release;
   /** The archive's absolute path. */
   out: string;
