@@ -175,6 +175,19 @@ t.test('a previous release that does not install is no failure', async (t) => {
   );
 });
 
+t.test('a version of Node is dropped only if the dependencies allowed it too', async (t) => {
+  const needs = { dependencies: { dep: '1' }, optionalDependencies: { extra: '1' } };
+  const engines = { node: '>=18', npm: '>=8' };
+  const user = await publisher(t, npmPackage({ version: '1.0.1', ...needs, engines }, A));
+  user.publish('dep', { engines: { node: '>=14', npm: '>=8' } });
+  user.publish('extra', { engines: { node: '>=18' } });
+  user.publish('demo', { ...needs, engines: { node: '>=12', npm: '>=6' } }, A);
+  t.strictSame(breaksIn((await user.cli(COMPARE)).json), [
+    'break-engines npm install --engine-strict demo  # on node 14.0.0',
+    'break-engines? npm install --engine-strict demo  # on npm 6.0.0',
+  ]);
+});
+
 t.test('a new need for an install script', async (t) => {
   const scripts = { postinstall: `node -e "fs.writeFileSync('built.js', '')"` };
   const user = world(

@@ -9,6 +9,7 @@ import { textsOf } from '../../../core/json.js';
 import { SET_UP_CASE } from '../../../run/workspace/host.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { declares } from '../read/audience.js';
+import { compareEngines } from './compare-engines.js';
 import { compareEntries } from './compare-entries.js';
 import { compareNeedForScripts } from './compare-scripts.js';
 import { compareTypes } from './declarations/compare.js';
@@ -24,6 +25,7 @@ type Comparer = (previous: Ready, current: Ready) => Promise<Partial<Changes>>;
 
 const COMPARERS: readonly Comparer[] = [
   (previous, current) => compareEntries(nodeSide(previous), nodeSide(current)),
+  compareEngines,
   compareNeedForScripts,
   compareTypes,
   compareExamples,

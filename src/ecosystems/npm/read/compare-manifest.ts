@@ -14,7 +14,7 @@ export function compareManifests(previous: Subject, current: Subject): Changes {
   if (!previous.isNpmPackage || !current.isNpmPackage) return joinChanges();
   const [before = {}, after = {}] = [readManifest(previous), readManifest(current)];
   const breaks = [
-    ...droppedEngines(before, after, current),
+    ...(hasDependencies(before) ? [] : droppedEngines(before, after, current)),
     ...droppedPlatforms(before, after, current),
     ...stricterPeers(before, after, current),
   ];
@@ -41,11 +41,25 @@ function hasInstallScript(manifest: Manifest, subject: Subject): boolean {
   return installScriptsOf(manifest).size > 0 || ships(subject, 'binding.gyp');
 }
 
-function droppedEngines(before: Manifest, after: Manifest, { release }: Subject): Break[] {
+/** If the previous release has, the npm host compares `engines`, since it knows what the dependencies need. */
+export function hasDependencies(manifest: Manifest): boolean {
+  return textsOf(manifest.dependencies).size > 0;
+}
+
+/** `needs` are the `engines` of the previous release's dependencies. */
+export function droppedEngines(
+  before: Manifest,
+  after: Manifest,
+  { release }: Subject,
+  needs: readonly unknown[] = [],
+): Break[] {
   return [...textsOf(after.engines)].flatMap(([engine, range]): Break[] => {
     const was = textsOf(before.engines).get(engine);
     const refusesThisNode = engine === 'node' && !satisfies(process.versions.node, range, LOOSE);
-    const dropped = droppedVersion(was ?? '*', range, refusesThisNode && !was ? [process.versions.node] : []);
+    const limits = needs.flatMap((each) => textsOf(each).get(engine) ?? []).filter(isRange);
+    const preferred = refusesThisNode && !was ? [process.versions.node] : [];
+    const worked = droppedVersion([was ?? '*', ...limits], range, preferred);
+    const dropped = worked ?? droppedVersion([was ?? '*'], range, preferred);
     // npm and Yarn look only at these when they install. An editor looks at `vscode`.
     if (dropped === undefined || !/^(?:node|npm|yarn|vscode)$/.test(engine)) return [];
     return [
@@ -54,6 +68,7 @@ function droppedEngines(before: Manifest, after: Manifest, { release }: Subject)
         what: `\`engines.${engine}\` drops a version`,
         usage: `npm install --engine-strict ${release.name}  # on ${engine} ${dropped}`,
         detail: `it was ${was ?? 'not set'}, and is ${range}`,
+        ...(worked === undefined && { doubt: "the previous release's dependencies already ruled it out" }),
         ...(was === undefined && !refusesThisNode && { doubt: 'the previous release promised no version' }),
         path,
       },
@@ -88,7 +103,7 @@ function stricterPeers(before: Manifest, after: Manifest, { release }: Subject):
       const detail = `users have to install ${peer}@${range}`;
       return [{ kind: 'peer', what: `${peer} is a new required peer`, usage, detail, path }];
     }
-    const dropped = was === undefined ? undefined : droppedVersion(was, range);
+    const dropped = was === undefined ? undefined : droppedVersion([was], range);
     if (dropped === undefined) return [];
     const lowest = minVersion(range, LOOSE);
     const isSibling = peer.startsWith('@') && peer.split('/')[0] === release.name.split('/')[0];
@@ -107,16 +122,25 @@ function stricterPeers(before: Manifest, after: Manifest, { release }: Subject):
   });
 }
 
-/** A version that `was` allows and `is` does not. If there is one, there is one at an edge of either range. */
-function droppedVersion(was: string, is: string, preferred: readonly string[] = []): string | undefined {
-  if (validRange(was, LOOSE) === null || validRange(is, LOOSE) === null) return undefined;
-  const edges = [was, is]
+/** A version that all of `was` allow and `is` does not. If there is one, there is one at an edge of a range. */
+function droppedVersion(
+  was: readonly string[],
+  is: string,
+  preferred: readonly string[] = [],
+): string | undefined {
+  const ranges = [...new Set([...was, is])];
+  if (!ranges.every(isRange)) return undefined;
+  const edges = ranges
     .flatMap((range) => new Range(range, LOOSE).set.flat())
     .filter(({ value }) => value !== '')
     .flatMap(({ semver: { major, minor, patch } }) =>
       [0, 1].map((step) => `${major}.${minor}.${patch + step}`),
     );
   return [...preferred, ...edges, '0.0.0'].find(
-    (version) => satisfies(version, was, LOOSE) && !satisfies(version, is, LOOSE),
+    (version) => !satisfies(version, is, LOOSE) && was.every((range) => satisfies(version, range, LOOSE)),
   );
+}
+
+function isRange(text: string): boolean {
+  return validRange(text, LOOSE) !== null;
 }
