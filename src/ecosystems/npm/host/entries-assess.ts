@@ -1,7 +1,8 @@
+import { escapeRegExp } from '../../../core/text.js';
 import { errorIf } from '../../../core/wording.js';
 import { readShipped } from '../../../subject/locate.js';
 import { isBundlerOnly, nodeRange, platformOf, speaksOfBrowsers } from '../read/audience.js';
-import type { Entry } from '../read/entries.js';
+import { entriesOf, type Entry } from '../read/entries.js';
 import { isDeclaredEsm } from '../read/files.js';
 import { binsOf } from '../read/manifest.js';
 import { skipReasonFor } from './entries-skip.js';
@@ -69,18 +70,27 @@ function assessEnded(
   return { finding: finding('load-never-returns', severity, { what, error }, { path: entry.path }) };
 }
 
-function isForOldNode({ manifest, subject }: Installed, entry: Entry, { error }: Diagnosis): boolean {
+function isForOldNode(installed: Installed, entry: Entry, { error }: Diagnosis): boolean {
+  const { manifest } = installed;
   if (platformOf(manifest) !== undefined) return false;
   const statesRange = nodeRange(manifest) !== undefined;
-  if (isRequireOfEsm({ error })) {
-    // An ES module under a `require` condition, or a stub that hands one on, is for the Nodes that can take it.
-    const isStub = HANDS_ON_OWN_FILE.test(readShipped(subject, entry.path)?.toString() ?? '');
-    return (
-      statesRange ||
-      !(isDeclaredEsm(subject, entry.path) || (isStub && error.includes(`Module ${subject.release.name}/`)))
-    );
-  }
+  if (isRequireOfEsm({ error })) return statesRange || !isEsmOnPurpose(installed, entry, error);
   if (entry.rank !== 'root' || isBundlerOnly(manifest)) return false;
   if (statesRange || entry.conditions.includes('require')) return true;
   return entry.way === 'require' && ('module' in manifest || !speaksOfBrowsers(manifest));
+}
+
+/**
+ * Some entries are meant for the Nodes that can require an ES module: one that is such a module, a stub that hands
+ * one on, and a file that requires its own package by name, when that package is an ES module only.
+ */
+function isEsmOnPurpose({ manifest, subject }: Installed, entry: Entry, error: string): boolean {
+  if (isDeclaredEsm(subject, entry.path)) return true;
+  const { name } = subject.release;
+  if (!error.includes(`Module ${name}/`)) return false;
+  const code = readShipped(subject, entry.path)?.toString() ?? '';
+  if (HANDS_ON_OWN_FILE.test(code)) return true;
+  const roots = entriesOf(manifest, subject).filter(({ subpath }) => subpath === '.');
+  const isEsmOnly = roots.length > 0 && roots.every(({ path }) => isDeclaredEsm(subject, path));
+  return isEsmOnly && new RegExp(`require\\(['"]${escapeRegExp(name)}['"/]`).test(code);
 }

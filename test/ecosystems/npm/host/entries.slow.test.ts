@@ -126,6 +126,11 @@ const rows = [
     ['load-needs-newer-node?'],
   ],
   [
+    'a subpath that requires its package, which is an ES module only',
+    offering({ 'index.mjs': 'export {}', 'a.cjs': 'require("demo")' }),
+    ['load-needs-newer-node?'],
+  ],
+  [
     'require of an ES module with a true range',
     offering(REQUIRES_ESM[0], { engines: { node: '^20.19 || >=22.12' } }, REQUIRES_ESM[1]),
     [],
