@@ -64,12 +64,13 @@ for (const [isolation, options] of LEVELS) {
 equal(require('..').sum(1, 2), 3);
 equal(require('../lib/sum'), require('sums').sum);
 equal(require('dep'), require('sums').dep);
-equal(require('helper'), '1.1.0');`,
+equal(require('helper'), '1.1.0');
+console.log('\\x1b[32mgreen\\x1b[39m');`,
       'test/undeclared.js': "require('helper');\nrequire('../lib/lazy.js');",
       'test/unshipped.js': "require('..');\nrequire('../src/draft');",
       'test/idle.js': "require('helper');",
       'cases/s.yaml': caseFile({
-        good: test('good'),
+        good: test('good', { expect: { stdout: { equals: 'green' } } }),
         undeclared: test('undeclared'),
         'wide-glob': test('undeclared', { suite: ['**/*.js', 'package.json'] }),
         unshipped: test('unshipped'),
@@ -181,7 +182,8 @@ t.test('the usual runners', async (t) => {
   const cases = {};
   for (const [name, [command, ending, test]] of Object.entries(runners)) {
     const load = (path) => (ending === 'test.js' ? `require('${path}');\n` : `import '${path}';\n`);
-    const first = { good: '', unshipped: load('../src/draft.js'), undeclared: load('../lib/lazy.js') };
+    const lazy = ending.replace('test', '../lib/lazy');
+    const first = { good: '', unshipped: load('../src/draft.js'), undeclared: load(lazy) };
     for (const [kind, line] of Object.entries(first)) {
       const path = `test/${name}-${kind}.${ending}`;
       files[path] = line + (ending === 'test.js' ? required : imported) + test;
@@ -192,6 +194,7 @@ t.test('the usual runners', async (t) => {
     ...SOURCES,
     ...files,
     'lib/lazy.js': "require('ms');\n",
+    'lib/lazy.mjs': "import 'ms';\n",
     'package.json': {
       ...MANIFEST,
       devDependencies: { ava: '6', tap: '21', mocha: '11', jest: '30', vitest: '3', vite: '6', ms: '2' },

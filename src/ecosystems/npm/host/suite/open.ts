@@ -1,11 +1,14 @@
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { HarnessError } from '../../../../core/errors.js';
 import type { Case, HostSpec } from '../../../../core/generated/types.js';
 import type { Arm, RunContext, Workspace } from '../../../../core/host.js';
+import type { Observation, Output } from '../../../../core/observation.js';
 import { stalled, unsupported } from '../../../../run/workspace/host.js';
 import { placeFiles } from '../../../../run/workspace/place-files.js';
 import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { isFromRegistry } from '../../read/dev-dependencies.js';
+import { DECLARATION_FILE } from '../../read/manifest.js';
 import type { DevDependencies, Fetched } from '../fetch.js';
 import { npmInstaller, unpublished } from '../install.js';
 import { suiteFiles } from './layout.js';
@@ -18,6 +21,10 @@ const VARIABLES = {
   TAP_DISABLE_COVERAGE: '1',
   TAP_ALLOW_EMPTY_COVERAGE: '1',
 };
+
+const NEEDS_COMPILING = /\.(?:[cm]?ts|[jt]sx|vue|svelte)$/;
+const COMPILED_BY_RUNNER =
+  'Undeclared imports in shipped files that a runner compiles, such as TypeScript: it may find them among the devDependencies.';
 
 /** A workspace that looks like the project to its tests, with the installed release in place of the sources. */
 export async function openSuite(
@@ -48,16 +55,30 @@ export async function openSuite(
   trialFolder.addToPath(join(trialFolder.dir, 'node_modules/.bin'));
   trialFolder.setEnv(VARIABLES);
   trialFolder.environment.untested.push(...unpublished(context), ...(observation.untested ?? []));
+  if (
+    [...context.subject.files.keys()].some(
+      (path) => NEEDS_COMPILING.test(path) && !DECLARATION_FILE.test(path),
+    )
+  )
+    trialFolder.environment.untested.push(COMPILED_BY_RUNNER);
 
   const attachments = dev && { dependencies: listOfPackages((await installer.fetched()) as Fetched) };
   return {
     ...workspace,
     async perform(step) {
-      const seen = await workspace.perform(step);
-      if (step !== testCase.steps[0] || arm === 'absent') return seen;
+      if (step !== testCase.steps[0]) return workspace.perform(step);
+      const seen = withoutColours(await workspace.perform(step));
+      if (arm === 'absent') return seen;
       return { ...seen, attachments, findings: unshippedImports(context.subject, tests, seen) };
     },
   };
+}
+
+/** In CI some runners colour what they print. NO_COLOR would stop that, but would also change what is tested. */
+function withoutColours({ stdout, stderr, ...rest }: Observation): Observation {
+  const plain = (output?: Output): Output | undefined =>
+    output && { ...output, text: stripVTControlCharacters(output.text) };
+  return { ...rest, stdout: plain(stdout), stderr: plain(stderr) };
 }
 
 /** Undefined when there are none. npm gets them outside the sandbox, and a replayed plan is a stranger's. */
