@@ -1,5 +1,5 @@
 import { type ClaimStatus, hostOfClaim, type SignedResult, WORST_FIRST } from '../../core/assessment.js';
-import type { Result } from '../../core/generated/types.js';
+import type { Finding, Result } from '../../core/generated/types.js';
 import { groupBy } from '../../core/group.js';
 import { describeFinding } from './wording.js';
 import type { ReportView } from './view.js';
@@ -120,12 +120,16 @@ export function runtimeOf({ host_and_version: { node, runtime } }: Result): stri
   return `${name.charAt(0).toUpperCase()}${name.slice(1)} ${version}`;
 }
 
-/** The same for results that went wrong for one reason. Each installer and runtime has its own words for what is missing. */
+/** The same for results that went wrong for one reason. */
 export function causeOf({ result, observed_evidence: { findings, checks, detail } }: Result): string {
-  const found = findings.map(({ severity, code, path, message, fix }) =>
-    [severity, code, path, /^load-missing-(package|file)$/.test(code) ? fix : message].join(),
-  );
+  const found = findings.map((each) => [each.severity, each.code, each.path, gistOf(each)].join());
   return JSON.stringify([result, [...new Set(found)].sort(), checks.filter(({ ok }) => ok !== true), detail]);
+}
+
+/** Each installer, runtime and bundler has its own words for one fault, so those are left out. */
+function gistOf({ code, message, fix }: Finding): string | undefined {
+  if (code === 'bundle-failed') return message.split(': ')[0];
+  return /^load-missing-(package|file)$/.test(code) ? fix : message;
 }
 
 /** Groups the claims of one case that have one status for one reason, whatever their hosts. */

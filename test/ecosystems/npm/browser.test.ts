@@ -23,6 +23,18 @@ for (const [title, fields, want] of [
   ['a script for a CDN beside the main entry', { unpkg: 'b.js' }, 'likely'],
   ['the main entry on a CDN', { unpkg: './index.js' }, 'promised'],
   ['a script for a CDN and a build for bundlers', { jsdelivr: 'b.js', module: 'b.js' }, 'promised'],
+  [
+    'a file apart from the one for Node',
+    { exports: { node: './index.js', default: './b.js' }, bin: 'index.js' },
+    'likely',
+  ],
+  ['one that is named for browsers', { exports: { node: './index.js', default: './web.js' } }, 'promised'],
+  ['one file for Node and the rest', { exports: { node: './b.js', default: './b.js' } }, 'other'],
+  [
+    'an optional React',
+    { peerDependencies: { react: '*' }, peerDependenciesMeta: { react: { optional: true } } },
+    'likely',
+  ],
   ['an entry that imports a style sheet', { main: 'styled.js' }, 'promised'],
 ]) {
   const tree = treeOf(t, npmPackage(fields, { ...FILES, 'styled.js': 'import "./a.css";' }));

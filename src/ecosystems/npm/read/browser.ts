@@ -18,7 +18,7 @@ export interface BrowserEntry {
 
 const CONDITIONS = ['browser', 'module', 'import', 'production', 'default'];
 const CDN_FIELDS = ['unpkg', 'jsdelivr'];
-const HINTING_FIELDS = [...CDN_FIELDS, 'browserslist', 'style'];
+const HINTING_FIELDS = [...CDN_FIELDS, 'umd:main', 'browserslist', 'style'];
 const IMPORTS_STYLE = /^\s*(import\s*|require\()["'][^"'\n]+\.css["']/m;
 const UI_PEER = /^(react|react-dom|preact|vue|solid-js|lit|jquery)$/;
 /** A package that also needs one of these works at build time, on a server, or in a terminal. */
@@ -93,15 +93,23 @@ function rootAudience(subject: Subject): BrowserEntry['audience'] {
   const onCdn = CDN_FIELDS.flatMap((field) => textOf(manifest[field]) ?? []).map((each) => tidyPath(each));
   const sharesCdnCode = onCdn.includes(path) || (onCdn.length > 0 && hasBundlerBuild(manifest));
   if (manifest.browser || manifest.customElements || isBrowserBuild || sharesCdnCode) return 'promised';
-  const peers = [...textsOf(manifest.peerDependencies).keys()].filter(
-    (name) => !isOptionalPeer(manifest, name),
+  // Where Node has a file of its own, the other one is for everyone else.
+  const forNode = targetsIn(subpathsOf(manifest)?.get('.')).filter(({ conditions }) =>
+    conditions.includes('node'),
   );
-  if (peers.some((name) => TOOL_PEER.test(name)) || binsOf(manifest, subject).size > 0) return 'other';
+  const isApart = path !== '' && forNode.length > 0 && !forNode.some(({ value }) => value === `./${path}`);
+  if (isApart && NAMES_BROWSER.test(path)) return 'promised';
+  const allPeers = [...textsOf(manifest.peerDependencies).keys()];
+  const peers = allPeers.filter((name) => !isOptionalPeer(manifest, name));
+  if (peers.some((name) => TOOL_PEER.test(name)) || (binsOf(manifest, subject).size > 0 && !isApart))
+    return 'other';
   if (IMPORTS_STYLE.test(readShipped(subject, path)?.toString() ?? '')) return 'promised';
   if (peers.some((name) => UI_PEER.test(name)))
     return textsOf(manifest.engines).has('node') ? 'likely' : 'promised';
-  const isMentioned = textsIn(manifest.keywords).some((word) => BROWSER_KEYWORD.test(word));
-  return isMentioned || HINTING_FIELDS.some((field) => field in manifest) ? 'likely' : 'other';
+  const isMentioned =
+    textsIn(manifest.keywords).some((word) => BROWSER_KEYWORD.test(word)) ||
+    allPeers.some((name) => UI_PEER.test(name));
+  return isApart || isMentioned || HINTING_FIELDS.some((field) => field in manifest) ? 'likely' : 'other';
 }
 
 function namesCondition(exports: unknown, condition: string): boolean {

@@ -26,7 +26,7 @@ t.test('each bundler finds what breaks a browser build, and passes over the rest
     gone: 'export * from "optional-peer"; export * from "./nothing.js";',
     global: 'export const a = Buffer.from("a");',
     behind: 'export const b = 1;',
-    peer: 'export * from "optional-peer";',
+    peer: 'export { a } from "optional-peer";',
   };
   const exports = Object.keys(forBrowsers).map((name) => [
     `./${name}`,
@@ -35,6 +35,7 @@ t.test('each bundler finds what breaks a browser build, and passes over the rest
   const fields = {
     type: 'module',
     sideEffects: ['./used.css'],
+    peerDependencies: { 'optional-peer': '*' },
     peerDependenciesMeta: { 'optional-peer': { optional: true } },
     exports: { ...Object.fromEntries(exports), './server': './server.js', './theme.css': './theme.css' },
   };
@@ -67,6 +68,13 @@ t.test('a package for Node alone is not failed, and its gate opens', async (t) =
   const user = world(t, npmPackage({}, { 'index.js': 'exports.read = require("fs").readFileSync;' }));
   t.equal((await user.cli(['run', ...hosts(BUNDLERS)])).code, 0);
   t.equal((await user.cli(['gate', ...hosts(BUNDLERS)])).code, 0);
+});
+
+t.test('a fault that each bundler words in its own way is told once', async (t) => {
+  const user = world(t, npmPackage({ browser: 'b.js' }, { 'index.js': '', 'b.js': 'export const a = ;' }));
+  const { stdout } = await user.cli(['run', '--only', 'host/entries', ...hosts(BUNDLERS)]);
+  t.strictSame(stdout.match(/error bundle-.*/g), ['error bundle-failed in b.js']);
+  t.match(stdout, /FAIL +host\/entries .*esbuild.*vite.*webpack/);
 });
 
 t.test('Vite goes on past a built-in that is only tried', async (t) => {

@@ -33,6 +33,8 @@ const BUILD_TIMEOUT_MS = 300_000;
 /** In the words of esbuild, webpack and Vite. */
 const UNRESOLVED =
   /(?:Could not resolve|Can't resolve|Reading from|failed to resolve import) ["']([^"']+)["']/;
+/** Vite puts an empty module in place of an optional peer that is not installed. */
+const ABSENT_PEER = /__vite-optional-peer-dep:([^:"]+):/;
 
 /** Bundles each request for the browser, in the trial folder's project. */
 export async function build(
@@ -82,7 +84,7 @@ globalThis.loaded = Object.create(Object.getPrototypeOf(Object(all)), {
 
 function described(problem: Problem): BuildProblem {
   const text = stripVTControlCharacters(problem.text);
-  const unresolved = UNRESOLVED.exec(text)?.[1];
+  const unresolved = (UNRESOLVED.exec(text) ?? ABSENT_PEER.exec(text))?.[1];
   const [line = ''] = text
     .replace(/^(\[[^\]]+\]:? ?|Module (not found|build failed)[^:]*: |\w*Error: )+/, '')
     .split('\n');

@@ -9,7 +9,7 @@ interface Build {
 export const WORDING = {
   'bundle-failed': ({ what, from, error }: Build & { error: string }): Words => ({
     message: `A browser build of ${what} fails${from ? ` in ${from}` : ''}: ${error}.`,
-    fix: 'Make the files that bundlers pick ("browser", "module" and those conditions of "exports") import only what ships or is declared.',
+    fix: 'Correct the files that bundlers pick ("browser", "module" and those conditions of "exports"). They must parse, and import only what ships or is declared.',
   }),
   'bundle-node-built-in': ({ what, from, name }: Build & { name: string }): Words => ({
     message: `A browser build of ${what} pulls in Node's ${name}${from ? `, through ${from}` : ''}.`,
