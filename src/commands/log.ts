@@ -11,8 +11,7 @@ import { missingError, readLedger } from '../ledger/read.js';
 import { predicateOf, schemaFaultOf } from '../ledger/records/known-types.js';
 import { RunTally } from '../ledger/records/run-tally.js';
 import { summaryOf } from '../ledger/records/summary.js';
-import { browseLedger } from './shared/ledger-access.js';
-import { trustFor } from './shared/ledger-access.js';
+import { browseLedger, trustFor } from './shared/ledger-access.js';
 
 /** A record is listed when it meets every filter. */
 export interface LogOptions extends PlaceOptions, TrustOptions {

@@ -14,8 +14,7 @@ import type { Head } from '../ledger/head.js';
 import { evidenceFileName } from '../ledger/layout.js';
 import { damageError, missingError, readLedger } from '../ledger/read.js';
 import { summaryOf } from '../ledger/records/summary.js';
-import { type BrowsedLedger, browseLedger } from './shared/ledger-access.js';
-import { trustFor } from './shared/ledger-access.js';
+import { type BrowsedLedger, browseLedger, trustFor } from './shared/ledger-access.js';
 
 export interface ShowOptions extends PlaceOptions, TrustOptions {
   /** A record's index, or at least four characters of its id. */

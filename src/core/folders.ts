@@ -49,6 +49,12 @@ export function foldersFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 }
 
+/** The same, up to the top of the git checkout that the folder lies in, if there is one. */
+export function foldersInCheckout(folder: string): string[] {
+  const isTop = dirname(folder) === folder || existsSync(join(folder, '.git'));
+  return isTop ? [folder] : [folder, ...foldersInCheckout(dirname(folder))];
+}
+
 /** The top folder of the git checkout that `dir` lies in. */
 export function findCheckout(dir: string): string | undefined {
   if (existsSync(join(dir, '.git'))) return dir;

@@ -19,6 +19,11 @@ export function listSome(items: readonly string[], most = 3): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
+/** The first lines of a list, and then one that counts the rest. */
+export function firstLines(lines: readonly string[], most: number): string[] {
+  return [...lines.slice(0, most), ...(lines.length > most ? [`and ${lines.length - most} more`] : [])];
+}
+
 /** Keeps the start and the end of a long text, and says how much is left out. */
 export function cutMiddle(text: string, length: number): string {
   if (text.length <= length) return text;
@@ -44,6 +49,24 @@ export function escapeRegExp(text: string): string {
 /** The number of the line that an offset lies on, from 1. */
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
+}
+
+/** `lineAt` for many offsets in one text. It counts on from its last answer, forwards or back. */
+export function lineCounter(text: string, firstLine = 1): (offset: number) => number {
+  let ends: number[] | undefined;
+  let passed = 0;
+  return (offset) => {
+    ends ??= lineEndsIn(text);
+    while ((ends[passed - 1] ?? -Infinity) >= offset) passed--;
+    while ((ends[passed] ?? Infinity) < offset) passed++;
+    return firstLine + passed;
+  };
+}
+
+function lineEndsIn(text: string): number[] {
+  const ends: number[] = [];
+  for (let end = -1; (end = text.indexOf('\n', end + 1)) !== -1;) ends.push(end);
+  return ends;
 }
 
 /** A text in quotes, inside which a POSIX shell expands nothing. */

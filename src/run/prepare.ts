@@ -52,9 +52,9 @@ export async function prepare(
       failure = seen;
       break;
     }
-    attachments[`setup ${index + 1}`] = outputOf(seen);
+    attachments[`setup ${index + 1}`] = printedBy(seen);
     if (isControl || (seen.exit === 0 && !seen.timedOut)) continue;
-    const how = seen.timedOut ? `did not end within ${limit}` : `ended with ${exitOf(seen)}`;
+    const how = seen.timedOut ? `did not end within ${limit}` : `ended with ${exitInWords(seen)}`;
     const facts = { command: cutMiddle(clean(commandLine(command)), 200), how: how + lastLines(seen, clean) };
     failure = { findings: [finding('setup-failed', 'error', facts)] };
     break;
@@ -65,7 +65,9 @@ export async function prepare(
   function faultOf({ name, answered, endedByItself, exited }: ServiceEnd): Finding[] {
     if (isControl || (answered && (!endedByItself || exited.exit === 0))) return [];
     const when = answered ? 'while the case ran' : 'before its port answered';
-    const how = endedByItself ? `ended with ${exitOf(exited)} ${when}` : `did not answer within ${limit}`;
+    const how = endedByItself
+      ? `ended with ${exitInWords(exited)} ${when}`
+      : `did not answer within ${limit}`;
     return [finding('service-failed', 'error', { name, how: how + lastLines(exited, clean) })];
   }
 
@@ -73,22 +75,22 @@ export async function prepare(
     failure,
     async finish() {
       const ends = (await group?.stop()) ?? [];
-      for (const { name, exited } of ends) attachments[`service ${name}`] = outputOf(exited);
+      for (const { name, exited } of ends) attachments[`service ${name}`] = printedBy(exited);
       return { attachments, findings: ends.flatMap(faultOf) };
     },
   };
 }
 
-function exitOf({ exit = null, signal }: Partial<Exited>): string {
+function exitInWords({ exit = null, signal }: Partial<Exited>): string {
   return `exit ${describeExit({ exit, signal })}`;
 }
 
-function outputOf({ stdout, stderr }: Partial<Exited>): string {
+function printedBy({ stdout, stderr }: Partial<Exited>): string {
   return (stdout?.text ?? '') + (stderr?.text ?? '');
 }
 
 function lastLines(exited: Partial<Exited>, clean: Cleaner): string {
-  const lines = clean(outputOf(exited))
+  const lines = clean(printedBy(exited))
     .split('\n')
     .filter((line) => !NOISE.test(line));
   return lines.length === 0 ? '.' : `:\n${cutMiddle(lines.slice(-LAST_LINES).join('\n'), 1000)}`;

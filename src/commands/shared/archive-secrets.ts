@@ -6,7 +6,7 @@ import { passagesOf } from '../../ecosystems/files/inspect/scan/passages.js';
 import { publishedFiles } from '../../ecosystems/files/inspect/scan/published-files.js';
 import { secretsIn } from '../../ecosystems/files/inspect/secrets.js';
 import { credentialsIn } from '../../ecosystems/files/inspect/secrets/in-work.js';
-import { describeSecret, howToWaive, isWaived, listed } from './case-secrets.js';
+import { describeSecret, howToWaive, isSecretWaived, listed } from './case-secrets.js';
 import type { PlannedRelease } from './plan-release.js';
 
 /**
@@ -32,7 +32,7 @@ export async function unpublishedSecretsIn(
 ): Promise<Finding[]> {
   if (isPublicSource(archive.release.source)) return [];
   const found = await privateFindingsIn(archive, project.config.package);
-  return found.filter((finding) => !isWaived(finding, policy.waive));
+  return found.filter((finding) => !isSecretWaived(finding, policy.waive));
 }
 
 async function privateFindingsIn(

@@ -6,7 +6,8 @@ import { ProofError } from '../../core/errors.js';
 import { shownPath, slashedPath } from '../../core/folders.js';
 import type { Digest, Finding, Waiver, Work } from '../../core/generated/types.js';
 import { decodeText } from '../../core/read-text.js';
-import { lineAt } from '../../core/text.js';
+import { remembered } from '../../core/remember.js';
+import { firstLines, lineAt } from '../../core/text.js';
 import { validatorFor } from '../../core/validators.js';
 import { pathMatcher } from '../../checks/path-matcher.js';
 import { type SecretInWork, secretsInWork } from '../../ecosystems/files/inspect/secrets/in-work.js';
@@ -61,7 +62,7 @@ export async function refuseSecretsInLedger(release: PlannedRelease, reading: Re
     visit(entry) {
       const plan = predicateOf(entry, 'plan');
       const digest = plan?.evidence['work'];
-      if (plan && digest) waivers.set(digest, [...(waivers.get(digest) ?? []), ...plan.policy.waive]);
+      if (plan && digest) remembered(waivers, digest, () => []).push(...plan.policy.waive);
     },
   });
   const scanned: Parameters<typeof secretsInWork>[1] = new Map();
@@ -88,9 +89,9 @@ export function describeSecret({ path, line, message }: Finding): string {
 }
 
 export function listed(lines: readonly string[]): string {
-  const distinct = [...new Set(lines)];
-  const more = distinct.length > MOST_LISTED ? [`and ${distinct.length - MOST_LISTED} more`] : [];
-  return [...distinct.slice(0, MOST_LISTED), ...more].map((line) => `\n  ${line}`).join('');
+  return firstLines([...new Set(lines)], MOST_LISTED)
+    .map((line) => `\n  ${line}`)
+    .join('');
 }
 
 /** The built-in case that reports a finding with this code. */
@@ -104,7 +105,7 @@ export function howToWaive({ code, path }: Pick<Finding, 'code' | 'path'>): stri
 }
 
 /** A waiver for one of the user's cases counts only if it names the finding. Otherwise it accepts a failure. */
-export function isWaived(
+export function isSecretWaived(
   { code, path }: Pick<Finding, 'code' | 'path'>,
   waivers: readonly Waiver[],
   caseId?: string,
@@ -123,7 +124,7 @@ function isTestValue(
   waivers: readonly Waiver[],
   { project }: PlannedRelease,
 ): boolean {
-  return isWaived({ code, path: place && slashedPath(project.dir, place.file) }, waivers, caseId);
+  return isSecretWaived({ code, path: place && slashedPath(project.dir, place.file) }, waivers, caseId);
 }
 
 /** Where the secret is written today. Undefined when its case has since been removed or renamed. */

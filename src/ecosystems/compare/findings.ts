@@ -5,7 +5,7 @@ import type { Bump, Comparison, Finding, Release } from '../../core/generated/ty
 import { groupBy } from '../../core/group.js';
 import type { Observation } from '../../core/observation.js';
 import { releaseLabel } from '../../core/subject.js';
-import { count, cutMiddle } from '../../core/text.js';
+import { count, cutMiddle, firstLines } from '../../core/text.js';
 import { bumpNeeded, whyBreaksAreAllowed } from './versions.js';
 
 /** One moved folder can break hundreds of paths. Past these counts, the rest are only in the evidence. */
@@ -44,9 +44,9 @@ export function observeChanges(
     comparison: {
       ...releases,
       needs,
-      breaks: firstOf(lists.breaks),
-      doubtful: firstOf(lists.doubtful),
-      added: firstOf(lists.added),
+      breaks: shortened(lists.breaks),
+      doubtful: shortened(lists.doubtful),
+      added: shortened(lists.added),
     },
     ...(breaks.length + added.length > 0 && { attachments: { changes: JSON.stringify(lists, null, 2) } }),
   };
@@ -56,10 +56,8 @@ function describe({ what, detail }: Break): string {
   return detail === undefined ? what : `${what} (${detail})`;
 }
 
-function firstOf(lines: readonly string[]): string[] {
-  const rest = lines.length - MOST_CHANGES_LISTED;
-  const shown = lines.slice(0, MOST_CHANGES_LISTED).map((line) => cutMiddle(line, LONGEST_LINE));
-  return rest > 0 ? [...shown, `and ${rest} more`] : shown;
+function shortened(lines: readonly string[]): string[] {
+  return firstLines(lines, MOST_CHANGES_LISTED).map((line) => cutMiddle(line, LONGEST_LINE));
 }
 
 function findingsOf(breaks: readonly Break[], step: Step): Finding[] {

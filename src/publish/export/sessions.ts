@@ -4,6 +4,7 @@ import { claimKey } from '../../core/assessment.js';
 import type { Recording, Result } from '../../core/generated/types.js';
 import { nestsDeeperThan, parseJson } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
+import { remembered } from '../../core/remember.js';
 import { validatorFor } from '../../core/validators.js';
 import { readEvidence } from '../../ledger/evidence.js';
 import { TURNS } from '../../ledger/records/observed.js';
@@ -32,7 +33,7 @@ export async function recordedSessions(
       const stored = await readEvidence(join(dir, NAMES.ledger), digest, records.reading.head);
       const recording = stored.status === 'present' ? parseJson(stored.bytes.toString()) : undefined;
       if (!nestsDeeperThan(recording, LIMITS.nesting) && validatorFor('turns')(recording))
-        sessions.set(key, [...(sessions.get(key) ?? []), { result, recording }]);
+        remembered(sessions, key, () => []).push({ result, recording });
     }
   }
   return sessions;

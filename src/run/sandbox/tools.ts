@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
 import { linkProgram } from '../../core/links.js';
 import { HarnessError } from '../../core/errors.js';
-import { isWithin } from '../../core/folders.js';
+import { foldersInCheckout, isWithin } from '../../core/folders.js';
 import type { RunContext } from '../../core/host.js';
+import type { Exited } from '../../core/observation.js';
 import { which } from '../../core/process/which.js';
 import { readHead } from '../../core/read-head.js';
 
@@ -34,10 +35,19 @@ export function linkTools(
   return [...new Set(shown)].filter((path) => !isShownAnyway(path));
 }
 
+/** The version that a tool's `command` printed. Throws if the tool did not run. */
+export function toolVersion(name: string, command: string, { exit, stdout, stderr }: Exited): string {
+  const version = (stdout.text.trim() || stderr.text.trim()).split('\n')[0] ?? '';
+  if (exit === 0) return version;
+  throw new HarnessError(
+    `the tool ${name} does not run in the sandbox: ${version || `exit ${exit}`}`,
+    `Check that \`${command}\` prints a version and needs nothing from your home folder.`,
+  );
+}
+
 /** The project's own, and those of the monorepo around it. */
 function binFoldersOf(dir: string): string[] {
-  const isTop = dirname(dir) === dir || existsSync(join(dir, '.git'));
-  return [join(dir, 'node_modules', '.bin'), ...(isTop ? [] : binFoldersOf(dirname(dir)))];
+  return foldersInCheckout(dir).map((folder) => join(folder, 'node_modules', '.bin'));
 }
 
 /**

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { HarnessError } from '../../core/errors.js';
+import { join, resolve } from 'node:path';
 import type { Case, Command, ExecStep, Expect, Tools } from '../../core/generated/types.js';
 import type { Exited, Observation } from '../../core/observation.js';
 import { removeInBackground } from '../../core/remove.js';
@@ -9,7 +8,7 @@ import { invocationOf } from '../../core/process/shell.js';
 import type { Running } from '../../core/process/spawn.js';
 import { copyFolder } from '../sandbox/copies.js';
 import type { SharedFolder } from '../../core/sandbox.js';
-import { linkTools } from '../sandbox/tools.js';
+import { linkTools, toolVersion } from '../sandbox/tools.js';
 import {
   baseEnvironment,
   caseVariables,
@@ -19,6 +18,7 @@ import {
   wayToNetwork,
 } from './case-environment.js';
 import type { Arm, Environment, RunContext, Workspace } from './host.js';
+import { nameAfterCase } from './kept-link.js';
 import { placeFiles } from './place-files.js';
 import { ServiceGroup } from './services.js';
 import { watchFiles } from './watch-files.js';
@@ -238,19 +238,8 @@ export class TrialFolder {
     this.#readable.push(...linkTools(Object.keys(tools), this.toolsDir, this.context));
     this.addToPath(this.toolsDir);
     for (const [name, command] of Object.entries(tools)) {
-      const { exit, stdout, stderr } = await this.run(command, {
-        cwd: this.home,
-        timeoutMs: TOOL_TIMEOUT_MS,
-      });
-      const version = (stdout.text.trim() || stderr.text.trim()).split('\n')[0] ?? '';
-      if (exit !== 0) {
-        const next = `Check that \`${command}\` prints a version and needs nothing from your home folder.`;
-        throw new HarnessError(
-          `the tool ${name} does not run in the sandbox: ${version || `exit ${exit}`}`,
-          next,
-        );
-      }
-      this.environment.tools[name] = version;
+      const exited = await this.run(command, { cwd: this.home, timeoutMs: TOOL_TIMEOUT_MS });
+      this.environment.tools[name] = toolVersion(name, command, exited);
     }
   }
 }
@@ -258,15 +247,4 @@ export class TrialFolder {
 function hasSeveralCommands({ steps, setup, services }: Case): boolean {
   const hasSeveralPrompts = steps.some((step) => step.type === 'prompt' && Array.isArray(step.prompt));
   return steps.length > 1 || hasSeveralPrompts || setup !== undefined || services !== undefined;
-}
-
-/** Links to a kept workspace from the run's folder, under a name that a person can find. */
-function nameAfterCase(dir: string, { id }: Case, arm: Arm): void {
-  const root = dirname(dir);
-  const name = [
-    id.replaceAll('/', '.').slice(0, 60),
-    ...(arm === 'absent' ? ['absent'] : []),
-    basename(root),
-  ];
-  symlinkSync(dir, join(dirname(root), name.join('.')), 'junction');
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { HarnessError, messageOf } from '../../../core/errors.js';
 import type { HostAction, HostSpec, HostStep, Model, Step } from '../../../core/generated/types.js';
 import type { Observation } from '../../../core/observation.js';
+import { remembered } from '../../../core/remember.js';
 import {
   type Host,
   type RunContext,
@@ -37,9 +38,7 @@ export function agentHost(context: RunContext, spec: HostSpec, model?: Model): H
     const { hostWorks, ...observation } = await runStep(session, step);
     if (hasErrors(observation.findings) && !hostWorks && session.channels.length > 0) {
       const asPlugin = session.channels.some(({ plugins }) => plugins);
-      const proof = proved.get(step.action) ?? proveHost(agent, context, spec, step, asPlugin);
-      proved.set(step.action, proof);
-      await proof;
+      await remembered(proved, step.action, () => proveHost(agent, context, spec, step, asPlugin));
     }
     return observation;
   }

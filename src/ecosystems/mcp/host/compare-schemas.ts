@@ -1,6 +1,7 @@
 // Compares two JSON Schemas of a tool, by what a caller sends and reads.
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, textsIn } from '../../../core/json.js';
+import { remembered } from '../../../core/remember.js';
 
 type Schema = Record<string, unknown>;
 
@@ -123,7 +124,7 @@ function propertiesOf(alternatives: readonly Schema[]): Map<string, unknown[]> {
   for (const [name, schema] of alternatives.flatMap(({ properties }) =>
     Object.entries(isObject(properties) ? properties : {}),
   ))
-    all.set(name, [...(all.get(name) ?? []), schema]);
+    remembered(all, name, () => []).push(schema);
   return all;
 }
 

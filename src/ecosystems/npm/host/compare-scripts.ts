@@ -3,8 +3,8 @@ import type { Changes } from '../../../core/changes.js';
 import { listSome } from '../../../core/text.js';
 import { SET_UP_CASE } from '../../../run/workspace/host.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { probeBins } from './bins.js';
-import { probeEntries } from './entries.js';
+import { probeBins } from './bins/probe.js';
+import { probeEntries } from './entries/probe.js';
 import type { Installed } from './probe/inside.js';
 import { probeWithoutScripts, type ScriptsRun } from './without-scripts.js';
 

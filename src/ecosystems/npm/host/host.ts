@@ -10,9 +10,10 @@ import { npmLifecycle } from './lifecycle.js';
 export type Probe = (trialFolder: TrialFolder, modules: string) => Promise<Observation>;
 
 export const PROBES: Partial<Record<HostAction, Probe>> = {
-  entries: async (trialFolder, modules) => (await import('./entries.js')).probeEntries(trialFolder, modules),
-  bins: async (trialFolder, modules) => (await import('./bins.js')).probeBins(trialFolder, modules),
-  types: async (trialFolder, modules) => (await import('./types.js')).probeTypes(trialFolder, modules),
+  entries: async (trialFolder, modules) =>
+    (await import('./entries/probe.js')).probeEntries(trialFolder, modules),
+  bins: async (trialFolder, modules) => (await import('./bins/probe.js')).probeBins(trialFolder, modules),
+  types: async (trialFolder, modules) => (await import('./types/probe.js')).probeTypes(trialFolder, modules),
   examples: async (trialFolder, modules) =>
     (await import('./examples/probe.js')).probeExamples(trialFolder, modules),
 };

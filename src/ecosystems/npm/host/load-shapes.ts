@@ -1,5 +1,5 @@
 // Loads entries with Node, in the sandbox, to see what they export.
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject } from '../../../core/json.js';
 import { isDeclaredEsm } from '../read/files.js';
@@ -18,9 +18,7 @@ type Answer = Loaded & { isNamespace?: boolean };
 
 export function nodeSide(installed: Installed): Side {
   const { trialFolder, subject } = installed;
-  const folder = placeScripts(trialFolder);
-  for (const name of ['shape.cjs', 'load-shapes.cjs'])
-    copyFileSync(new URL(`inside/${name}`, import.meta.url), join(folder, name));
+  const folder = placeScripts(trialFolder, ['shape.cjs', 'load-shapes.cjs']);
   // Some code looks for the project that it is loaded in, and a real consumer has one.
   writeFileSync(join(trialFolder.dir, 'package.json'), '{ "name": "project", "version": "1.0.0" }\n');
   const paths = new Subpaths(subject);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { compileFunction } from 'node:vm';
 import { parse, type Options, type Program } from 'acorn';
 import type { FileTree } from '../../../core/subject.js';
-import { withoutBom } from '../../../core/text.js';
+import { lineCounter, withoutBom } from '../../../core/text.js';
 import type { Visit } from './reach.js';
 import type { SyntaxFault } from './syntax.js';
 
@@ -75,14 +75,4 @@ function compiles(source: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** Counts on from the last answer, since a walk asks mostly in order. */
-function lineCounter(source: string): (offset: number) => number {
-  let [at, line] = [0, 1];
-  return (offset) => {
-    for (; at > offset; at--) if (source[at - 1] === '\n') line--;
-    for (; at < offset; at++) if (source[at] === '\n') line++;
-    return line;
-  };
 }

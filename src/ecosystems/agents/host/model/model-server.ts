@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { messageOf } from '../../../../core/errors.js';
 import { parseJson } from '../../../../core/json.js';
 import { LIMITS } from '../../../../core/limits.js';
+import { remembered } from '../../../../core/remember.js';
 import { valueAt } from './json.js';
 import type { ModelRequest, Wire } from './wire.js';
 
@@ -42,10 +43,7 @@ export function modelServer(wire: Wire, token: string, answer: ModelHandler): Mo
   const requests: ModelRequest[] = [];
   // Each request repeats the whole conversation, so a text is kept only once.
   const known = new Map<string, string>();
-  function shared(text: string): string {
-    if (!known.has(text)) known.set(text, text);
-    return known.get(text) ?? text;
-  }
+  const shared = (text: string): string => remembered(known, text, () => text);
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, headers, url = '' } = incoming;

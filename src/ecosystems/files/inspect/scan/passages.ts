@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { setImmediate } from 'node:timers/promises';
-import { withoutBom } from '../../../../core/text.js';
+import { lineCounter, withoutBom } from '../../../../core/text.js';
 import type { PublishedFile } from './published-files.js';
 
 /** A file's text, or a part of it. Parts overlap, so a match may be seen twice and is never missed. */
@@ -77,15 +77,4 @@ function overlapStart(text: string): number {
   const latest = Math.max(0, text.length - OVERLAP);
   const lineStart = text.lastIndexOf('\n', latest) + 1;
   return latest - lineStart < OVERLAP ? lineStart : latest;
-}
-
-/** Carries on from the last offset asked for, so that many matches in one text stay linear. */
-function lineCounter(text: string, firstLine: number): Passage['lineAt'] {
-  let line = firstLine;
-  let lineStart = 0;
-  return (offset) => {
-    if (offset < lineStart) [line, lineStart] = [firstLine, 0];
-    for (let end; (end = text.indexOf('\n', lineStart)) !== -1 && end < offset; lineStart = end + 1) line++;
-    return line;
-  };
 }

@@ -1,9 +1,10 @@
-import { copyFileSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Errors, Listing, Question } from '../inside/types.cjs';
+import { copyScripts } from '../probe/inside.js';
 import type { Installed } from '../probe/inside.js';
-import { findCompiler } from '../types-compile.js';
+import { findCompiler } from '../types/compile.js';
 
 type AnswerTo<Asked> = Asked extends { lines: unknown } ? Errors : Listing;
 
@@ -21,7 +22,7 @@ export async function askCompiler<Asked extends Question>(
   const libraryFolder = dirname(fileURLToPath(import.meta.resolve('typescript/package.json')));
   trialFolder.environment.tools.typescript = version;
   const cwd = mkdtempSync(join(trialFolder.dir, 'types-'));
-  for (const name of SCRIPTS) copyFileSync(new URL(`../inside/${name}`, import.meta.url), join(cwd, name));
+  copyScripts(SCRIPTS, cwd);
 
   const ownFolder = `${realpathSync.native(join(modules, subject.release.name)).replaceAll('\\', '/')}/`;
   // The system ends a process that passes the limit on its data. Go collects its garbage sooner, to stay below it.

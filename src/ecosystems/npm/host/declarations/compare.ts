@@ -6,7 +6,7 @@ import { entriesOf } from '../../read/entries.js';
 import { WAYS, type Way } from '../../read/exports.js';
 import type { Use } from '../inside/type-uses.cjs';
 import { specifierOf, type Installed } from '../probe/inside.js';
-import { typedSubpaths } from '../types.js';
+import { typedSubpaths } from '../types/probe.js';
 import { askCompiler } from './ask.js';
 import { phantomsAmong } from './phantoms.js';
 import { declarationsAreSame } from './unchanged.js';

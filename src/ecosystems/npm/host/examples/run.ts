@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarnessError } from '../../../../core/errors.js';
 import { textsIn } from '../../../../core/json.js';
@@ -6,7 +6,7 @@ import { packageOf } from '../../read/files.js';
 import type { Job } from '../inside/examples.cjs';
 import type { Want } from '../inside/surroundings.cjs';
 import { failureFrom, type Failure } from '../probe/failure.js';
-import { splitReports, type Installed } from '../probe/inside.js';
+import { copyScripts, type Installed, splitReports } from '../probe/inside.js';
 import type { Example } from './example.js';
 import type { Import } from './imports.js';
 import { scriptOf } from './script.js';
@@ -55,8 +55,7 @@ async function runInOneProcess(installed: Installed, examples: readonly Example[
   const { trialFolder, subject } = installed;
   const cwd = mkdtempSync(join(trialFolder.dir, 'project-'));
   const scripts = mkdtempSync(join(trialFolder.dir, 'examples-'));
-  for (const name of RUNNER_FILES)
-    copyFileSync(new URL(`../inside/${name}`, import.meta.url), join(scripts, name));
+  copyScripts(RUNNER_FILES, scripts);
   writeFileSync(join(cwd, 'package.json'), '{ "name": "readers-project", "version": "1.0.0" }\n');
   const jobs = examples.map((example): Job => {
     const file = join(scripts, fileNameOf(example));

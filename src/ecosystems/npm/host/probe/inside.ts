@@ -34,10 +34,14 @@ export function installedIn(trialFolder: TrialFolder, modules: string): Installe
   };
 }
 
-/** Copies the scripts of inside/ to where they resolve packages as the workspace does. Returns their folder. */
-export function placeScripts(trialFolder: TrialFolder): string {
-  const folder = trialFolder.folder('probe');
-  for (const name of SCRIPTS) copyFileSync(new URL(`../inside/${name}`, import.meta.url), join(folder, name));
+/** Copies the scripts that load a package, and `more`, to where they resolve packages as the workspace does. */
+export function placeScripts(trialFolder: TrialFolder, more: readonly string[] = []): string {
+  return copyScripts([...SCRIPTS, ...more], trialFolder.folder('probe'));
+}
+
+/** Copies scripts of inside/ into a folder, and returns that folder. */
+export function copyScripts(names: readonly string[], folder: string): string {
+  for (const name of names) copyFileSync(new URL(`../inside/${name}`, import.meta.url), join(folder, name));
   return folder;
 }
 

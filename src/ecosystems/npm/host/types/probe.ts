@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Observation } from '../../../core/observation.js';
-import { onePer } from '../../../core/wording.js';
-import { entriesOf } from '../read/entries.js';
-import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS, type Way } from '../read/exports.js';
-import { ships } from '../read/files.js';
-import { declarationBeside } from '../read/manifest.js';
-import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { installedIn, specifierOf, type Installed } from './probe/inside.js';
-import { compile } from './types-compile.js';
-import { assessTypes, needsSecondCompile, type ImportingFile } from './types-assess.js';
+import type { Observation } from '../../../../core/observation.js';
+import { onePer } from '../../../../core/wording.js';
+import { entriesOf } from '../../read/entries.js';
+import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS, type Way } from '../../read/exports.js';
+import { ships } from '../../read/files.js';
+import { declarationBeside } from '../../read/manifest.js';
+import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
+import { installedIn, specifierOf, type Installed } from '../probe/inside.js';
+import { compile } from './compile.js';
+import { assessTypes, needsSecondCompile, type ImportingFile } from './assess.js';
 
 const MOST_SUBPATHS = 300;
 const STATEMENTS: Readonly<Record<Way, (name: string, specifier: string) => string>> = {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { registryOf, registrySettings } from '../../../src/ecosystems/npm/read/registry-settings.js';
-import { tempFolder } from '../../support/world.js';
+import { registryOf, registrySettings } from '../../../../src/ecosystems/npm/read/registry-settings.js';
+import { tempFolder } from '../../../support/world.js';
 
 /** The settings of the folder `project`, for a user whose files and variables are these and no others. */
 function settingsOf(t, files, project = 'p', variables = {}) {

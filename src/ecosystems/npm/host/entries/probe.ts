@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
-import type { Observation } from '../../../core/observation.js';
-import { entriesOf, type Entry } from '../read/entries.js';
-import { isScript, ships } from '../read/files.js';
-import { binsOf } from '../read/manifest.js';
-import { whyMainIsUnused } from '../read/main.js';
-import { hasCondition } from '../read/runtimes.js';
-import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { assessEntry } from './entries-assess.js';
-import { loadEntries } from './entries-load.js';
-import { resolverOf } from './probe/engines.js';
-import { installedIn, specifierOf, type Installed } from './probe/inside.js';
-import { observationOf } from './probe/observation.js';
+import type { Observation } from '../../../../core/observation.js';
+import { entriesOf, type Entry } from '../../read/entries.js';
+import { isScript, ships } from '../../read/files.js';
+import { binsOf } from '../../read/manifest.js';
+import { whyMainIsUnused } from '../../read/main.js';
+import { hasCondition } from '../../read/runtimes.js';
+import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
+import { assessEntry } from './assess.js';
+import { loadEntries } from './load.js';
+import { resolverOf } from '../probe/engines.js';
+import { installedIn, specifierOf, type Installed } from '../probe/inside.js';
+import { observationOf } from '../probe/observation.js';
 
 /** A pattern can stand for thousands of like files, such as icons or locales. */
 const MOST_OF_A_PATTERN = 20;

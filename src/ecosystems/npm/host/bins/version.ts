@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import type { Finding } from '../../../core/generated/types.js';
-import { textOf, textsOf } from '../../../core/json.js';
-import { escapeRegExp, lineAt } from '../../../core/text.js';
-import { errorIf, type Place } from '../../../core/wording.js';
-import { readShipped } from '../../../subject/locate.js';
-import { isScript } from '../read/files.js';
-import { manifestIn } from '../read/manifest.js';
-import type { Start } from './bins-start.js';
-import type { Installed } from './probe/inside.js';
-import { finding } from './wording.js';
+import type { Finding } from '../../../../core/generated/types.js';
+import { textOf, textsOf } from '../../../../core/json.js';
+import { escapeRegExp, lineAt } from '../../../../core/text.js';
+import { errorIf, type Place } from '../../../../core/wording.js';
+import { readShipped } from '../../../../subject/locate.js';
+import { isScript } from '../../read/files.js';
+import { manifestIn } from '../../read/manifest.js';
+import type { Start } from './start.js';
+import type { Installed } from '../probe/inside.js';
+import { finding } from '../wording.js';
 
 const VERSION_LINE = /^(.*?)(?<![\w.-])v?(\d+\.\d+\.\d+(?:-[\w.-]*\w)?)(?![\w]|\.\d)/;
 const MOST_LINES = 3;

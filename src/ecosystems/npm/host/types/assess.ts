@@ -1,16 +1,16 @@
 import { isBuiltin } from 'node:module';
-import type { Finding } from '../../../core/generated/types.js';
-import type { Inspection } from '../../../core/inspection.js';
-import { textOf } from '../../../core/json.js';
-import { errorIf } from '../../../core/wording.js';
-import { declares } from '../read/audience.js';
-import type { Way } from '../read/exports.js';
-import { findFile, packageOf, tidyPath } from '../read/files.js';
-import { isCommandOnly } from '../read/main.js';
-import type { Installed } from './probe/inside.js';
-import { finding } from './wording.js';
-import type { Diagnostic } from './types-compile.js';
-import { isMissingForAll, saysMissing } from './types-missing.js';
+import type { Finding } from '../../../../core/generated/types.js';
+import type { Inspection } from '../../../../core/inspection.js';
+import { textOf } from '../../../../core/json.js';
+import { errorIf } from '../../../../core/wording.js';
+import { declares } from '../../read/audience.js';
+import type { Way } from '../../read/exports.js';
+import { findFile, packageOf, tidyPath } from '../../read/files.js';
+import { isCommandOnly } from '../../read/main.js';
+import type { Installed } from '../probe/inside.js';
+import { finding } from '../wording.js';
+import type { Diagnostic } from './compile.js';
+import { isMissingForAll, saysMissing } from './missing.js';
 
 /** A file that imports one specifier on each line. */
 export interface ImportingFile {

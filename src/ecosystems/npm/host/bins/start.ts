@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { diagnose, isPackagingFault, type Diagnosis } from './probe/diagnose.js';
-import { globalSearchFlags } from './probe/engines.js';
-import { failureFrom, failurePrinted, uncaughtPrinted } from './probe/failure.js';
-import { placeScripts, splitReports, type Installed } from './probe/inside.js';
+import { diagnose, isPackagingFault, type Diagnosis } from '../probe/diagnose.js';
+import { globalSearchFlags } from '../probe/engines.js';
+import { failureFrom, failurePrinted, uncaughtPrinted } from '../probe/failure.js';
+import { placeScripts, splitReports, type Installed } from '../probe/inside.js';
 
 /** What was seen of one start of a command. */
 export interface Start {

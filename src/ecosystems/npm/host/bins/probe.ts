@@ -1,26 +1,26 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { textsOf } from '../../../core/json.js';
-import type { Observation } from '../../../core/observation.js';
-import { errorIf } from '../../../core/wording.js';
-import { isOptionalPeer } from '../read/audience.js';
-import { binsOf } from '../read/manifest.js';
-import { isCommandFor } from '../read/runtimes.js';
-import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { starterFor, type Start, type Starter } from './bins-start.js';
-import { checkVersion, PROJECT_VERSION } from './bins-version.js';
-import { isPackagingFault, type Diagnosis } from './probe/diagnose.js';
-import { oldestNodeFlags } from './probe/engines.js';
-import { installedIn, type Installed } from './probe/inside.js';
+import { textsOf } from '../../../../core/json.js';
+import type { Observation } from '../../../../core/observation.js';
+import { errorIf } from '../../../../core/wording.js';
+import { isOptionalPeer } from '../../read/audience.js';
+import { binsOf } from '../../read/manifest.js';
+import { isCommandFor } from '../../read/runtimes.js';
+import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
+import { starterFor, type Start, type Starter } from './start.js';
+import { checkVersion, PROJECT_VERSION } from './version.js';
+import { isPackagingFault, type Diagnosis } from '../probe/diagnose.js';
+import { oldestNodeFlags } from '../probe/engines.js';
+import { installedIn, type Installed } from '../probe/inside.js';
 import {
   asksForSetting,
   SKIP_REASONS,
   loadFinding,
   newerNodeFinding,
   type Assessment,
-} from './probe/load-finding.js';
-import { observationOf, type Attempt } from './probe/observation.js';
-import { finding } from './wording.js';
+} from '../probe/load-finding.js';
+import { observationOf, type Attempt } from '../probe/observation.js';
+import { finding } from '../wording.js';
 
 /** One command of the installed release. */
 interface Bin {

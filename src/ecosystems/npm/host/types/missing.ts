@@ -3,12 +3,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import globals from 'globals';
-import { textsOf } from '../../../core/json.js';
-import { readShipped } from '../../../subject/locate.js';
-import { packageOf } from '../read/files.js';
-import { DECLARATION_FILE } from '../read/manifest.js';
-import type { Installed } from './probe/inside.js';
-import type { Diagnostic } from './types-compile.js';
+import { textsOf } from '../../../../core/json.js';
+import { readShipped } from '../../../../subject/locate.js';
+import { packageOf } from '../../read/files.js';
+import { DECLARATION_FILE } from '../../read/manifest.js';
+import type { Installed } from '../probe/inside.js';
+import type { Diagnostic } from './compile.js';
 
 /** "Cannot find name", with and without a suggestion, and the same for a namespace. */
 const NO_NAME = new Set([2304, 2552, 2503, 2833]);

@@ -1,17 +1,17 @@
-import { escapeRegExp } from '../../../core/text.js';
-import { errorIf } from '../../../core/wording.js';
-import { readShipped } from '../../../subject/locate.js';
-import { isBundlerOnly, nodeRange, platformOf, speaksOfBrowsers } from '../read/audience.js';
-import { entriesOf, type Entry } from '../read/entries.js';
-import { isDeclaredEsm } from '../read/files.js';
-import { binsOf } from '../read/manifest.js';
-import { skipReasonFor } from './entries-skip.js';
-import type { Load } from './entries-load.js';
-import { isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
-import { otherPlatform } from './probe/engines.js';
-import { specifierOf, type Installed } from './probe/inside.js';
-import { SKIP_REASONS, loadFinding, newerNodeFinding, type Assessment } from './probe/load-finding.js';
-import { finding } from './wording.js';
+import { escapeRegExp } from '../../../../core/text.js';
+import { errorIf } from '../../../../core/wording.js';
+import { readShipped } from '../../../../subject/locate.js';
+import { isBundlerOnly, nodeRange, platformOf, speaksOfBrowsers } from '../../read/audience.js';
+import { entriesOf, type Entry } from '../../read/entries.js';
+import { isDeclaredEsm } from '../../read/files.js';
+import { binsOf } from '../../read/manifest.js';
+import { skipReasonFor } from './skip.js';
+import type { Load } from './load.js';
+import { isRequireOfEsm, type Diagnosis } from '../probe/diagnose.js';
+import { otherPlatform } from '../probe/engines.js';
+import { specifierOf, type Installed } from '../probe/inside.js';
+import { SKIP_REASONS, loadFinding, newerNodeFinding, type Assessment } from '../probe/load-finding.js';
+import { finding } from '../wording.js';
 
 /** The test with which a UMD build looks for CommonJS. */
 const SETS_COMMONJS_EXPORTS = /typeof (exports|module)\b[^]{0,200}(module\.exports\s*=|\(exports\b)/;

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, type Entry } from '../read/entries.js';
-import { WAYS } from '../read/exports.js';
-import { diagnose, type Diagnosis } from './probe/diagnose.js';
-import { globalSearchFlags, oldestNodeFlags } from './probe/engines.js';
-import { failureFrom } from './probe/failure.js';
-import { placeScripts, specifierOf, splitReports, type Installed } from './probe/inside.js';
+import { entriesOf, type Entry } from '../../read/entries.js';
+import { WAYS } from '../../read/exports.js';
+import { diagnose, type Diagnosis } from '../probe/diagnose.js';
+import { globalSearchFlags, oldestNodeFlags } from '../probe/engines.js';
+import { failureFrom } from '../probe/failure.js';
+import { placeScripts, specifierOf, splitReports, type Installed } from '../probe/inside.js';
 
 /** What became of one entry. It loaded when nothing else is set. */
 export interface Load {

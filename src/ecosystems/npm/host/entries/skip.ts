@@ -1,20 +1,20 @@
-import { textsOf } from '../../../core/json.js';
-import { readShipped } from '../../../subject/locate.js';
+import { textsOf } from '../../../../core/json.js';
+import { readShipped } from '../../../../subject/locate.js';
 import {
   hasBrowserField,
   isBundlerOnly,
   isCompilerHelper,
   isOptionalPeer,
   promisesNode,
-} from '../read/audience.js';
-import type { Entry } from '../read/entries.js';
-import { findFile, isDeclaredEsm, tidyPath } from '../read/files.js';
-import { binsOf } from '../read/manifest.js';
-import type { Load } from './entries-load.js';
-import { isPackagingFault, isRequireOfEsm, type Diagnosis } from './probe/diagnose.js';
-import { otherPlatform } from './probe/engines.js';
-import type { Installed } from './probe/inside.js';
-import { asksForSetting, SKIP_REASONS } from './probe/load-finding.js';
+} from '../../read/audience.js';
+import type { Entry } from '../../read/entries.js';
+import { findFile, isDeclaredEsm, tidyPath } from '../../read/files.js';
+import { binsOf } from '../../read/manifest.js';
+import type { Load } from './load.js';
+import { isPackagingFault, isRequireOfEsm, type Diagnosis } from '../probe/diagnose.js';
+import { otherPlatform } from '../probe/engines.js';
+import type { Installed } from '../probe/inside.js';
+import { asksForSetting, SKIP_REASONS } from '../probe/load-finding.js';
 
 /** These conditions only pick another build of the same code, so they do not explain why an entry throws. */
 const BUILD_VARIANT = /^(browser|development|production|umd|script|module-sync|es\w*)$|source|src/;

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { HarnessError, messageOf } from '../../../core/errors.js';
-import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
+import { HarnessError, messageOf } from '../../../../core/errors.js';
+import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 
 export interface Diagnostic {
   /** With forward slashes, relative to the workspace. */

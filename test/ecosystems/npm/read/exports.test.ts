@@ -6,8 +6,8 @@ import {
   nodeConditions,
   resolveSubpath,
   subpathsOf,
-} from '../../../src/ecosystems/npm/read/exports.js';
-import { world } from '../../support/world.js';
+} from '../../../../src/ecosystems/npm/read/exports.js';
+import { world } from '../../../support/world.js';
 
 const FILES = ['a.js', 'b.js', 'd/c.js', 'd/d.js', 'node_modules/a.js'];
 const MAPS = [
