@@ -23,7 +23,7 @@ export type SiblingOptions = SubjectOptions & Pick<AssessOptions, 'trust' | 'adv
 const LOOK_UPS = 4;
 
 /** `fromRegistry` has those, as NAME@VERSION, that are published with other content while the subject is a new version. */
-export async function askRegistry(
+export async function chooseFromRegistry(
   project: Project,
   subject: Subject,
   candidates: readonly Subject[],

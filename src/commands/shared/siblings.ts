@@ -8,7 +8,7 @@ import { accepts, installedWith, siblingsOf } from '../../ecosystems/npm/read/me
 import { memberAt } from '../../ecosystems/npm/read/workspace.js';
 import type { Project } from '../../ecosystems/project.js';
 import { loadMember, type SubjectOptions } from './load-subject.js';
-import { askRegistry, isLocal, lastChoice, type SiblingOptions } from './published-siblings.js';
+import { chooseFromRegistry, isLocal, lastChoice, type SiblingOptions } from './published-siblings.js';
 import * as warnings from './sibling-warnings.js';
 
 /** Packs the siblings that a member's folder depends on, since its own build may need theirs. */
@@ -47,7 +47,7 @@ export async function chooseCompanions(
 
   const candidates = [...siblings, ...listed];
   const { fromRegistry = [], notes } = isRun
-    ? await askRegistry(project, subject, candidates, options)
+    ? await chooseFromRegistry(project, subject, candidates, options)
     : { ...recorded, notes: [] };
   return {
     subject: withWarnings({ ...subject, fromRegistry }, [

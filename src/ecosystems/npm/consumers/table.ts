@@ -28,7 +28,7 @@ const npm: HostType = {
   ],
   load: async (context, spec) => (await import('../host/host.js')).npmHost(context, spec),
   compare: async (previous, current, spec) =>
-    (await import('../host/compare.js')).compareOnNpm(previous, current, spec),
+    (await import('../host/compare/compare.js')).compareOnNpm(previous, current, spec),
 };
 
 function installer(

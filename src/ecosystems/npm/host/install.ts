@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { textsOf } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
@@ -6,11 +6,12 @@ import { isPublicSource, releaseLabel } from '../../../core/subject.js';
 import { type NpmProgram, npmAt, requireNpm } from '../../../core/process/npm.js';
 import { rememberedByOwner } from '../../../core/remember.js';
 import { copyFile, copyFolder } from '../../../run/sandbox/copies.js';
-import { binsOf, readManifest } from '../read/manifest.js';
+import { readManifest } from '../read/manifest.js';
 import { type Arm, type RunContext, SET_UP_CASE } from '../../../run/workspace/host.js';
 import { installPinned } from './pinned.js';
 import { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { type DevDependencies, type Fetched, fetchRelease } from './fetch.js';
+import { deleteRelease } from './removal.js';
 import { runScripts, type Scripted, scriptedPackages, unbuiltDependencies } from './scripts.js';
 import { modulesForCases, setWithApart } from './with-apart.js';
 import type { ScriptsRun } from './without-scripts.js';
@@ -138,11 +139,7 @@ export class NpmInstaller {
     const { subject, scratch } = this.#context;
     const copy = join(mkdtempSync(join(scratch, 'absent-')), 'node_modules');
     copyFolder(modules, copy);
-    const commands = [...binsOf(readManifest(subject) ?? {}, subject).keys()].map((name) => `.bin/${name}`);
-    for (const folder of [modulesForCases(copy), copy]) {
-      for (const path of [...commands, subject.release.name])
-        rmSync(join(folder, path), { force: true, recursive: true });
-    }
+    for (const folder of [modulesForCases(copy), copy]) deleteRelease(folder, subject);
     return copy;
   }
 }

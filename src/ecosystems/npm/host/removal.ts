@@ -1,10 +1,12 @@
-import { mkdtempSync, readdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Observation } from '../../../core/observation.js';
 import { removeFolder } from '../../../core/remove.js';
+import type { Subject } from '../../../core/subject.js';
 import { rememberedByOwner } from '../../../core/remember.js';
 import { copyFile, copyFolder, linkFile } from '../../../run/sandbox/copies.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
+import { binsOf, readManifest } from '../read/manifest.js';
 
 interface Removal {
   observation: Observation;
@@ -41,6 +43,13 @@ export async function removeOnce(
     copyFolder(left, root, linkIfUnchanging);
   }
   return observation;
+}
+
+/** Deletes the release and its commands from a node_modules, and leaves what was installed with it. */
+export function deleteRelease(modules: string, subject: Subject): void {
+  const commands = [...binsOf(readManifest(subject) ?? {}, subject).keys()].map((name) => `.bin/${name}`);
+  for (const path of [...commands, subject.release.name])
+    rmSync(join(modules, path), { force: true, recursive: true });
 }
 
 /** No package code runs in a lifecycle, and an installer rewrites only the project's own files, so the rest can be shared. */

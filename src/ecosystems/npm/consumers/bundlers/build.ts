@@ -1,4 +1,3 @@
-import { copyFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -6,7 +5,7 @@ import globals from 'globals';
 import { HarnessError } from '../../../../core/errors.js';
 import type { HostSpec } from '../../../../core/generated/types.js';
 import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
-import type { Request } from '../../host/compare-shapes.js';
+import type { Request } from '../../host/compare/shapes.js';
 import type { Problem } from '../../host/inside/bundlers.cjs';
 import type { Shape } from '../../host/inside/shape.cjs';
 import { installPinned } from '../../host/pinned.js';
@@ -44,9 +43,7 @@ export async function build(
 ): Promise<Built[]> {
   if (requests.length === 0) return [];
   const modules = await installPinned(trialFolder.context, name, version);
-  const folder = placeScripts(trialFolder);
-  for (const script of SCRIPTS)
-    copyFileSync(new URL(`../../host/inside/${script}`, import.meta.url), join(folder, script));
+  const folder = placeScripts(trialFolder, SCRIPTS);
   const input = {
     bundler: name,
     modules,

@@ -5,7 +5,7 @@ import { listSome } from '../../../../core/text.js';
 import { errorIf } from '../../../../core/wording.js';
 import { readShipped } from '../../../../subject/locate.js';
 import type { Shape } from '../../host/inside/shape.cjs';
-import { nodeSide } from '../../host/load-shapes.js';
+import { nodeSide } from '../../host/compare/load-shapes.js';
 import { type Installed, specifierOf } from '../../host/probe/inside.js';
 import { type BrowserEntry, hasBundlerBuild } from '../../read/browser.js';
 import { type Entry, entriesOf } from '../../read/entries.js';

@@ -1,7 +1,7 @@
 import type { Compared } from '../../../../core/changes.js';
 import { SET_UP_CASE } from '../../../../run/workspace/host.js';
-import { compareEntries } from '../../host/compare-entries.js';
-import { nodeSide } from '../../host/load-shapes.js';
+import { compareEntries } from '../../host/compare/entries.js';
+import { nodeSide } from '../../host/compare/load-shapes.js';
 import { installedIn } from '../../host/probe/inside.js';
 import { HarnessError } from '../../../../core/errors.js';
 import { promisesRuntime } from '../../read/runtimes.js';

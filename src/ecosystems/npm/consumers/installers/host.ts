@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Case, HostSpec, Step } from '../../../../core/generated/types.js';
 import type { Arm, Host, RunContext, Workspace } from '../../../../core/host.js';
@@ -9,9 +9,10 @@ import { stalled, unsupported } from '../../../../run/workspace/host.js';
 import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { PROBES } from '../../host/host.js';
 import { unpublished } from '../../host/install.js';
+import { deleteRelease } from '../../host/removal.js';
 import { withoutScriptsWarning } from '../../host/without-scripts.js';
 import { declares } from '../../read/audience.js';
-import { binsOf, readManifest } from '../../read/manifest.js';
+import { readManifest } from '../../read/manifest.js';
 import { promisesRuntime } from '../../read/runtimes.js';
 import type { Installer } from './installer.js';
 import { installerLifecycle } from './lifecycle.js';
@@ -144,10 +145,7 @@ export class InstallerHost implements Host {
     const project = await setUpProject(this.#context, this.#tool, subjects);
     if ('failure' in project || subjects.includes(subject)) return project;
     // A package of `with` may depend on the release, which the absent arm must not find.
-    const commands = [...binsOf(readManifest(subject) ?? {}, subject).keys()].map((name) => `.bin/${name}`);
-    for (const path of [subject.release.name, ...commands]) {
-      rmSync(join(project.dir, 'node_modules', path), { force: true, recursive: true });
-    }
+    deleteRelease(join(project.dir, 'node_modules'), subject);
     return project;
   }
 

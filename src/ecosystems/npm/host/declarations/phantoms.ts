@@ -1,7 +1,7 @@
-import type { Request } from '../compare-shapes.js';
+import type { Request } from '../compare/shapes.js';
 import type { Shape } from '../inside/shape.cjs';
 import type { Use } from '../inside/type-uses.cjs';
-import { nodeSide } from '../load-shapes.js';
+import { nodeSide } from '../compare/load-shapes.js';
 import type { Installed } from '../probe/inside.js';
 
 /** The uses of a type that was declared as a value too, though the code never had one. Mending that breaks no one. */

@@ -1,14 +1,14 @@
 // Compares what two releases give to whoever loads them. How they are loaded is up to the host.
-import type { Break, Changes } from '../../../core/changes.js';
-import { groupBy } from '../../../core/group.js';
-import type { Subject } from '../../../core/subject.js';
-import { count } from '../../../core/text.js';
-import { internalMark, type LostSubpath, lostSubpaths } from '../read/compare-files.js';
-import { type Way, WAYS } from '../read/exports.js';
-import { CODE_FILE, type Subpath, Subpaths } from '../read/subpaths.js';
-import { compareShapes, type Request } from './compare-shapes.js';
-import { allowsOlderNode } from './probe/engines.js';
-import type { Shape } from './inside/shape.cjs';
+import type { Break, Changes } from '../../../../core/changes.js';
+import { groupBy } from '../../../../core/group.js';
+import type { Subject } from '../../../../core/subject.js';
+import { count } from '../../../../core/text.js';
+import { internalMark, type LostSubpath, lostSubpaths } from '../../read/compare-files.js';
+import { type Way, WAYS } from '../../read/exports.js';
+import { CODE_FILE, type Subpath, Subpaths } from '../../read/subpaths.js';
+import { compareShapes, type Request } from './shapes.js';
+import { allowsOlderNode } from '../probe/engines.js';
+import type { Shape } from '../inside/shape.cjs';
 
 /** What became of one request. With neither a shape nor an error, it was not reached. */
 export interface Loaded {

@@ -1,23 +1,23 @@
 // `host/previous` on npm: both releases are installed, each in a sandbox of its own, and used alike.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Changes, type Compared, joinChanges } from '../../../core/changes.js';
-import { HarnessError } from '../../../core/errors.js';
-import type { HostSpec } from '../../../core/generated/types.js';
-import type { RunContext } from '../../../core/host.js';
-import { textsOf } from '../../../core/json.js';
-import { SET_UP_CASE } from '../../../run/workspace/host.js';
-import { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { declares } from '../read/audience.js';
-import { compareEngines } from './compare-engines.js';
-import { compareEntries } from './compare-entries.js';
-import { compareNeedForScripts } from './compare-scripts.js';
-import { compareTypes } from './declarations/compare.js';
-import { compareExamples } from './examples/compare.js';
-import { npmInstaller, type SharedInstall } from './install.js';
+import { type Changes, type Compared, joinChanges } from '../../../../core/changes.js';
+import { HarnessError } from '../../../../core/errors.js';
+import type { HostSpec } from '../../../../core/generated/types.js';
+import type { RunContext } from '../../../../core/host.js';
+import { textsOf } from '../../../../core/json.js';
+import { SET_UP_CASE } from '../../../../run/workspace/host.js';
+import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
+import { declares } from '../../read/audience.js';
+import { compareEngines } from '../compare-engines.js';
+import { compareEntries } from './entries.js';
+import { compareNeedForScripts } from './scripts.js';
+import { compareTypes } from '../declarations/compare.js';
+import { compareExamples } from '../examples/compare.js';
+import { npmInstaller, type SharedInstall } from '../install.js';
 import { nodeSide } from './load-shapes.js';
-import { type Installed, installedIn } from './probe/inside.js';
-import { installsAlike, reuseInstall } from './reuse-install.js';
+import { type Installed, installedIn } from '../probe/inside.js';
+import { installsAlike, reuseInstall } from '../reuse-install.js';
 
 /** A release as npm installed it, and which install scripts that ran. */
 type Ready = Installed & Pick<SharedInstall, 'scripts'>;

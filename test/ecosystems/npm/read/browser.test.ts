@@ -1,7 +1,7 @@
 import t from 'tap';
-import { browserEntries, isForBrowsers } from '../../../src/ecosystems/npm/read/browser.js';
-import { npmPackage } from '../../support/packages.js';
-import { treeOf } from '../../support/trees.js';
+import { browserEntries, isForBrowsers } from '../../../../src/ecosystems/npm/read/browser.js';
+import { npmPackage } from '../../../support/packages.js';
+import { treeOf } from '../../../support/trees.js';
 
 const FILES = { 'index.js': '', 'b.js': '', 'a.css': '' };
 

@@ -1,6 +1,6 @@
-import type { Break, Changes } from '../../../core/changes.js';
-import type { Way } from '../read/exports.js';
-import type { Shape, ValueType } from './inside/shape.cjs';
+import type { Break, Changes } from '../../../../core/changes.js';
+import type { Way } from '../../read/exports.js';
+import type { Shape, ValueType } from '../inside/shape.cjs';
 
 /** One way to load one subpath. */
 export interface Request {

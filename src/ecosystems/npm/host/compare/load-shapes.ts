@@ -1,14 +1,14 @@
 // Loads entries with Node, in the sandbox, to see what they export.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject } from '../../../core/json.js';
-import { isDeclaredEsm } from '../read/files.js';
-import { Subpaths } from '../read/subpaths.js';
-import type { Loaded, Side } from './compare-entries.js';
-import type { Request } from './compare-shapes.js';
-import type { Shape } from './inside/shape.cjs';
-import { failureFrom } from './probe/failure.js';
-import { type Installed, placeScripts, splitReports } from './probe/inside.js';
+import { isObject } from '../../../../core/json.js';
+import { isDeclaredEsm } from '../../read/files.js';
+import { Subpaths } from '../../read/subpaths.js';
+import type { Loaded, Side } from './entries.js';
+import type { Request } from './shapes.js';
+import type { Shape } from '../inside/shape.cjs';
+import { failureFrom } from '../probe/failure.js';
+import { type Installed, placeScripts, splitReports } from '../probe/inside.js';
 
 const PROCESS_TIMEOUT_MS = 45_000;
 const MOST_PROCESSES = 12;

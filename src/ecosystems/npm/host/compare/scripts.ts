@@ -1,12 +1,12 @@
 // npm 12, pnpm, Yarn 4 and Bun run no install script until the user approves it.
-import type { Changes } from '../../../core/changes.js';
-import { listSome } from '../../../core/text.js';
-import { SET_UP_CASE } from '../../../run/workspace/host.js';
-import { TrialFolder } from '../../../run/workspace/trial-folder.js';
-import { probeBins } from './bins/probe.js';
-import { probeEntries } from './entries/probe.js';
-import type { Installed } from './probe/inside.js';
-import { probeWithoutScripts, type ScriptsRun } from './without-scripts.js';
+import type { Changes } from '../../../../core/changes.js';
+import { listSome } from '../../../../core/text.js';
+import { SET_UP_CASE } from '../../../../run/workspace/host.js';
+import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
+import { probeBins } from '../bins/probe.js';
+import { probeEntries } from '../entries/probe.js';
+import type { Installed } from '../probe/inside.js';
+import { probeWithoutScripts, type ScriptsRun } from '../without-scripts.js';
 
 type Scripted = Installed & { scripts?: ScriptsRun };
 
