@@ -2,6 +2,7 @@ import { formatDuration } from '../core/duration.js';
 import type { Case, Check, Finding, Step } from '../core/generated/types.js';
 import { formatLimit, LIMITS } from '../core/limits.js';
 import type { Observation, Outcome, PartialCause } from '../core/observation.js';
+import { hasErrors } from '../core/wording.js';
 import type { Clean } from './excerpt.js';
 import type { SeenSnapshot } from './expectation.js';
 import { expectationsOf } from './step-expectations.js';
@@ -38,7 +39,7 @@ export function evaluateStep(
   const findings = (observation.findings ?? []).map((finding): Finding =>
     testCase.strict ? { ...finding, severity: 'error' } : finding,
   );
-  const hasErrors = findings.some(({ severity }) => severity === 'error');
+  const foundErrors = hasErrors(findings);
   const checks = observation.timedOut
     ? [
         {
@@ -48,14 +49,14 @@ export function evaluateStep(
           ok: false,
         },
       ]
-    : checksOf(testCase, index, observation, hasErrors, clean);
+    : checksOf(testCase, index, observation, foundErrors, clean);
   return {
     observation,
     checks: checks.map((check) => ({ ...check, ...labelled(step, index, check) })),
     findings,
     partialReason:
       observation.partialReason ?? (checks.some(({ ok }) => ok === null) ? TRUNCATED : undefined),
-    failed: hasErrors || checks.some(({ ok }) => ok === false),
+    failed: foundErrors || checks.some(({ ok }) => ok === false),
   };
 }
 
@@ -96,13 +97,13 @@ function checksOf(
   testCase: Case,
   index: number,
   observation: Observation,
-  hasErrors: boolean,
+  foundErrors: boolean,
   clean: Clean,
 ): Check[] {
   const step = testCase.steps[index] as Step;
   // A host's findings already say why the release is not as expected, and a waiver can name them.
-  if (step.type === 'host' && hasErrors) return [];
-  const mayBeUnobserved = hasErrors || step.type === 'host' || observation.partialReason !== undefined;
+  if (step.type === 'host' && foundErrors) return [];
+  const mayBeUnobserved = foundErrors || step.type === 'host' || observation.partialReason !== undefined;
   return expectationsOf(testCase, index, clean).flatMap((expectation) => {
     const results = expectation.test(observation);
     if (!results && mayBeUnobserved) return [];

@@ -28,6 +28,10 @@ export function errorIf(met: boolean): Severity {
   return met ? 'error' : 'warning';
 }
 
+export function hasErrors(findings: readonly Finding[] = []): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}
+
 /** Keeps one finding for each key: the first error, or else the first warning. */
 export function onePer(findings: readonly Finding[], keyOf: (finding: Finding) => string): Finding[] {
   const kept = new Map<string, Finding>();

@@ -7,7 +7,7 @@ import type { Exited, Observation } from '../core/observation.js';
 import { commandLine } from '../core/process/shell.js';
 import type { Cleaner } from '../core/redact/cleaner.js';
 import { cutMiddle } from '../core/text.js';
-import { findingMaker } from '../core/wording.js';
+import { findingMaker, hasErrors } from '../core/wording.js';
 
 const LAST_LINES = 8;
 /** Node's stack frames and footer, which would push the cause of a crash out of the last lines. */
@@ -48,7 +48,7 @@ export async function prepare(
   for (const [index, command] of setup.entries()) {
     const seen = await workspace.perform({ type: 'exec', command, expect: {} });
     // The host has its own reason, such as a release that it could not install.
-    if (seen.partialReason ?? seen.findings?.some(({ severity }) => severity === 'error')) {
+    if (seen.partialReason ?? hasErrors(seen.findings)) {
       failure = seen;
       break;
     }

@@ -82,7 +82,10 @@ async function lookForSiblings(progress: Progress, all: readonly Progress[]): Pr
   }
 }
 
-/** Its changes are not needed if every new version was proved without them, and it is not ours gone wrong. */
+/**
+ * A member whose version is taken by other content is passed over, unless a new version was proved with its changes.
+ * If the ledger has a read-back of these bytes, they were sent before, and the registry serves something else.
+ */
 function passOverUnbumped(all: readonly Progress[]): void {
   const fresh = all.filter(({ status }) => status === 'ready');
   const needed = new Set(

@@ -7,6 +7,7 @@ import { shownPath } from '../../core/folders.js';
 import type { Case, Claim } from '../../core/generated/types.js';
 import { formatLimit, LIMITS } from '../../core/limits.js';
 import { inParallel } from '../../core/parallel.js';
+import { hasErrors } from '../../core/wording.js';
 import { snapshotNamesIn } from '../../plan/config/snapshots.js';
 import { type Attempt, attempt } from '../../run/attempt.js';
 import type { ExecuteOptions, RunEnvironment } from '../../run/execute.js';
@@ -60,7 +61,7 @@ export async function updateSnapshots(
 
 /** Nothing is taken from a step that fails in any other way, so that a crash never becomes the expected text. */
 function snapshotsOf({ steps: [step] }: Attempt): SeenSnapshot[] {
-  if (!step || step.partialReason || step.findings.some(({ severity }) => severity === 'error')) return [];
+  if (!step || step.partialReason || hasErrors(step.findings)) return [];
   const isSound = step.checks.every(({ ok, snapshot }) => ok || snapshot);
   return isSound ? step.checks.flatMap(({ snapshot }) => snapshot ?? []) : [];
 }

@@ -64,7 +64,9 @@ function isSameProject(previous: Subject, current: Subject): boolean {
   if (!current.isNpmPackage)
     return current.projectDir !== undefined || previous.release.name === current.release.name;
   const [before = {}, after = {}] = [readManifest(previous), readManifest(current)];
-  const textOf = (field: unknown): unknown => (isObject(field) ? (field.name ?? field.url) : field);
+  const nameOrUrl = (field: unknown): unknown => (isObject(field) ? (field.name ?? field.url) : field);
   if (!before.repository && !before.author) return true;
-  return SIGNS_OF_A_PROJECT.some((field) => before[field] && textOf(before[field]) === textOf(after[field]));
+  return SIGNS_OF_A_PROJECT.some(
+    (field) => before[field] && nameOrUrl(before[field]) === nameOrUrl(after[field]),
+  );
 }

@@ -13,7 +13,7 @@ const MOST_FINDINGS_OF_A_KIND = 10;
 const MOST_CHANGES_LISTED = 40;
 const LONGEST_LINE = 300;
 
-interface Step {
+interface VersionStep {
   previous: Release;
   /** Absent when the version has not been bumped. */
   bumpedTo?: string;
@@ -60,7 +60,7 @@ function shortened(lines: readonly string[]): string[] {
   return firstLines(lines, MOST_CHANGES_LISTED).map((line) => cutMiddle(line, LONGEST_LINE));
 }
 
-function findingsOf(breaks: readonly Break[], step: Step): Finding[] {
+function findingsOf(breaks: readonly Break[], step: VersionStep): Finding[] {
   const label = releaseLabel(step.previous);
   const findings = breaks.slice(0, MOST_FINDINGS_OF_A_KIND).map((each): Finding => {
     const detail = each.detail === undefined ? '.' : `: ${cutMiddle(each.detail, LONGEST_LINE)}`;
@@ -78,7 +78,10 @@ function findingsOf(breaks: readonly Break[], step: Step): Finding[] {
   return [...findings, { code: `break-${next.kind}`, ...verdictOn(next, step), message }];
 }
 
-function verdictOn({ doubt }: Break, { previous, bumpedTo, needs }: Step): Pick<Finding, 'severity' | 'fix'> {
+function verdictOn(
+  { doubt }: Break,
+  { previous, bumpedTo, needs }: VersionStep,
+): Pick<Finding, 'severity' | 'fix'> {
   const warning = (fix: string): Pick<Finding, 'severity' | 'fix'> => ({ severity: 'warning', fix });
   if (doubt !== undefined)
     return warning(`It is only a warning, since ${doubt}. If users rely on it, bring it back.`);

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { withoutInlineCiCommands } from '../../core/ci-commands.js';
 import type { Finding } from '../../core/generated/types.js';
 import { releaseLabel } from '../../core/subject.js';
+import { hasErrors } from '../../core/wording.js';
 import {
   type CitedClaim,
   citedClaims,
@@ -51,7 +52,7 @@ function annotate(claim: CitedClaim, folder: string): string[] {
     { title: claimLabel(claim) },
     [statusAboveFaults(claim), ...faultsOf(claim)].join('\n'),
   );
-  const explained = claim.status === 'verified' || findings.some(({ severity }) => severity === 'error');
+  const explained = claim.status === 'verified' || hasErrors(findings);
   return [...(explained ? [] : [atClaim]), ...findings.map(atFinding)];
 }
 

@@ -12,11 +12,11 @@ import {
   unsupported,
 } from '../../../run/workspace/host.js';
 import type { Subject } from '../../../core/subject.js';
+import { hasErrors } from '../../../core/wording.js';
 import { MANIFEST_PATHS } from '../read/plugins.js';
 import { scanWorkingTree } from '../../../subject/working-tree.js';
 import { placeFiles } from '../../../run/workspace/place-files.js';
 import type { Agent } from './agent.js';
-import { hasErrors } from './findings.js';
 import { AGENTS } from './known.js';
 import { runStep } from './lifecycle.js';
 import { addNpmParts } from './npm-parts.js';

@@ -1,4 +1,3 @@
-import type { Finding } from '../../../core/generated/types.js';
 import { findingMaker, type Wording } from '../../../core/wording.js';
 
 const CHECK_FRONTMATTER =
@@ -92,7 +91,3 @@ export const WORDING = {
 } satisfies Wording;
 
 export const finding = findingMaker(WORDING);
-
-export function hasErrors(findings: readonly Finding[] = []): boolean {
-  return findings.some(({ severity }) => severity === 'error');
-}

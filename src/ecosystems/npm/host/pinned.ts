@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, realpath, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HarnessError, messageOf } from '../../../core/errors.js';
 import { cacheFolder } from '../../../core/folders.js';
+import { remembered } from '../../../core/remember.js';
 import { removeFolder } from '../../../core/remove.js';
 import type { RunContext } from '../../../run/workspace/host.js';
 import { fetchPackages } from './registry.js';
@@ -22,11 +23,9 @@ export function pinnedFolder(name: string, version: string): string {
 export async function installPinned(context: RunContext, name: string, version: string): Promise<string> {
   const folder = pinnedFolder(name, version);
   if (!existsSync(folder)) {
-    const install =
-      installing.get(folder) ??
-      download(context, `${name}@${version}`, folder).finally(() => installing.delete(folder));
-    installing.set(folder, install);
-    await install;
+    await remembered(installing, folder, () =>
+      download(context, `${name}@${version}`, folder).finally(() => installing.delete(folder)),
+    );
   }
   return realpath(join(folder, 'node_modules'));
 }

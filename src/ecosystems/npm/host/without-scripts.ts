@@ -1,6 +1,7 @@
 import type { Finding } from '../../../core/generated/types.js';
 import type { Observation } from '../../../core/observation.js';
 import { listSome } from '../../../core/text.js';
+import { hasErrors } from '../../../core/wording.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import { modulesForCases } from './with-apart.js';
 import { finding } from './wording.js';
@@ -33,7 +34,7 @@ export async function withoutScriptsWarning(
   probeWithout: () => Promise<Observation>,
 ): Promise<Finding[]> {
   const known = approved.findings ?? [];
-  if (known.some(({ severity }) => severity === 'error')) return [];
+  if (hasErrors(known)) return [];
   const { findings = [] } = await probeWithout();
   const fault = findings.find(
     ({ code, severity }) => severity === 'error' || !known.some((each) => each.code === code),

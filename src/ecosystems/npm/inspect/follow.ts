@@ -16,7 +16,7 @@ import {
   ships,
   tidyPath,
 } from '../read/files.js';
-import { BUNDLER_EXTENSIONS } from './entry-fields.js';
+import { BUNDLER_EXTENSIONS } from './entries/fields.js';
 import { isBuiltByGyp, type Package } from './package.js';
 import type { Reach, Visit } from './reach.js';
 import type { Reference } from './references.js';

@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/generated/types.js';
 import { errorIf, type Place } from '../../../core/wording.js';
 import { findFile, findIgnoringCase, NODE_EXTENSIONS, tidyPath } from '../read/files.js';
 import type { Package } from './package.js';
-import type { Named } from './wording-entries.js';
+import type { Named } from './wording/entries.js';
 import { finding } from './wording.js';
 
 type Code = 'entry-missing' | 'types-missing' | 'bin-missing' | 'install-script-missing';

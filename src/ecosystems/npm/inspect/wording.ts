@@ -1,6 +1,6 @@
 import { findingMaker, type Words } from '../../../core/wording.js';
-import { ENTRY_WORDING } from './wording-entries.js';
-import { IMPORT_WORDING } from './wording-imports.js';
+import { ENTRY_WORDING } from './wording/entries.js';
+import { IMPORT_WORDING } from './wording/imports.js';
 
 interface Dependency {
   field: string;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Ecosystem } from '../../../core/ecosystem.js';
 import { HarnessError } from '../../../core/errors.js';
 import { isObject } from '../../../core/json.js';
+import { remembered } from '../../../core/remember.js';
 import { type FileTree, releaseLabel, type Subject } from '../../../core/subject.js';
 import { changedPaths, fileListOf } from '../../../ledger/records/file-list.js';
 import { openArchive } from '../../../subject/open-archive.js';
@@ -26,14 +27,12 @@ export interface PublicationOptions extends Omit<RegistryOptions, 'publishConfig
 const known = new WeakMap<Subject['files'], Promise<Publication>>();
 
 export function publicationOf(local: Subject, options: PublicationOptions): Promise<Publication> {
-  const publication =
-    known.get(local.files) ??
+  return remembered(known, local.files, () =>
     lookUp(local, options).catch((error: unknown): Publication => {
       if (!(error instanceof HarnessError) || options.signal?.aborted) throw error;
       return { state: 'unknown', why: error.message };
-    });
-  known.set(local.files, publication);
-  return publication;
+    }),
+  );
 }
 
 async function lookUp(local: Subject, options: PublicationOptions): Promise<Publication> {

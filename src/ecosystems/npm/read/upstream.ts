@@ -26,10 +26,10 @@ const NOT_SERVED = new Set([401, 403, 404]);
 const SHORT_FORM = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*';
 const DEFAULT_HOST = new URL(registryFetch.pickRegistry('npm', {})).host;
 
-interface Terms {
+interface UpstreamOptions {
   /** Default: the user's. */
   own?: RegistrySettings;
-  /** These come before those. */
+  /** These override `own`. */
   settings?: RegistrySettings;
   /** Take a refused login as a failure. */
   isStrict?: boolean;
@@ -38,7 +38,7 @@ interface Terms {
 export function upstreamOf(
   projectDir: string,
   signal?: AbortSignal,
-  { own = registrySettings(projectDir), settings, isStrict }: Terms = {},
+  { own = registrySettings(projectDir), settings, isStrict }: UpstreamOptions = {},
 ): Upstream {
   const options = optionsOf({ ...own, ...settings });
   const listings = new Map<string, Promise<Listing | undefined>>();

@@ -2,9 +2,10 @@
 import type { Finding } from '../../../../core/generated/types.js';
 import type { Observation } from '../../../../core/observation.js';
 import { count, cutMiddle, listSome } from '../../../../core/text.js';
+import { hasErrors } from '../../../../core/wording.js';
 import type { HostedSkill, PartStatus, StepResult, Talk } from '../agent.js';
 import { untestedLine } from '../channels/plugin-parts.js';
-import { finding, hasErrors } from '../findings.js';
+import { finding } from '../findings.js';
 import type { Session } from '../session.js';
 import { quotes, fractionSent, squeezed } from './body.js';
 import { cannotTalk, captureRequests, type CapturedRequests, whyNoRequest } from './captured-requests.js';

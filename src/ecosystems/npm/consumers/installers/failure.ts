@@ -5,6 +5,7 @@ import type { RunContext } from '../../../../core/host.js';
 import type { Exited, Observation } from '../../../../core/observation.js';
 import { releaseLabel } from '../../../../core/subject.js';
 import { cutMiddle, listSome } from '../../../../core/text.js';
+import { hasErrors } from '../../../../core/wording.js';
 import { wantedNetwork } from '../../../../run/workspace/no-network.js';
 import { npmInstaller } from '../../host/install.js';
 import { explainScriptFailure } from '../../host/scripts.js';
@@ -27,7 +28,7 @@ export async function explainInstall(
   if ('failure' in byNpm) return { ...byNpm.failure, attachments };
   // npm passes over an optional dependency that the registry lacks, where Yarn stops.
   const { findings } = byNpm.optional;
-  if (findings.some(({ severity }) => severity === 'error')) return { attachments, present: false, findings };
+  if (hasErrors(findings)) return { attachments, present: false, findings };
 
   const cause = inOneLine(error.exec(output)?.[1] ?? '');
   if (cause === '' || exited.exit === null || FAULT_OF_MACHINE.test(output) || wantedNetwork(output)) {

@@ -5,6 +5,7 @@ import type { Arm, Host, RunContext, Workspace } from '../../../../core/host.js'
 import type { Observation } from '../../../../core/observation.js';
 import type { Subject } from '../../../../core/subject.js';
 import { remembered, rememberedByOwner } from '../../../../core/remember.js';
+import { hasErrors } from '../../../../core/wording.js';
 import { stalled, unsupported } from '../../../../run/workspace/host.js';
 import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { PROBES } from '../../host/host.js';
@@ -125,7 +126,7 @@ export class InstallerHost implements Host {
     if (this.#tool.installer.asNode && probed.findings?.length) {
       const onNode = await this.withInstalled(testCase, dir, false, probe);
       const own = probed.findings.filter(({ severity }) => severity === 'error');
-      const fails = onNode.findings?.some(({ severity }) => severity === 'error');
+      const fails = hasErrors(onNode.findings);
       if (fails || (own.length === 0 && onNode.findings?.length))
         return { ...probed, findings: onNode.findings };
     }

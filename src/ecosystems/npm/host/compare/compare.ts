@@ -9,7 +9,7 @@ import { textsOf } from '../../../../core/json.js';
 import { SET_UP_CASE } from '../../../../run/workspace/host.js';
 import { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { declares } from '../../read/audience.js';
-import { compareEngines } from '../compare-engines.js';
+import { compareEngines } from './engines.js';
 import { compareEntries } from './entries.js';
 import { compareNeedForScripts } from './scripts.js';
 import { compareTypes } from '../declarations/compare.js';

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
-import type { Finding } from '../../../core/generated/types.js';
-import { textOf, textsOf } from '../../../core/json.js';
-import { platformOf } from '../read/audience.js';
-import { entriesOf } from '../read/entries.js';
-import { subpathsOf } from '../read/exports.js';
-import { findFile, ships, tidyPath } from '../read/files.js';
-import { isCommandOnly, whyMainIsUnused } from '../read/main.js';
-import { DECLARATION_FILE, declarationBeside } from '../read/manifest.js';
-import { missingTarget } from './missing-target.js';
-import { isBuiltByGyp, type Package } from './package.js';
-import { finding } from './wording.js';
+import type { Finding } from '../../../../core/generated/types.js';
+import { textOf, textsOf } from '../../../../core/json.js';
+import { platformOf } from '../../read/audience.js';
+import { entriesOf } from '../../read/entries.js';
+import { subpathsOf } from '../../read/exports.js';
+import { findFile, ships, tidyPath } from '../../read/files.js';
+import { isCommandOnly, whyMainIsUnused } from '../../read/main.js';
+import { DECLARATION_FILE, declarationBeside } from '../../read/manifest.js';
+import { missingTarget } from '../missing-target.js';
+import { isBuiltByGyp, type Package } from '../package.js';
+import { finding } from '../wording.js';
 
 export const BUNDLER_EXTENSIONS = [
   '.js',

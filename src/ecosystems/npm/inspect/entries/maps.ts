@@ -1,5 +1,5 @@
-import type { Finding } from '../../../core/generated/types.js';
-import { errorIf } from '../../../core/wording.js';
+import type { Finding } from '../../../../core/generated/types.js';
+import { errorIf } from '../../../../core/wording.js';
 import {
   chooseTarget,
   isValidTarget,
@@ -10,13 +10,13 @@ import {
   targetsIn,
   WAYS,
   type Target,
-} from '../read/exports.js';
-import { ships, tidyPath } from '../read/files.js';
-import type { FileTree } from '../../../core/subject.js';
-import { declarationBeside } from '../read/manifest.js';
-import { missingTarget } from './missing-target.js';
-import { isBuiltByGyp, type Package } from './package.js';
-import { finding } from './wording.js';
+} from '../../read/exports.js';
+import { ships, tidyPath } from '../../read/files.js';
+import type { FileTree } from '../../../../core/subject.js';
+import { declarationBeside } from '../../read/manifest.js';
+import { missingTarget } from '../missing-target.js';
+import { isBuiltByGyp, type Package } from '../package.js';
+import { finding } from '../wording.js';
 
 /** One key of `exports` or `imports`. */
 interface Subpath {

@@ -1,5 +1,5 @@
-import type { Words } from '../../../core/wording.js';
-import { SHIP_IT } from './wording-entries.js';
+import type { Words } from '../../../../core/wording.js';
+import { SHIP_IT } from './entries.js';
 
 export interface Import {
   from: string;

@@ -1,4 +1,4 @@
-import type { Words } from '../../../core/wording.js';
+import type { Words } from '../../../../core/wording.js';
 
 export interface Named {
   /** Where package.json names it, such as `main` or `exports["./x"].import`. */

@@ -1,14 +1,14 @@
-import type { Finding } from '../../../core/generated/types.js';
-import { textOf, textsIn } from '../../../core/json.js';
-import { errorIf } from '../../../core/wording.js';
-import { readShipped } from '../../../subject/locate.js';
-import { hasDependencies, platformOf } from '../read/audience.js';
-import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS } from '../read/exports.js';
-import { findFile, isDeclaredEsm, isScript, tidyPath } from '../read/files.js';
-import { isBoilerplate } from '../read/main.js';
-import { binsOf } from '../read/manifest.js';
-import type { Package } from './package.js';
-import { finding } from './wording.js';
+import type { Finding } from '../../../../core/generated/types.js';
+import { textOf, textsIn } from '../../../../core/json.js';
+import { errorIf } from '../../../../core/wording.js';
+import { readShipped } from '../../../../subject/locate.js';
+import { hasDependencies, platformOf } from '../../read/audience.js';
+import { chooseTarget, nodeConditions, subpathsOf, targetsIn, WAYS } from '../../read/exports.js';
+import { findFile, isDeclaredEsm, isScript, tidyPath } from '../../read/files.js';
+import { isBoilerplate } from '../../read/main.js';
+import { binsOf } from '../../read/manifest.js';
+import type { Package } from '../package.js';
+import { finding } from '../wording.js';
 
 const FOR_OTHER_RUNTIME = /browser|worker|deno|bun|electron|native|server|edge|style|sass/;
 const SETS_EXPORTS = /\bmodule\.exports\s*=|(?<![\w.])exports\.\w+\s*=|defineProperty\(exports\b/;

@@ -1,10 +1,10 @@
 // The previous release worked only on the versions that its dependencies allowed too, and those show once it is installed.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Changes } from '../../../core/changes.js';
-import { isObject, parseJsonObject } from '../../../core/json.js';
-import { droppedEngines, hasDependencies } from '../read/compare-manifest.js';
-import type { Installed } from './probe/inside.js';
+import type { Changes } from '../../../../core/changes.js';
+import { isObject, parseJsonObject } from '../../../../core/json.js';
+import { droppedEngines, hasDependencies } from '../../read/compare-manifest.js';
+import type { Installed } from '../probe/inside.js';
 
 export async function compareEngines(previous: Installed, current: Installed): Promise<Partial<Changes>> {
   if (!hasDependencies(previous.manifest)) return {};
