@@ -111,8 +111,8 @@ export interface Talk {
   /** The call that runs a command, and waits for its end. */
   shell(command: string): ModelCall;
   kindsOf(call: ModelCall): ToolKind[];
-  /** Of a host that runs no hook until its user agrees. A script is there to test them. */
-  approveHooks?(session: Session): Promise<void>;
+  /** Whether the release has hooks that the host runs only once its user has approved them. */
+  skipsHooks?(session: Session): boolean;
   /** Matches what the host itself adds to every conversation, such as a list of the workspace's files. */
   preamble?: RegExp;
 

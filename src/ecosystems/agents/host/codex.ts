@@ -3,6 +3,7 @@ import type { ModelCall } from '../../../core/generated/types.js';
 import { TOOL_KINDS, type ToolKind } from '../../../core/observation.js';
 import { decodeText } from '../../../core/read-text.js';
 import { cutFrontmatter } from '../read/frontmatter.js';
+import { readHooks } from '../read/hooks.js';
 import { below, readShipped } from '../../../subject/locate.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
 import { everyText, jsonLines, textAt, valueAt } from './model/json.js';
@@ -11,7 +12,7 @@ import { type Agent, kindsIn, type Talk, type Toolbox, type Transcript } from '.
 import { type Dialect, marketplace } from './channels/marketplace.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { byOwnName, folderNameOf, skillFolder } from './channels/skill-folder.js';
-import { approveHooks, hooksInCodex } from './hooks/codex.js';
+import { hooksInCodex } from './hooks/codex.js';
 import { between } from './probe/body.js';
 
 const DIALECT: Dialect = {
@@ -89,7 +90,10 @@ const talk: Talk = {
   readOutput,
   shell: (cmd) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 300_000 } }),
   kindsOf,
-  approveHooks,
+  skipsHooks: ({ channels, subject }) =>
+    channels
+      .flatMap(({ plugins = [] }) => plugins)
+      .some((plugin) => readHooks(subject, plugin, 'codex').length > 0),
   preamble: /^<(?!skill>|hook)([\w ]+)>[^]*<\/\1>\s*$/g,
 
   offers: (text, { handle }) => text.includes('<skills_instructions>') && text.includes(`\n- ${handle}: `),

@@ -1,6 +1,6 @@
 import { HarnessError } from '../../../core/errors.js';
 import type { Model, Permission, PromptStep, Recording } from '../../../core/generated/types.js';
-import { type Observation, outputOf, TOOL_KINDS } from '../../../core/observation.js';
+import { type Observation, outputOf, type PartialCause, TOOL_KINDS } from '../../../core/observation.js';
 import type { Talk, Transcript } from './agent.js';
 import { conductOf } from './conduct.js';
 import { failureMessage } from './failure-message.js';
@@ -18,6 +18,13 @@ export interface PromptSetting {
   isAbsent: boolean;
 }
 
+const HOOKS_UNAPPROVED: PartialCause = {
+  reason: 'not-shown',
+  detail:
+    "this host runs a plugin's hooks only once its user has approved them, so a script cannot meet them",
+  next: 'Give the case `hosts` that leave this one out. `host/hooks` still starts each hook.',
+};
+
 /** The host's run for one prompt. */
 type Run = Conversation & Transcript;
 
@@ -29,6 +36,7 @@ export async function runPrompt(
   setting: PromptSetting,
 ): Promise<Observation> {
   const { trialFolder, agent } = session;
+  if (step.script && talk.skipsHooks?.(session)) return { partialReason: HOOKS_UNAPPROVED };
   const prompts = [(setting.isAbsent && step.baseline_prompt) || step.prompt].flat();
   const folders = { '<proof:trial>': trialFolder.root, '<proof:subject>': trialFolder.subjectDir };
   const deadline = Date.now() + setting.timeoutMs;
@@ -36,8 +44,6 @@ export async function runPrompt(
   const { responder } = partner;
   // Without the release, a script is expected to go astray. Only its expectations count there.
   const isControl = setting.isAbsent && step.script !== undefined;
-
-  if (step.script) await talk.approveHooks?.(session);
 
   return trialFolder.watch(step.expect, async () => {
     const runs = await sendPrompts(session, talk, partner, { ...step, prompts, deadline });
@@ -146,9 +152,10 @@ function neverAsked(answer: string): Observation['partialReason'] {
 
 function unenforced(
   { permissions, expect, script }: PromptStep,
-  { name, trialFolder }: Session,
+  session: Session,
   offered: readonly string[],
 ): string[] {
+  const { name, trialFolder, agent } = session;
   const may = (permission: Permission): boolean => permissions.includes(permission);
   const isConfined = trialFolder.environment.isolation === 'bubblewrap';
   const forbidden = (expect.tools?.not_called ?? []).map((tool) =>
@@ -169,6 +176,10 @@ function unenforced(
     [
       name === 'codex' && may('read') && !may('exec'),
       'Codex reads only by running commands, so without `exec` it could read neither files nor skills.',
+    ],
+    [
+      agent.talk?.skipsHooks?.(session) ?? false,
+      "The plugin's hooks did not run, since no user had approved them.",
     ],
     [script !== undefined, 'The model was scripted, so nothing shows that a real one would act this way.'],
     [

@@ -24,26 +24,30 @@ const scripted = (id, command, expect) => ({
 
 t.setTimeout(600_000);
 
-for (const host of ['claude-code', 'codex']) {
-  t.test(host, needsHosts(host), async (t) => {
-    const cases = [
-      scripted('refuses', 'git push; touch pushed', {
-        transcript: { contains: 'Not from here.' },
-        workspace: 'unchanged',
-      }),
-      scripted('needs-no-hook', 'git status', { workspace: 'unchanged' }),
-    ];
-    const config = { hosts: [host], require: { layers: ['behavior'] } };
-    const user = world(t, { ...PLUGIN, 'proof.yaml': config, 'cases/guard.yaml': { cases } });
-    const { of } = await run(user, ['--only', 'guard', '--jobs', '1']);
-    t.equal(verdictOf(of('guard/refuses')), 'pass');
-    t.equal(verdictOf(of('guard/needs-no-hook')), 'vacuous');
+const CASES = [
+  scripted('refuses', 'git push; touch pushed', {
+    transcript: { contains: 'Not from here.' },
+    workspace: 'unchanged',
+  }),
+  scripted('needs-no-hook', 'git status', { workspace: 'unchanged' }),
+];
 
-    const { claims, layers } = (await user.cli(['gate', '--json'])).json;
-    t.has(
-      claims.find(({ id }) => id === 'guard/refuses'),
-      { layer: 'host', status: 'verified' },
-    );
-    t.equal(layers.find(({ layer }) => layer === 'behavior').claims, 0, 'it never counts as Behavior');
-  });
-}
+t.test('a hook that refuses a command', needsHosts('claude-code', 'codex'), async (t) => {
+  const config = { hosts: ['claude-code', 'codex'] };
+  const user = world(t, { ...PLUGIN, 'proof.yaml': config, 'cases/guard.yaml': { cases: CASES } });
+  const { of } = await run(user, ['--only', 'guard', '--jobs', '1']);
+  t.equal(verdictOf(of('guard/refuses', 'claude-code')), 'pass');
+  t.equal(verdictOf(of('guard/needs-no-hook', 'claude-code')), 'vacuous');
+  t.equal(
+    verdictOf(of('guard/refuses', 'codex')),
+    'not-shown',
+    'a hook that was not approved has not failed',
+  );
+
+  const { claims, layers } = (await user.cli(['gate', '--json'])).json;
+  t.has(
+    claims.find(({ id, host }) => id === 'guard/refuses' && host === 'claude-code'),
+    { layer: 'host', status: 'verified' },
+  );
+  t.equal(layers.find(({ layer }) => layer === 'behavior').claims, 0, 'it never counts as Behavior');
+});

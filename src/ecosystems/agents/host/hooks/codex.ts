@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HarnessError } from '../../../../core/errors.js';
@@ -21,26 +21,14 @@ export async function hooksInCodex(session: Session, id: string): Promise<Omit<H
     throw new HarnessError(`the folder into which codex installed ${id} was not found`, next);
   }
   const answer = await askAppServer(session);
-  const events = hooksIn(answer).flatMap((hook) =>
+  const hooks = listAt(answer, 'result', 'data').flatMap((project) => listAt(project, 'hooks'));
+  const events = hooks.flatMap((hook) =>
     textAt(hook, 'pluginId') === id ? textAt(hook, 'eventName').toLowerCase() : [],
   );
   return {
     root: join(versions, version),
     events: Array.isArray(valueAt(answer, 'result', 'data')) ? events : undefined,
   };
-}
-
-/** Approves each hook of the installed plugins by its hash, as a user does when Codex asks. */
-export async function approveHooks(session: Session): Promise<void> {
-  const entries = hooksIn(await askAppServer(session))
-    .filter((hook) => textAt(hook, 'pluginId') !== '')
-    .map((hook) => ['key', 'currentHash'].map((field) => JSON.stringify(textAt(hook, field))))
-    .map(([key, hash]) => `\n[hooks.state.${key}]\ntrusted_hash = ${hash}\n`);
-  appendFileSync(join(session.trialFolder.home, '.codex/config.toml'), entries.join(''));
-}
-
-function hooksIn(answer: unknown): unknown[] {
-  return listAt(answer, 'result', 'data').flatMap((project) => listAt(project, 'hooks'));
 }
 
 async function askAppServer(session: Session): Promise<unknown> {
