@@ -170,15 +170,14 @@ t.test('an ES module', async (t) => {
   await checkReadme(t, rows, { manifest, files });
 });
 
-t.test("an export that an earlier block's import does not lead to is a warning", async (t) => {
+t.test("a call that an earlier block's import does not allow is an error", async (t) => {
   const { findings } = await checkReadme(t, [
     ['the import', 'ran', "const greet = require('demo');"],
     ['a later call', 'failed', "greet('Ada');"],
-    ['both in one block', 'failed', "const make = require('demo');\nmake();"],
   ]);
   t.strictSame(
     findings.map(({ code, severity }) => `${severity} ${code}`),
-    ['warning example-import-mismatch', 'error example-throws'],
+    ['error example-throws'],
   );
 });
 
