@@ -2,8 +2,9 @@ import { verify } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProofError } from '../../core/errors.js';
+import { textAt, valueAt } from '../../core/json-fields.js';
 import type { ReleaseStatement } from '../../core/generated/types.js';
-import { isObject, parseJsonObject } from '../../core/json.js';
+import { parseJsonObject } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
 import { validatorFor } from '../../core/validators.js';
 import type { GateRules } from '../../gate/rules.js';
@@ -81,15 +82,6 @@ export function rulesNamedIn(dir: string, known: readonly GateRules[]): GateRule
     `this export follows version ${JSON.stringify(version).slice(0, 20)} of the gate's rules, and this proofledger knows them only up to version ${known.at(-1)?.version}`,
     'To check it, upgrade proofledger: `npm install --global proofledger@latest`.',
   );
-}
-
-function valueAt(json: unknown, ...path: string[]): unknown {
-  return path.reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
-}
-
-function textAt(json: unknown, ...path: string[]): string {
-  const value = valueAt(json, ...path);
-  return typeof value === 'string' ? value : '';
 }
 
 /** Undefined unless it is a plain file. One past the limit reads as empty. */

@@ -1,6 +1,6 @@
+import { jsonLines, listAt, textAt, valueAt } from '../../../core/json-fields.js';
 import { escapeRegExp } from '../../../core/text.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { jsonLines, listAt, textAt, valueAt } from './model/json.js';
 import { messages } from './model/wires/messages.js';
 import {
   type Agent,

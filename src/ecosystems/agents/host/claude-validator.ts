@@ -1,12 +1,12 @@
 import { join, posix, relative } from 'node:path';
 import type { Finding } from '../../../core/generated/types.js';
+import { listAt, textAt, valueAt } from '../../../core/json-fields.js';
 import { parseJson } from '../../../core/json.js';
 import { errorIf, onePer } from '../../../core/wording.js';
 import { catalogFor, isByAnthropic, readPlugins } from '../read/plugins.js';
 import { readSkills } from '../read/skills.js';
 import type { StepResult } from './agent.js';
 import { finding } from './findings.js';
-import { listAt, textAt, valueAt } from './model/json.js';
 import { type Session, unreadable } from './session.js';
 
 export const CLAUDE_VALIDATOR = 'claude plugin validate';

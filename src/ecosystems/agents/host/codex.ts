@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { ModelCall } from '../../../core/generated/types.js';
+import { everyText, jsonLines, textAt, valueAt } from '../../../core/json-fields.js';
 import { TOOL_KINDS, type ToolKind } from '../../../core/observation.js';
 import { decodeText } from '../../../core/read-text.js';
 import { cutFrontmatter } from '../read/frontmatter.js';
 import { readHooks } from '../read/hooks.js';
 import { below, readShipped } from '../../../subject/locate.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { everyText, jsonLines, textAt, valueAt } from './model/json.js';
 import { responses } from './model/wires/responses.js';
 import { type Agent, kindsIn, type Talk, type Toolbox, type Transcript } from './agent.js';
 import { type Dialect, marketplace } from './channels/marketplace.js';

@@ -1,10 +1,10 @@
 // What an agent did, as read from the traffic between its host and the model.
 import type { ModelCall } from '../../../core/generated/types.js';
+import { everyText, textAt } from '../../../core/json-fields.js';
 import { type Observation, outputOf, type ToolCall } from '../../../core/observation.js';
 import { escapeRegExp } from '../../../core/text.js';
 import type { HostedSkill, Talk } from './agent.js';
 import { type Conversation, laterTexts } from './model/conversation.js';
-import { everyText, textAt } from './model/json.js';
 import type { Served } from './model/model-server.js';
 import type { ModelRequest } from './model/wire.js';
 import { fractionSent, shownIn } from './probe/body.js';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { textAt } from '../../../core/json-fields.js';
 import { parseJson } from '../../../core/json.js';
 import type { Exited } from '../../../core/observation.js';
-import { textAt } from './model/json.js';
 
 const LONGEST = 400;
 /** What Node prints around the message of a crash. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { jsonLines, textAt } from '../../../core/json-fields.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { jsonLines, textAt } from './model/json.js';
 import { generateContent } from './model/wires/generate-content.js';
 import type { ModelRequest } from './model/wire.js';
 import { placeFiles } from '../../../run/workspace/place-files.js';

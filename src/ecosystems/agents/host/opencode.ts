@@ -1,5 +1,5 @@
+import { jsonLines, textAt, valueAt } from '../../../core/json-fields.js';
 import { MODEL_ADDRESS } from './model/conversation.js';
-import { jsonLines, textAt, valueAt } from './model/json.js';
 import { chatCompletions } from './model/wires/chat-completions.js';
 import { type Agent, type Talk, type Transcript, kindsIn, splitTools, type Toolbox } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';

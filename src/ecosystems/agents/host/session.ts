@@ -1,13 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describeExit } from '../../../checks/exit.js';
 import { HarnessError } from '../../../core/errors.js';
+import { textAt } from '../../../core/json-fields.js';
 import { parseJson } from '../../../core/json.js';
 import { type Exited, type Observation, outputOf } from '../../../core/observation.js';
 import type { Subject } from '../../../core/subject.js';
 import { cutMiddle } from '../../../core/text.js';
 import { commandLine } from '../../../core/process/shell.js';
 import type { Running } from '../../../core/process/spawn.js';
-import { textAt } from './model/json.js';
 import { type Conversation, converse } from './model/conversation.js';
 import type { ModelHandler } from './model/model-server.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { valueAt } from '../../../core/json-fields.js';
 import type { Skill } from '../read/skills.js';
-import { valueAt } from './model/json.js';
 import type { Agent, Channel } from './agent.js';
 import { withBareSkills } from './channels/plugin-parts.js';
 import { once, publish } from './channels/repository.js';

@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Finding, HostStep } from '../../../core/generated/types.js';
-import { parseJsonObject } from '../../../core/json.js';
 import type { Observation } from '../../../core/observation.js';
 import { withoutCredentials } from '../../../subject/spec.js';
 import { declares } from '../read/audience.js';
@@ -10,11 +8,10 @@ import { type Manifest, readManifest } from '../read/manifest.js';
 import type { TrialFolder } from '../../../run/workspace/trial-folder.js';
 import type { Fetched } from './fetch.js';
 import type { NpmInstaller } from './install.js';
+import { NPM_LIST, readNpmList } from './installed-list.js';
 import { lookUp } from './look-up.js';
 import { linkIfUnchanging, removeOnce } from './removal.js';
 import { finding } from './wording.js';
-
-const NPM_LIST = 'node_modules/.package-lock.json';
 
 /** The five actions of npm, on a consumer's project at the root of the trial folder. */
 export function npmLifecycle(
@@ -63,13 +60,12 @@ export function npmLifecycle(
           };
     },
 
-    // `npm ls` answers from this file, and starting npm for that would take a sixth of the run.
+    // `npm ls` answers from the same list, and starting npm for that would take a sixth of the run.
     async list() {
-      const text = await readFile(join(trialFolder.root, NPM_LIST), 'utf8').catch(() => '');
-      const { packages } = (parseJsonObject(text) ?? {}) as Partial<Fetched>;
-      const version = packages?.[`node_modules/${name}`]?.version;
+      const packages = (await readNpmList(join(trialFolder.root, 'node_modules'))) as Fetched['packages'];
+      const version = packages[`node_modules/${name}`]?.version;
       return {
-        command: `read npm's list of what is installed, ${NPM_LIST}`,
+        command: `read npm's list of what is installed, node_modules/${NPM_LIST}`,
         present: version !== undefined,
         saw: version === undefined ? `npm does not list ${name}` : `npm lists ${name}@${version}`,
       };

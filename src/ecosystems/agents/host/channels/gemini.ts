@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { objectAt, textAt, valueAt } from '../../../../core/json-fields.js';
 import { parseJson, textOf } from '../../../../core/json.js';
 import { below } from '../../../../subject/locate.js';
 import { readPlugins } from '../../read/plugins.js';
 import { readSkills, type Skill } from '../../read/skills.js';
-import { objectAt, textAt, valueAt } from '../model/json.js';
 import type { Channel } from '../agent.js';
 import { eventsOf } from '../hooks/samples.js';
 import { type Session, unreadable } from '../session.js';

@@ -1,7 +1,7 @@
+import { everyText, listAt, textAt, valueAt } from '../../../../core/json-fields.js';
 import { parseJson } from '../../../../core/json.js';
 import { readHooks } from '../../read/hooks.js';
 import { type Catalog, isByAnthropic } from '../../read/plugins.js';
-import { everyText, listAt, textAt, valueAt } from '../model/json.js';
 import type { Channel, HookedPlugin, Unit } from '../agent.js';
 import { Refusal, type Session, unreadable } from '../session.js';
 import { type CatalogPlugin, readCatalogPlugins, STAND_IN } from './catalog-plugins.js';

@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HarnessError } from '../../../../core/errors.js';
+import { listAt, textAt, valueAt } from '../../../../core/json-fields.js';
 import { parseJson } from '../../../../core/json.js';
 import type { HookedPlugin } from '../agent.js';
-import { listAt, textAt, valueAt } from '../model/json.js';
 import type { Session } from '../session.js';
 
 const REQUESTS = [

@@ -1,9 +1,9 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../../../core/errors.js';
+import { valueAt } from '../../../../core/json-fields.js';
 import { parseJson } from '../../../../core/json.js';
 import { LIMITS } from '../../../../core/limits.js';
 import { remembered } from '../../../../core/remember.js';
-import { valueAt } from './json.js';
 import type { ModelRequest, Wire } from './wire.js';
 
 /** A request that the host is allowed to make. */

@@ -1,7 +1,7 @@
 import { HarnessError, messageOf } from '../../../../core/errors.js';
+import { jsonLines, textAt, valueAt } from '../../../../core/json-fields.js';
 import { parseJson } from '../../../../core/json.js';
 import { asker, type Endpoint, Rejection } from './endpoint.js';
-import { jsonLines, textAt, valueAt } from './json.js';
 import { type ModelHandler, type Exchange, refuse, type Responder, type Served } from './model-server.js';
 import type { Wire } from './wire.js';
 

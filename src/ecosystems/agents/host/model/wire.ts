@@ -1,6 +1,6 @@
 import type { ModelCall, RecordedTurn, Tokens } from '../../../../core/generated/types.js';
+import { everyText, jsonLines, textAt, valueAt } from '../../../../core/json-fields.js';
 import { isObject, parseJson } from '../../../../core/json.js';
-import { everyText, jsonLines, textAt, valueAt } from './json.js';
 
 /** One turn of a model. With no calls of the host's tools, it ends the answer to a prompt. */
 export type Answer = Omit<RecordedTurn, 'request'>;

@@ -1,12 +1,12 @@
 // Whether a host loaded the commands and agents of a plugin.
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import { everyText, jsonLines, textAt, valueAt } from '../../../../core/json-fields.js';
 import { textOf } from '../../../../core/json.js';
 import { decodeText } from '../../../../core/read-text.js';
 import { readShipped } from '../../../../subject/locate.js';
 import type { HostedPart, PartStatus, Talk } from '../agent.js';
 import type { Conversation } from '../model/conversation.js';
-import { everyText, jsonLines, textAt, valueAt } from '../model/json.js';
 import { inOrder, scriptedModel } from '../model/scripted.js';
 import type { Session } from '../session.js';
 import { squeezed } from './body.js';

@@ -1,10 +1,9 @@
 // The previous release worked only on the versions that its dependencies allowed too, and those show once it is installed.
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Changes } from '../../../../core/changes.js';
-import { isObject, parseJsonObject } from '../../../../core/json.js';
+import { isObject } from '../../../../core/json.js';
 import { droppedEngines, hasDependencies } from '../../read/compare-manifest.js';
 import type { Installed } from '../probe/inside.js';
+import { readNpmList } from '../installed-list.js';
 
 export async function compareEngines(previous: Installed, current: Installed): Promise<Partial<Changes>> {
   if (!hasDependencies(previous.manifest)) return {};
@@ -14,12 +13,10 @@ export async function compareEngines(previous: Installed, current: Installed): P
 
 /** Users can do without an optional package, and choose the version of a peer. */
 async function enginesOfDependencies({ modules, subject, trialFolder }: Installed): Promise<unknown[]> {
-  const text = await readFile(join(modules, '.package-lock.json'), 'utf8').catch(() => '');
-  const { packages } = parseJsonObject(text) ?? {};
   const own = [subject, ...trialFolder.context.companions].map(
     ({ release }) => `node_modules/${release.name}`,
   );
-  return Object.entries(isObject(packages) ? packages : {}).flatMap(([path, entry]) =>
+  return Object.entries(await readNpmList(modules)).flatMap(([path, entry]) =>
     isObject(entry) && !own.includes(path) && !entry.optional && !entry.peer ? [entry.engines] : [],
   );
 }

@@ -110,7 +110,7 @@ function compareLoads(
   esmDoubt?: string,
 ): Pick<Changes, 'breaks' | 'added'> {
   const { way, specifier } = request;
-  const usage = way === 'require' ? `require('${specifier}')` : `import '${specifier}'`;
+  const usage = usageOf(request);
   if (!before.shape)
     return { breaks: [], added: before.error && after.shape ? [`loading ${specifier} by \`${way}\``] : [] };
   if (!after.shape) {
@@ -125,6 +125,10 @@ function compareLoads(
     difference.breaks.unshift({ kind: 'entry', what, usage: onOlderNode, detail, doubt: esmDoubt });
   }
   return difference;
+}
+
+function usageOf({ way, specifier }: Request): string {
+  return way === 'require' ? `require('${specifier}')` : `import '${specifier}'`;
 }
 
 /** A lost name shows by `require`, by `import`, and again on the default that `import` makes of CommonJS. */
@@ -150,10 +154,7 @@ function confirmed(
   );
   const worked = tries.filter(({ shape }) => shape).map(({ way }) => way);
   if (worked.length > 0)
-    return {
-      ...loss,
-      usage: worked.includes('require') ? `require('${specifier}')` : `import '${specifier}'`,
-    };
+    return { ...loss, usage: usageOf({ way: worked.includes('require') ? 'require' : 'import', specifier }) };
   return tries.length > 0 && tries.every(({ error }) => error)
     ? { ...loss, doubt: 'it did not load here before either' }
     : loss;

@@ -1,5 +1,5 @@
+import { everyText, listAt, objectAt, textAt, valueAt } from '../../../../../core/json-fields.js';
 import type { ModelCall } from '../../../../../core/generated/types.js';
-import { everyText, listAt, objectAt, textAt, valueAt } from '../json.js';
 import {
   type Answer,
   asAnswer,

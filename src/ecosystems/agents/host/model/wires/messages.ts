@@ -1,4 +1,4 @@
-import { everyText, listAt, objectAt, textAt, valueAt } from '../json.js';
+import { everyText, listAt, objectAt, textAt, valueAt } from '../../../../../core/json-fields.js';
 import {
   type Answer,
   asAnswer,

@@ -1,5 +1,5 @@
-// Hosts change their output between versions, so it is read without assuming any shape.
-import { parseJson } from '../../../../core/json.js';
+// Reads JSON without assuming any shape, since a program's output may change between its versions.
+import { parseJson } from './json.js';
 
 /** The value of each line that is JSON. */
 export function jsonLines(text: string): unknown[] {
