@@ -89,27 +89,40 @@ function targetOf(
 function rootAudience(subject: Subject): BrowserEntry['audience'] {
   const manifest = readManifest(subject) ?? {};
   const { path = '', isBrowserBuild } = targetOf(subject, manifest, '.');
-  // A script for a CDN may be all that browsers are offered, beside a main entry for Node.
+  const isApart = isApartFromNode(manifest, path);
+  if (isBrowserBuild || hasBrowserFiles(manifest, path) || (isApart && NAMES_BROWSER.test(path)))
+    return 'promised';
+
+  const hasKeyword = textsIn(manifest.keywords).some((word) => BROWSER_KEYWORD.test(word));
+  const unlessForNode = textsOf(manifest.engines).has('node') && !hasKeyword ? 'likely' : 'promised';
+  // This field only switches modules off, which a package for Node may do as a courtesy.
+  if (manifest.browser) return unlessForNode;
+
+  const allPeers = [...textsOf(manifest.peerDependencies).keys()];
+  const peers = allPeers.filter((name) => !isOptionalPeer(manifest, name));
+  const isCommand = binsOf(manifest, subject).size > 0 && !isApart;
+  if (isCommand || peers.some((name) => TOOL_PEER.test(name))) return 'other';
+  if (IMPORTS_STYLE.test(readShipped(subject, path)?.toString() ?? '')) return 'promised';
+  if (peers.some((name) => UI_PEER.test(name))) return unlessForNode;
+  const hasHint =
+    HINTING_FIELDS.some((field) => field in manifest) || allPeers.some((name) => UI_PEER.test(name));
+  return isApart || hasKeyword || hasHint ? 'likely' : 'other';
+}
+
+/** A script for a CDN alone does not count: it may be all that browsers get, beside a main entry for Node. */
+function hasBrowserFiles(manifest: Manifest, root: string): boolean {
   const onCdn = CDN_FIELDS.flatMap((field) => textOf(manifest[field]) ?? []).map((each) => tidyPath(each));
-  const sharesCdnCode = onCdn.includes(path) || (onCdn.length > 0 && hasBundlerBuild(manifest));
-  if (manifest.browser || manifest.customElements || isBrowserBuild || sharesCdnCode) return 'promised';
-  // Where Node has a file of its own, the other one is for everyone else.
+  const sharesCdnCode = onCdn.includes(root) || (onCdn.length > 0 && hasBundlerBuild(manifest));
+  const swapsFiles = typeof manifest.browser === 'string' || textsOf(manifest.browser).size > 0;
+  return sharesCdnCode || swapsFiles || 'customElements' in manifest;
+}
+
+/** Where Node has a root of its own, the other one is for everyone else. */
+function isApartFromNode(manifest: Manifest, root: string): boolean {
   const forNode = targetsIn(subpathsOf(manifest)?.get('.')).filter(({ conditions }) =>
     conditions.includes('node'),
   );
-  const isApart = path !== '' && forNode.length > 0 && !forNode.some(({ value }) => value === `./${path}`);
-  if (isApart && NAMES_BROWSER.test(path)) return 'promised';
-  const allPeers = [...textsOf(manifest.peerDependencies).keys()];
-  const peers = allPeers.filter((name) => !isOptionalPeer(manifest, name));
-  if (peers.some((name) => TOOL_PEER.test(name)) || (binsOf(manifest, subject).size > 0 && !isApart))
-    return 'other';
-  if (IMPORTS_STYLE.test(readShipped(subject, path)?.toString() ?? '')) return 'promised';
-  if (peers.some((name) => UI_PEER.test(name)))
-    return textsOf(manifest.engines).has('node') ? 'likely' : 'promised';
-  const isMentioned =
-    textsIn(manifest.keywords).some((word) => BROWSER_KEYWORD.test(word)) ||
-    allPeers.some((name) => UI_PEER.test(name));
-  return isApart || isMentioned || HINTING_FIELDS.some((field) => field in manifest) ? 'likely' : 'other';
+  return root !== '' && forNode.length > 0 && !forNode.some(({ value }) => value === `./${root}`);
 }
 
 function namesCondition(exports: unknown, condition: string): boolean {

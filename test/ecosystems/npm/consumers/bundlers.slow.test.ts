@@ -77,6 +77,15 @@ t.test('a fault that each bundler words in its own way is told once', async (t) 
   t.match(stdout, /FAIL +host\/entries .*esbuild.*vite.*webpack/);
 });
 
+t.test('a package that the root lacks fails it, unless that is a build for WebAssembly', async (t) => {
+  const importing = (name) => {
+    const files = { 'index.js': '', 'b.js': `export * from "${name}";` };
+    return findingsOn(world(t, npmPackage({ browser: 'b.js' }, files)), ['vite'], 'host/entries');
+  };
+  t.strictSame(await importing('undeclared'), { vite: ['bundle-failed b.js'] });
+  t.strictSame(await importing('demo-wasm32-wasi'), { vite: [] });
+});
+
 t.test('Vite goes on past a built-in that is only tried', async (t) => {
   const source = 'try { exports.crypto = require("crypto") } catch {}';
   const user = world(t, npmPackage({ browser: 'index.js' }, { 'index.js': source }));

@@ -35,6 +35,13 @@ for (const [title, fields, want] of [
     { peerDependencies: { react: '*' }, peerDependenciesMeta: { react: { optional: true } } },
     'likely',
   ],
+  ['a module switched off', { browser: { fs: false } }, 'promised'],
+  ['the same, in a package for Node', { browser: { fs: false }, engines: { node: '>=12' } }, 'likely'],
+  [
+    'a file swapped in such a package',
+    { browser: { './index.js': './b.js' }, engines: { node: '>=12' } },
+    'promised',
+  ],
   ['an entry that imports a style sheet', { main: 'styled.js' }, 'promised'],
 ]) {
   const tree = treeOf(t, npmPackage(fields, { ...FILES, 'styled.js': 'import "./a.css";' }));

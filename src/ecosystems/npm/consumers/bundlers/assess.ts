@@ -14,6 +14,8 @@ import { finding } from './wording.js';
 /** Kinds of file, and syntax, for which every user of a bundler adds a plugin or a setting. */
 const NEEDS_PLUGIN =
   /No loader is configured|JSX|\.(vue|svelte|astro|s[ac]ss|less|styl|wasm|node|html|[jt]sx|ts)\b|Preprocessor|virtual:|["']\$app\//;
+/** A native addon's package for WebAssembly is for another platform, so its users ask for it themselves. */
+const WASM_BUILD = /^[@\w].*-wasm32\b/;
 const NODE_GLOBAL = /^(process|Buffer|global|require|module|exports|__dirname|__filename) is not defined/;
 
 /** Decides whether an entry's build is healthy, broken, or was never meant for a browser. */
@@ -70,7 +72,7 @@ function skipReasonFor(
 ): string | undefined {
   const { text, file = '', unresolved = '.' } = problem;
   const name = packageOf(unresolved);
-  if (isOptionalPeer(manifest, name)) return SKIP_REASONS.package(name);
+  if (isOptionalPeer(manifest, name) || WASM_BUILD.test(name)) return SKIP_REASONS.package(name);
   if (subpath !== '.' && /^[@\w]/.test(name) && name !== manifest.name) return SKIP_REASONS.undeclared(name);
   const isMissingFile = problem.unresolved?.startsWith('.');
   const isJsx = /Unexpected token/.test(text) && /(<\/[\w.]*|\/)>/.test(readIfThere(file));

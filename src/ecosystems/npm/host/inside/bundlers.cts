@@ -45,6 +45,7 @@ type Webpack = (config: object, done: (error: Error | null, stats: WebpackStats)
 
 /** Every bundler's user sets up fonts and pictures, so their absence from the defaults is not held against anyone. */
 const ASSETS = 'png jpg jpeg gif webp avif svg ico cur woff woff2 ttf otf eot'.split(' ');
+const IMPORTER = /failed to resolve import "[^"]+" from "([^"]+)"/;
 const EXTERNALIZED =
   /Module "([^"]+)" has been externalized for browser compatibility, imported by "([^"]+)"/;
 
@@ -112,7 +113,12 @@ async function vite(entry: string, load: NodeJS.Require): Promise<Bundled> {
   } catch (error) {
     const { errors = [error] } = error as { errors?: unknown[] };
     const failed = errors as { message: string; id?: string }[];
-    return { problems: [...problems, ...failed.map(({ message, id }) => ({ text: message, file: id }))] };
+    return {
+      problems: [
+        ...problems,
+        ...failed.map(({ message, id }) => ({ text: message, file: id ?? IMPORTER.exec(message)?.[1] })),
+      ],
+    };
   }
 }
 
