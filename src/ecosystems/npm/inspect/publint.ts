@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
-import { publint, type Message } from 'publint';
+import type { Message } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { messageOf } from '../../../core/errors.js';
 import type { Finding } from '../../../core/generated/types.js';
 import type { Inspector } from '../../../core/inspection.js';
 import { errorIf } from '../../../core/wording.js';
 import { withPackage, type Package } from './package.js';
+import { runPublint } from './run-publint.js';
 
 /** Our other cases report these with more context, and one fault should need one waiver. */
 const REPORTED_ELSEWHERE: ReadonlySet<Message['code']> = new Set([
@@ -23,8 +24,7 @@ export const inspectPublint: Inspector = (subject) =>
     // publint applies `publishConfig`, but users get the archive as it is.
     const overridden = (message: Message): boolean => message.path[0] === 'publishConfig';
     try {
-      const { messages } = await publint({ pkgDir: subject.dir, pack: false, level: 'warning' });
-      const findings = messages
+      const findings = (await runPublint(subject.dir))
         .filter((message) => !REPORTED_ELSEWHERE.has(message.code) && !overridden(message))
         .map((message) => findingFor(pkg, message));
       return {
