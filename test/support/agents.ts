@@ -61,8 +61,9 @@ export async function runScriptedAgent(t, options) {
   } = options;
   const context = await runContext(t, plugin);
   const start = context.sandbox.start.bind(context.sandbox);
+  const hasPrompt = ({ args }) => args.some((arg) => arg.includes('/input-'));
   context.sandbox.start = (launch, reach) =>
-    start(launch.stdin ? { ...launch, cwd: project } : launch, {
+    start(hasPrompt(launch) ? { ...launch, cwd: project } : launch, {
       ...reach,
       writable: [...reach.writable, project, ...writable],
       readable: [...reach.readable, ...readable],
