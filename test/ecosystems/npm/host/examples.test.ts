@@ -170,14 +170,15 @@ t.test('an ES module', async (t) => {
   await checkReadme(t, rows, { manifest, files });
 });
 
-t.test("a call that an earlier block's import does not allow is an error", async (t) => {
+t.test("an export that an earlier block's import does not lead to is a warning", async (t) => {
   const { findings } = await checkReadme(t, [
     ['the import', 'ran', "const greet = require('demo');"],
     ['a later call', 'failed', "greet('Ada');"],
+    ['both in one block', 'failed', "const make = require('demo');\nmake();"],
   ]);
   t.strictSame(
     findings.map(({ code, severity }) => `${severity} ${code}`),
-    ['error example-throws'],
+    ['warning example-import-mismatch', 'error example-throws'],
   );
 });
 

@@ -7,7 +7,7 @@ import type { Installed } from '../probe/inside.js';
 import { isAlias, isInOtherBuild, isTypeName, resolvesInBundlers, whereItMayWork } from './elsewhere.js';
 import type { Import } from './imports.js';
 import { announcesError, isDisowned, isPlaceholder } from './intent.js';
-import { aroseIn, misuseOf, positionIn } from './misuse.js';
+import { aroseIn, isImportMismatch, misuseOf, positionIn } from './misuse.js';
 import type { Run } from './run.js';
 
 /** How an example went wrong. */
@@ -18,6 +18,8 @@ export interface Fault {
   error: string;
   /** The exported name that is missing. */
   name?: string;
+  /** Set when what it calls is exported, and only an earlier block's way of importing does not fit the call. */
+  isImportMismatch?: boolean;
 }
 
 /** An example ran when neither field is set. */
@@ -119,7 +121,10 @@ function assessCode(installed: Installed, run: Run): Verdict {
   const fault: Fault = { kind: 'throw', line: example.line + (line ?? 1) - 1, error: describe(failure) };
   const misuse = misuseOf(run, failure, installed.subject.release.name);
   const isAnnounced = announcesError(example, line, misuse?.name !== undefined);
-  if (misuse && !isAnnounced) return { fault, skipReason: whereItMayWork(installed, run, misuse) };
+  if (misuse && !isAnnounced) {
+    const skipReason = whereItMayWork(installed, run, misuse);
+    return { fault: { ...fault, isImportMismatch: isImportMismatch(run, misuse, failure) }, skipReason };
+  }
   if (lack !== undefined) return { skipReason: lack };
   if (threw === undefined && !NO_FILE.test(failure.code)) return {};
   if (NO_FILE.test(failure.code)) return { fault: threw && fault, skipReason: 'needs files' };

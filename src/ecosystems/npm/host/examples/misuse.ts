@@ -5,7 +5,7 @@ import { packageOf } from '../../read/files.js';
 import type { Failure } from '../probe/failure.js';
 import type { Example } from './example.js';
 import { fileNameOf, type Run } from './run.js';
-import { comesFrom, nameOf } from './variables.js';
+import { comesFrom, nameOf, rootOf } from './variables.js';
 
 /** A place in an example's own code. Both numbers start at 1. */
 export interface Position {
@@ -16,6 +16,8 @@ export interface Position {
 export interface Misuse {
   /** The member that was wanted, if the fault is that it is not there. */
   name?: string;
+  /** The variable that the failed call starts from. */
+  variable?: string;
 }
 
 const NOT_CALLABLE = / is not a (function|constructor)$| is not a function or its return value/;
@@ -45,7 +47,7 @@ export function misuseOf({ example, wants }: Run, failure: Failure, ownName: str
 
   if (NEEDS_NEW.test(failure.message)) return callsOwn && callsDirectly(failure, example) ? {} : undefined;
   if (aroseIn(failure, example) && NOT_CALLABLE.test(failure.message))
-    return callsOwn ? { name: nameOf(call.callee) } : undefined;
+    return callsOwn ? { name: nameOf(call.callee), variable: nameOf(rootOf(call.callee)) } : undefined;
   // What the package returns, or is given, may be empty only for want of a file or a setting.
   if (wants.length > 0) return undefined;
   if (!aroseIn(failure, example)) {
@@ -57,6 +59,18 @@ export function misuseOf({ example, wants }: Run, failure: Failure, ownName: str
   const read = NO_HOLDER.exec(failure.message)?.[1];
   const holder = read === undefined ? undefined : holderOf(nodes, read, example);
   return holder && isOwn(holder.value) ? { name: holder.name } : undefined;
+}
+
+/** Whether a call goes through an earlier block's import of a module or its default, where a named export was meant. */
+export function isImportMismatch(
+  { example, exported }: Run,
+  { name = '', variable }: Misuse,
+  { message }: Failure,
+): boolean {
+  const earlier = example.imports.find(({ line, local }) => line < example.line && local === variable);
+  if (earlier === undefined || !exported.includes(name)) return false;
+  if (name === variable) return (earlier.name ?? 'default') === 'default';
+  return earlier.name === 'default' && message.endsWith(' is not a function');
 }
 
 /** The nodes that hold a position, the innermost first. */

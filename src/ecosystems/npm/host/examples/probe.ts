@@ -2,7 +2,7 @@ import type { Finding } from '../../../../core/generated/types.js';
 import { groupBy } from '../../../../core/group.js';
 import type { Observation } from '../../../../core/observation.js';
 import { count, listSome } from '../../../../core/text.js';
-import { onePer } from '../../../../core/wording.js';
+import { errorIf, onePer } from '../../../../core/wording.js';
 import type { TrialFolder } from '../../../../run/workspace/trial-folder.js';
 import { installedIn, type Installed } from '../probe/inside.js';
 import { assessRun, type Verdict } from './assess.js';
@@ -30,9 +30,14 @@ export async function probeExamples(trialFolder: TrialFolder, modules: string): 
   const ran = rows.filter(({ skipReason }) => skipReason === undefined).length;
   const findings = tried.flatMap(({ example, fault, skipReason }): Finding[] => {
     if (fault === undefined || skipReason !== undefined) return [];
-    const code = fault.kind === 'import' ? 'example-import-missing' : 'example-throws';
+    const code =
+      fault.kind === 'import'
+        ? 'example-import-missing'
+        : fault.isImportMismatch
+          ? 'example-import-mismatch'
+          : 'example-throws';
     const facts = { error: fault.error, usage: lineOf(example, fault.line) };
-    return [finding(code, 'error', facts, { path, line: fault.line })];
+    return [finding(code, errorIf(!fault.isImportMismatch), facts, { path, line: fault.line })];
   });
   const tally = `${ran} of ${count(rows.length, 'example')} in ${path} ran${findings.length > 0 ? `, and ${findings.length} of those failed` : ''}`;
   const evidence = rows.map(

@@ -1,6 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarnessError } from '../../../../core/errors.js';
+import { textsIn } from '../../../../core/json.js';
 import { packageOf } from '../../read/files.js';
 import type { Job } from '../inside/examples.cjs';
 import type { Want } from '../inside/surroundings.cjs';
@@ -23,6 +24,8 @@ export interface Run {
   /** An error that it caught and printed. */
   printed?: Failure;
   wants: Want[];
+  /** The names that its imported modules export. */
+  exported: string[];
   /** Whether a bundler would give it another value than Node does for one of its imports. */
   differsInBundlers: boolean;
 }
@@ -85,7 +88,7 @@ async function runInOneProcess(installed: Installed, examples: readonly Example[
   return examples.slice(0, reached).map((example, at) =>
     runOf(
       example,
-      reports.filter(({ index }) => index === at),
+      reports.filter(({ index = at }) => index === at),
     ),
   );
 }
@@ -103,6 +106,9 @@ function runOf(example: Example, reports: readonly Record<string, unknown>[]): R
     threw: failureFrom(of('threw')[0]?.failure),
     printed: failureFrom(of('printed')[0]?.failure),
     wants: of('wants').map(({ topic }) => topic as Want),
+    exported: of('exports')
+      .filter(({ specifier }) => example.imports.some((each) => each.specifier === specifier))
+      .flatMap(({ names }) => textsIn(names)),
     differsInBundlers: of('interop').length > 0,
   };
 }

@@ -51,7 +51,7 @@ export function usesIn(program: Program): { names: Set<string>; specifiers: stri
 }
 
 /** The start of a chain such as `await a.b().c`, which is `a`. */
-function rootOf(node: AnyNode): AnyNode {
+export function rootOf(node: AnyNode): AnyNode {
   if (moduleLoadedBy(node)) return node;
   if (node.type === 'MemberExpression') return rootOf(node.object);
   if (node.type === 'CallExpression' || node.type === 'NewExpression') return rootOf(node.callee);

@@ -17,6 +17,7 @@ export interface Job {
 
 /** How long an example may hold the thread, how long the next waits for it, and how long all may go on at the end. */
 const [BUSY_MS, TURN_MS, LAST_MS] = [2000, 50, 500];
+const MOST_NAMES = 1000;
 const jobs = JSON.parse(readFileSync(0, 'utf8')) as Job[];
 const [exit, wait] = [process.exit.bind(process), setTimeout];
 const folder = process.cwd();
@@ -25,6 +26,7 @@ const requireHere = createRequire(filename);
 /** The index of the example that the running code belongs to, however late it runs. */
 const current = new AsyncLocalStorage<number>();
 const told = new Set<string>();
+const described = new Set<string>();
 
 /** Reports an example's first event of each kind, or of each kind and topic. */
 function tell(kind: string, topic?: string | number, error?: unknown): void {
@@ -63,6 +65,9 @@ async function take(job: Job, at: number): Promise<[unknown] | undefined> {
     tell('unloadable', specifier, error);
     return job.promisers.includes(specifier) ? [promiser] : undefined;
   }
+  if (!described.has(way + specifier))
+    report({ kind: 'exports', specifier, names: Object.keys(Object(loaded) as object).slice(0, MOST_NAMES) });
+  described.add(way + specifier);
   // Compilers and bundlers read CommonJS more generously than Node: they see every name, and unwrap a default.
   const inner = (way === 'import' ? Object(loaded.default) : {}) as Record<string, unknown>;
   if (name === 'default' ? inner.__esModule : name === undefined && typeof inner === 'function')
