@@ -20,11 +20,7 @@ export function hostsFor(testCase: Case, choice: HostChoice): ChosenHost[] {
       const picked = chosen.filter(({ spec }) => answersTo(spec, text));
       return picked.length > 0 || narrowed ? picked : asWritten;
     });
-    const unfit = testCase.suite && hosts.find(({ type }) => !type.takesSuite);
-    if (unfit) {
-      const next = "Take it out of the case's `hosts`. A suite runs on the hosts npm and node.";
-      throw new ProofError('host-unfit', `the host ${unfit.spec.name} cannot run a suite`, next);
-    }
+    for (const host of hosts) requireFit(host, testCase);
     return distinct(hosts);
   }
 
@@ -32,4 +28,14 @@ export function hostsFor(testCase: Case, choice: HostChoice): ChosenHost[] {
   // A prompt costs money, so a narrowed run adds no host for it.
   if (step === 'prompt') return narrowed ? [] : defaultFor(step);
   return able(usual).length > 0 ? able(usual) : defaultFor(step);
+}
+
+function requireFit({ type, spec }: ChosenHost, { suite }: Case): void {
+  const next = "Take it out of the case's `hosts`.";
+  if (suite && !type.takesSuite) {
+    const where = 'A suite runs on the hosts npm and node.';
+    throw new ProofError('host-unfit', `the host ${spec.name} cannot run a suite`, `${next} ${where}`);
+  }
+  if (type.runs.length === 0)
+    throw new ProofError('host-unfit', `the host ${spec.name} runs only its built-in cases`, next);
 }

@@ -49,7 +49,7 @@ t.test('a host that cannot be downloaded', needsHosts(), async (t) => {
 t.test('a version of a host that fails every release', needsHosts(), async (t) => {
   const cache = tempFolder(t);
   const folder = join(cache, 'programs', pinnedFolder('skills', '0.0.1').split(/[\\/]/).at(-1));
-  writeFiles(folder, { 'node_modules/skills/bin/cli.mjs': "console.log('|    another');" });
+  writeFiles(folder, { 'node_modules/skills/bin/cli.mjs': "console.log('0.0.1\\n|    another');" });
   const options = { env: { PROOFLEDGER_CACHE: cache } };
   const { code, of } = await run(
     world(t, SKILL),

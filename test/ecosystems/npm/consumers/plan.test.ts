@@ -123,3 +123,8 @@ t.test('refusals', async (t) => {
   for (const [config, message] of rows)
     await t.rejects(plan(t, {}, { 'proof.yaml': config }), { message }, config);
 });
+
+t.test('a case that names a bundler is refused before anything runs', async (t) => {
+  const files = { 'cases/a.yaml': caseFile({ one: { run: 'greet', hosts: ['webpack'] } }) };
+  await t.rejects(plan(t, {}, files), { message: /^the host webpack runs only its built-in cases$/ });
+});
