@@ -54,12 +54,12 @@ t.test('a workspace goes from init to one export for each member', async (t) => 
   });
 
   appendFileSync(join(user.dir, 'packages/util/index.js'), '// edited\n');
-  user.write({ 'packages/docs/package.json': '{' });
+  user.write({ 'packages/app/proof.yaml': '{' });
   const broken = await user.cli(['gate', '--workspaces', '--json']);
   t.equal(broken.code, 2, 'the worst exit code');
   t.strictSame(
     broken.json.packages.map(({ ok, error }) => error?.code ?? ok),
-    [true, false, false, 'file-invalid'],
+    [true, false, 'file-invalid'],
   );
 
   const report = async (format) =>
@@ -83,7 +83,7 @@ t.test('a workspace goes from init to one export for each member', async (t) => 
   t.strictSame(tap.match(/^1\.\.\d+$/gm), [`1..${tap.match(/^ok /gm).length}`]);
   t.match(
     (await json('report', '--workspaces')).text,
-    /^# Not proved: 4 packages\n\nThe gate is open for 1 of 4/,
+    /^# Not proved: 3 packages\n\nThe gate is open for 1 of 3/,
   );
   t.notOk(existsSync(join(user.dir, '.proofledger/ledger')), 'the root has no ledger');
 });

@@ -34,7 +34,6 @@ const FAULTS = [
   [edit(SKILL, 'Use when', 'Use when:'), 'package/skills', 'skill-yaml-colon'],
   [edit(SKILL, '---', '--- '), 'package/skills', 'skill-fence-padded'],
   [edit(SKILL, /^/, '\ufeff'), 'package/skills', 'skill-bom'],
-  [edit(SKILL, 'name: release-notes', 'name: notes'), 'package/skills', 'skill-name-mismatch'],
   [edit(SKILL, 'name: release-notes', `name: ${'a'.repeat(65)}`), 'package/skills', 'skill-field-too-long'],
   [edit(SKILL, 'Use when', 'and more '.repeat(120)), 'package/skills', 'skill-field-too-long'],
   [edit(CATALOG, '"source"', '"version": "0.9.0", "source"'), 'package/versions', 'version-mismatch'],
@@ -53,6 +52,17 @@ function example(t) {
 t.test('with no fault', async (t) => {
   const run = await prove(example(t), ['--host', 'mcp', '--layer', 'package', '--layer', 'host']);
   t.strictSame(troubles(run), {});
+});
+
+t.test("a skill's name that differs from its folder is a warning", async (t) => {
+  const user = example(t);
+  edit(SKILL, 'name: release-notes', 'name: notes')(user);
+  const { code, results } = await prove(user, ['--host', 'mcp', '--only', 'package/skills']);
+  const findings = results['package/skills'].observed_evidence.findings;
+  t.strictSame(
+    [code, findings.map((each) => `${each.severity} ${each.code}`)],
+    [0, ['warning skill-name-mismatch']],
+  );
 });
 
 for (const [breakIt, id, code] of FAULTS) {

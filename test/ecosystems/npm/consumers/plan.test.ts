@@ -126,5 +126,7 @@ t.test('refusals', async (t) => {
 
 t.test('a case that names a bundler is refused before anything runs', async (t) => {
   const files = { 'cases/a.yaml': caseFile({ one: { run: 'greet', hosts: ['webpack'] } }) };
-  await t.rejects(plan(t, {}, files), { message: /^the host webpack runs only its built-in cases$/ });
+  await t.rejects(plan(t, {}, files), {
+    message: /^cases.a.yaml:2: the host webpack runs only its built-in cases$/,
+  });
 });

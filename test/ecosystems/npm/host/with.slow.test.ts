@@ -42,15 +42,15 @@ t.test('a pnpm workspace package is proved with its unpublished sibling, and onl
   t.strictSame(troubles(proved), {});
   t.match(proved.results['host/lifecycle'].untested_boundary.join('\n'), `${CORE}@1.0.0`);
   t.hasStrict(await gate('--with', '../core'), { code: 0, status: 'verified' });
-  t.match(await gate(), { code: 1, status: exact('unverified'), reason: /^stale/ }, 'without the sibling');
+  t.hasStrict(await gate(), { code: 0, status: 'verified' }, 'the manifests name the same sibling');
 
   user.write({ 'app/proof.yaml': 'with: [../core]' });
   t.match(await gate(), { code: 0 }, 'the config names the same sibling');
   user.write({ 'core/index.js': "export const word = 'edited';" });
-  t.match(await gate(), { code: 1, reason: /^stale/ }, 'an edit to the sibling');
+  t.match(await gate(), { code: 1, status: exact('unverified'), reason: /^stale/ }, 'an edit to the sibling');
 
-  user.write({ 'app/proof.yaml': '' });
-  const alone = await prove(user, ['--only', 'host/lifecycle'], inApp);
+  await user.cli(['pack', '--out', '../../app.tgz'], inApp);
+  const alone = await prove(user, ['app.tgz', '--only', 'host/lifecycle'], { cwd: '..' });
   t.strictSame(alone.gists, { 'host/lifecycle': 'fail install-failed' });
   t.match(alone.results['host/lifecycle'].observed_evidence.findings, [{ fix: /`with`/ }]);
 });
