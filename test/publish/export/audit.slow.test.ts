@@ -82,9 +82,15 @@ t.test('an audit loads no runner', async (t) => {
   const urls = readdirSync(loaded).flatMap((name) =>
     JSON.parse(readFileSync(join(loaded, name), 'utf8')).result.map(({ url }) => url),
   );
-  t.ok(urls.some((url) => url.endsWith('/src/gate/assess.js')));
+  // The bundle names each source file in a comment.
+  const sources = urls
+    .filter((url) => url.includes('/dist/bundle/'))
+    .flatMap((url) => readFileSync(new URL(url), 'utf8').match(/(?<=^\/\/ )src\/.+/gm) ?? []);
+  t.ok(sources.includes('src/gate/v2/assess.ts'));
   t.strictSame(
-    urls.filter((url) => /dist\/src\/(run|hosts|inspect)\/|sandbox\/open|sigstore/.test(url)),
+    [...sources, ...urls].filter((path) =>
+      /^src\/(run|.+\/host|.+\/inspect)\/|node_modules\/@?sigstore/.test(path),
+    ),
     [],
   );
 });
@@ -276,11 +282,11 @@ t.test('--since shows a rollback between two exports', async (t) => {
 });
 
 t.test("a worker cannot export an owner's failure away", async (t) => {
-  const flag = caseOf('flag', 'greet "$NAME"', { pass_env: ['NAME'] });
+  const flag = caseOf('flag', 'test "$NAME" != nobody && greet "$NAME"', { pass_env: ['NAME'] });
   const user = await publisher(
     t,
     { 'cases/greeting.yaml': { cases: [...CASES, flag] } },
-    { env: { NAME: '' } },
+    { env: { NAME: 'nobody' } },
   );
   user.write({ '../worker.pem': (await user.cli(['key', 'show', '--as', 'worker'])).stdout });
   await user.cli(['key', 'add', '../worker.pem']);

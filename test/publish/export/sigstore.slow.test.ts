@@ -37,7 +37,10 @@ async function audit(
 const { out: proof } = (await sign('proof')).json;
 
 t.test('trust comes from the identity, or still from the key', async (t) => {
-  t.hasStrict(await audit(proof), { ok: true, trust: { keys: [author.key], source: IDENTITY } });
+  t.hasStrict(await audit(proof), {
+    ok: true,
+    trust: { keys: [author.key], source: `the Sigstore identity ${IDENTITY}` },
+  });
   t.equal((await auditor.cli(['audit', proof, '--trust', author.key])).code, 0);
   t.match(
     (await auditor.cli(['audit', proof, '--json'])).json,

@@ -47,21 +47,10 @@ export function hostOf(result: Result): string {
   return [name, version, isOther ? `on ${runtimeOf(result)}` : ''].join(' ').trim();
 }
 
-export function headOf(
-  { word, telling, trials, baseline }: Row,
-  hosts: string,
-  width: number,
-  style: Style,
-): string {
+export function headOf(row: Row, hosts: string, width: number, style: Style): string {
+  const { word, telling } = row;
   const paint = { pass: style.green, fail: style.red, flaky: style.red, partial: style.yellow }[word];
-  const tally = (results: Result[]): string =>
-    `${results.filter(({ result }) => result === 'pass').length} of ${results.length}`;
-  const notes = [
-    word === 'partial' && telling.reason,
-    hosts,
-    (trials.length > 1 || baseline.length > 0) && `${tally(trials)} passed`,
-    baseline.length > 0 && `baseline ${tally(baseline)}`,
-  ].filter(Boolean);
+  const notes = [word === 'partial' && telling.reason, hosts, trialsOf(row)].filter(Boolean);
   const id = plainLine(telling.case_id_or_command.id);
   const rest = notes.length > 0 ? `${id.padEnd(width)}  ${style.dim(plainLine(notes.join(', ')))}` : id;
   return `${paint((word === 'fail' ? 'FAIL' : word).padEnd(7))}  ${rest}`;
@@ -76,4 +65,12 @@ export function tallyOf(rows: readonly Row[]): string[] {
   return Object.entries(said).flatMap(([word, past]) =>
     byWord.has(word) ? `${byWord.get(word)?.length} ${past}` : [],
   );
+}
+
+/** How many trials passed. Undefined for a case that ran once. */
+export function trialsOf({ trials, baseline }: Row): string | undefined {
+  const tally = (results: Result[]): string =>
+    `${results.filter(({ result }) => result === 'pass').length} of ${results.length}`;
+  if (baseline.length > 0) return `${tally(trials)} passed, baseline ${tally(baseline)}`;
+  return trials.length > 1 ? `${tally(trials)} passed` : undefined;
 }

@@ -9,7 +9,7 @@ import { plainLine } from '../plain-text.js';
 import { LAYERS } from '../wording.js';
 import { hasChangesToTell } from './changes.js';
 import { explain, type Outputs } from './results.js';
-import { headOf, hostOf, isQuiet, type Row, tallyOf } from './rows.js';
+import { headOf, hostOf, isQuiet, type Row, tallyOf, trialsOf } from './rows.js';
 import { section } from './sections.js';
 import type { Style } from './style.js';
 import { untestedLines } from './untested.js';
@@ -31,8 +31,12 @@ export function renderOverview(
   const line = (label: string, text: string): string => `  ${style.bold(label.padEnd(LABEL_WIDTH))}${text}`;
   const changes = hasChangesToTell(comparison) ? [line('Changes', plainLine(comparison.summary))] : [];
   if (isOneOfMany) return changes;
+  const repeated = rows
+    .filter((row) => isQuiet(row) && trialsOf(row))
+    .map((row) => `${row.telling.case_id_or_command.id} (${trialsOf(row)})`);
   return [
     ...RELEASE_LAYERS.map((layer) => line(LAYERS[layer].title, describeLayer(layer, answer, rows, style))),
+    ...(repeated.length > 0 ? [line('Trials', plainLine(listSome(repeated)))] : []),
     ...changes,
     line('Untested', `${count(untestedLines(answer, style).length, 'thing')}, which --verbose lists`),
     ...(other_hosts ? [line('Also fit', `${other_hosts.join(', ')}; --host all adds them`)] : []),
