@@ -1,8 +1,12 @@
+import { spawn } from 'node:child_process';
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 
-const inBackground = new Set<Promise<void>>();
+const BATCH_MS = 500;
+
+let batch: string[] = [];
+let timer: NodeJS.Timeout | undefined;
+let removing: Promise<unknown> = Promise.resolve();
 
 /** Removes a folder, even one in which a case has taken away its owner's permissions. */
 export function removeFolder(dir: string): void {
@@ -14,16 +18,30 @@ export function removeFolder(dir: string): void {
   }
 }
 
-/** For a folder below a scratch folder, which takes whatever is left. A disk can take milliseconds to free one. */
+/**
+ * For a folder below a scratch folder, which takes whatever is left at its end. Removing a folder that a sandbox has
+ * just had mounted takes a fifth of a small case's time, so one `rm` takes many while the next cases run.
+ */
 export function removeInBackground(dir: string): void {
-  const removal = rm(dir, { recursive: true, force: true })
-    .catch(() => {})
-    .finally(() => inBackground.delete(removal));
-  inBackground.add(removal);
+  batch.push(dir);
+  timer ??= setTimeout(removeBatch, BATCH_MS).unref();
 }
 
-export async function backgroundRemovals(): Promise<void> {
-  await Promise.all(inBackground);
+/** Call this before a scratch folder goes. What still waits below it goes with it. */
+export async function leaveToScratch(scratch: string): Promise<void> {
+  batch = batch.filter((dir) => !dir.startsWith(scratch));
+  await removing;
+}
+
+function removeBatch(): void {
+  timer = undefined;
+  if (batch.length === 0) return;
+  const rm = spawn('rm', ['-rf', '--', ...batch], { env: { PATH: '/usr/bin:/bin' }, stdio: 'ignore' });
+  batch = [];
+  removing = Promise.all([
+    removing,
+    new Promise((resolve) => rm.once('error', resolve).once('exit', resolve)),
+  ]);
 }
 
 function unlock(dir: string): void {

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { HarnessError } from './errors.js';
-import { backgroundRemovals, removeFolder } from './remove.js';
+import { leaveToScratch, removeFolder } from './remove.js';
 
 /** What Node, npm, git and the agent hosts look for in parent folders. */
 const INHERITED_FROM_PARENTS = [
@@ -25,7 +25,7 @@ export async function withScratch<T>(work: (scratch: string) => Promise<T>, keep
   try {
     return await work(scratch);
   } finally {
-    await backgroundRemovals();
+    await leaveToScratch(scratch);
     if (!keep) removeFolder(scratch);
   }
 }

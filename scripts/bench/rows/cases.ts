@@ -57,7 +57,7 @@ export async function manyCaseRows(bench: Bench): Promise<Row[]> {
       ours: (whole.ms - tenth.ms) / further,
       beside: '`xargs -P2` over bare bubblewrap',
       theirs: floor.ms / further,
-      most: 2.5,
+      most: 1.5,
     },
     ...growthRows(`${amount(many)} cases`, whole, tenth),
   ];
