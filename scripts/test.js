@@ -12,7 +12,15 @@ import { node, root } from './toolchain.js';
 
 const FILE_TIMEOUT_S = 1200;
 /** Files whose path holds one of these take longest. They start first, so that no core idles at the end. */
-const LONGEST = ['docs/blocks', 'agents/host/', 'action/', 'examples.', 'install.', 'run/release.'];
+const LONGEST = [
+  'docs/blocks',
+  'agents/host/',
+  'action/',
+  'examples.',
+  'install.',
+  'run/release.',
+  'tamper.',
+];
 
 const { values: flags, positionals: filters } = parseArgs({
   options: { slow: { type: 'boolean', default: false }, all: { type: 'boolean', default: false } },
